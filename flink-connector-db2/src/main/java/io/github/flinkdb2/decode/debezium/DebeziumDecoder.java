@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.decode.debezium;
+
+import io.github.flinkdb2.change.ChangeDecoder;
+import org.apache.flink.configuration.Configuration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.nio.charset.StandardCharsets;
+import static java.util.Objects.requireNonNull;
+
+/** The decoder for each type of input element. */
+abstract class DebeziumDecoder<T> implements ChangeDecoder<T> {
+    private static final long serialVersionUID = 1L;
+
+    private final Configuration options;
+    private final List<ColumnDeclaration> declarations;
+    private transient @Nullable EventDecoder events;
+
+    DebeziumDecoder(Configuration options, List<ColumnDeclaration> declarations) {
+        this.options = new Configuration(options);
+        this.declarations = List.copyOf(declarations);
+    }
+
+    @Override
+    public final void open(Context context) {
+        events = new EventDecoder(options, declarations, context);
+    }
+
+    final EventDecoder events() {
+        return requireNonNull(events, "The decoder was not opened.");
+    }
+
+    private static String utf8(byte @Nullable [] bytes) {
+        return bytes == null ? "null" : new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    static final class OfString extends DebeziumDecoder<String> {
+        private static final long serialVersionUID = 1L;
+
+        OfString(Configuration options, List<ColumnDeclaration> declarations) {
+            super(options, declarations);
+        }
+
+        @Override
+        public void decode(String element, Output out) {
+            events().decode(element, out);
+        }
+    }
+
+    static final class OfBytes extends DebeziumDecoder<byte[]> {
+        private static final long serialVersionUID = 1L;
+
+        OfBytes(Configuration options, List<ColumnDeclaration> declarations) {
+            super(options, declarations);
+        }
+
+        @Override
+        public void decode(byte[] element, Output out) {
+            events().decode(null, element, out);
+        }
+
+        @Override
+        public String textOf(byte[] element) {
+            return utf8(element);
+        }
+    }
+
+    static final class OfRecords extends DebeziumDecoder<DebeziumRecord> {
+        private static final long serialVersionUID = 1L;
+
+        OfRecords(Configuration options, List<ColumnDeclaration> declarations) {
+            super(options, declarations);
+        }
+
+        @Override
+        public void decode(DebeziumRecord element, Output out) {
+            events().decode(element.key, element.value, out);
+        }
+
+        @Override
+        public @Nullable String originOf(DebeziumRecord element) {
+            return element.origin;
+        }
+
+        @Override
+        public String textOf(DebeziumRecord element) {
+            return utf8(element.value);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.decode.debezium;
+
+import org.jspecify.annotations.Nullable;
+import org.apache.flink.annotation.PublicEvolving;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+
+/** A Debezium event with what its transport knows about it. A Flink POJO, so it needs no Kryo. */
+@PublicEvolving
+public final class DebeziumRecord {
+    /** The record's key as JSON in UTF-8, with or without a schema. It names the key columns. */
+    public byte @Nullable [] key;
+
+    /** The event as JSON in UTF-8, or null for a tombstone. */
+    public byte @Nullable [] value;
+
+    /** Where it was read, such as {@code events.jsonl:12}. Errors about it start with this. */
+    public @Nullable String origin;
+
+    /** For Flink's serializer. */
+    public DebeziumRecord() {}
+
+    public DebeziumRecord(byte @Nullable [] key, byte @Nullable [] value, @Nullable String origin) {
+        this.key = key;
+        this.value = value;
+        this.origin = origin;
+    }
+
+    public static TypeInformation<DebeziumRecord> typeInformation() {
+        return org.apache.flink.api.common.typeinfo.Types.POJO(DebeziumRecord.class);
+    }
+}

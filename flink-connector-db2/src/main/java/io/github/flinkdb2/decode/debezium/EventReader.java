@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.decode.debezium;
+
+import io.github.flinkdb2.error.BadInputException;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.TimeUnit;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+
+/** Reads events and keys as streams of tokens. What it returns is valid until the next call. */
+final class EventReader {
+    /** Debezium's topic router adds this field to keys. It is not a column. */
+    private static final String ROUTER_KEY_FIELD = "__dbz__physicalTableIdentifier";
+
+    private final JsonFactory factory =
+            JsonFactory.builder()
+                    .disable(JsonFactory.Feature.CHARSET_DETECTION)
+                    .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+                    .streamReadConstraints(
+                            StreamReadConstraints.builder()
+                                    .maxNestingDepth(Limits.NESTING)
+                                    .maxNumberLength(Limits.NUMBER_LENGTH)
+                                    .maxStringLength(Integer.MAX_VALUE)
+                                    .build())
+                    .build();
+
+    private final SchemaCache schemas = new SchemaCache();
+    private final RawRow before = new RawRow();
+    private final RawRow after = new RawRow();
+    private final RawRow key = new RawRow();
+
+    Event read(JsonInput input) {
+        Event event = new Event();
+        JsonInput rest = read(input, event, 0);
+        if (rest == null) {
+            return event;
+        }
+        // A parser cannot jump, so it starts again on a copy whose schema block is empty.
+        Event again = new Event();
+        again.schema = event.schema;
+        read(rest, again, input.length() - rest.length());
+        return again;
+    }
+
+    /** Gives null once all is read, or the input without a schema block that is known. */
+    private @Nullable JsonInput read(JsonInput input, Event event, int cutLength) {
+        try (JsonParser parser = input.parser(factory)) {
+            if (startsObject(parser, "event")) {
+                JsonInput rest = readWrapper(parser, input, event);
+                if (rest != null) {
+                    return rest;
+                }
+            } else {
+                event.tombstone = true;
+            }
+            expectEnd(parser, "event");
+            return null;
+        } catch (IOException e) {
+            throw notJson("event", e, input, cutLength);
+        }
+    }
+
+    /** The top level: a schema and a payload, or the envelope itself. */
+    private @Nullable JsonInput readWrapper(JsonParser parser, JsonInput input, Event event) throws IOException {
+        for (String name; (name = parser.nextFieldName()) != null; ) {
+            JsonToken token = parser.nextToken();
+            if (name.equals("schema") && token == JsonToken.START_OBJECT && event.schema == null) {
+                int start = input.position(parser) - 1;
+                SchemaCache.Entry known = schemas.find(input, start);
+                if (known != null) {
+                    event.schema = known.schema;
+                    return input.without(start + 1, start + known.text.length() - 1);
+                }
+                event.schema = SchemaReader.read(parser, input);
+                schemas.add(input, start, input.position(parser), event.schema);
+            } else if (name.equals("schema")) {
+                parser.skipChildren();
+            } else if (!name.equals("payload")) {
+                readEnvelopeField(name, parser, input, event);
+            } else if (isObject(parser, name)) {
+                for (String field; (field = parser.nextFieldName()) != null; ) {
+                    parser.nextToken();
+                    readEnvelopeField(field, parser, input, event);
+                }
+            } else {
+                event.tombstone = true;
+            }
+        }
+        return null;
+    }
+
+    private void readEnvelopeField(String name, JsonParser parser, JsonInput input, Event event) throws IOException {
+        switch (name) {
+            case "before":
+                event.before = isObject(parser, name) ? before.read(parser, input) : null;
+                break;
+            case "after":
+                event.after = isObject(parser, name) ? after.read(parser, input) : null;
+                break;
+            case "source":
+                if (isObject(parser, name)) {
+                    readSource(parser, event);
+                }
+                break;
+            case "op":
+                event.op = text(parser);
+                break;
+            case "ts_ms":
+                event.processedMillis = time(parser);
+                event.hasTime = true;
+                break;
+            case "ts_us":
+            case "ts_ns":
+                break;
+            case "ddl":
+            case "tableChanges":
+            case "historyRecord":
+                event.hasDdl = true;
+                break;
+            case "status":
+                String status = text(parser);
+                event.marksTransaction = "BEGIN".equals(status) || "END".equals(status);
+                event.hasTransactionField = true;
+                break;
+            case "id":
+            case "event_count":
+            case "data_collections":
+                event.hasTransactionField = true;
+                break;
+            default:
+                event.hasOtherField = true;
+        }
+        parser.skipChildren();
+    }
+
+    private static void readSource(JsonParser parser, Event event) throws IOException {
+        event.hasSource = true;
+        for (String name; (name = parser.nextFieldName()) != null; ) {
+            parser.nextToken();
+            switch (name) {
+                case "db":
+                case "keyspace":
+                    if (event.database == null) {
+                        event.database = text(parser);
+                    }
+                    break;
+                case "schema":
+                    event.schemaName = text(parser);
+                    break;
+                case "table":
+                    event.table = text(parser);
+                    break;
+                case "ts_ms":
+                    if (event.sourceMicros == 0) {
+                        event.sourceMicros = TimeUnit.MILLISECONDS.toMicros(time(parser));
+                    }
+                    break;
+                case "ts_us":
+                    long micros = time(parser);
+                    event.sourceMicros = micros == 0 ? event.sourceMicros : micros;
+                    break;
+                default:
+            }
+            parser.skipChildren();
+        }
+    }
+
+    /** The fields of a record's key, with or without its schema. Null for an empty key. */
+    @Nullable RawRow readKey(JsonInput input) {
+        if (!readKeyFields(input)) {
+            return null;
+        }
+        if (key.size() != 2 || key.indexOf("schema") < 0 || key.indexOf("payload") < 0) {
+            return key;
+        }
+        Object payload = key.value(key.indexOf("payload"));
+        if (payload instanceof NestedJson) {
+            return readKeyFields(JsonInput.of(payload.toString().getBytes(StandardCharsets.UTF_8))) ? key : null;
+        }
+        // Otherwise the table's key columns happen to have these two names.
+        return payload == null ? null : key;
+    }
+
+    private boolean readKeyFields(JsonInput input) {
+        try (JsonParser parser = input.parser(factory)) {
+            boolean present = startsObject(parser, "record's key");
+            if (present) {
+                key.read(parser, input).remove(ROUTER_KEY_FIELD);
+            }
+            expectEnd(parser, "record's key");
+            return present && key.size() > 0;
+        } catch (IOException e) {
+            throw notJson("record's key", e, input, 0);
+        }
+    }
+
+    private static boolean startsObject(JsonParser parser, String what) throws IOException {
+        JsonToken first = parser.nextToken();
+        if (first != null && first != JsonToken.VALUE_NULL && first != JsonToken.START_OBJECT) {
+            throw new BadInputException("The " + what + " is " + kindOf(first) + ", not a JSON object. Give one object, as Debezium writes it, in each line or record.");
+        }
+        return first == JsonToken.START_OBJECT;
+    }
+
+    private static void expectEnd(JsonParser parser, String what) throws IOException {
+        if (parser.nextToken() != null) {
+            throw new BadInputException("More JSON follows the " + what + ". Give one in each line or record.");
+        }
+    }
+
+    private static boolean isObject(JsonParser parser, String field) {
+        JsonToken token = parser.currentToken();
+        if (token != JsonToken.START_OBJECT && token != JsonToken.VALUE_NULL) {
+            throw new BadInputException("The event's \"" + field + "\" is " + kindOf(token) + ", not an object. Give the events of a relational Debezium connector, with no transform that changes their envelope.");
+        }
+        return token == JsonToken.START_OBJECT;
+    }
+
+    private static String kindOf(JsonToken token) {
+        if (token == JsonToken.START_ARRAY) {
+            return "an array";
+        }
+        return token == JsonToken.VALUE_STRING ? "a string" : token.isBoolean() ? "a boolean" : "a number";
+    }
+
+    private static @Nullable String text(JsonParser parser) throws IOException {
+        String text = parser.hasToken(JsonToken.VALUE_STRING) ? parser.getText() : "";
+        return text.isEmpty() ? null : text;
+    }
+
+    private static long time(JsonParser parser) throws IOException {
+        return parser.hasToken(JsonToken.VALUE_NUMBER_INT) ? parser.getLongValue() : 0;
+    }
+
+    private static BadInputException notJson(String what, IOException e, JsonInput input, int cutLength) {
+        if (e instanceof StreamConstraintsException) {
+            String limit = ((StreamConstraintsException) e).getOriginalMessage().replaceAll(", from `[^`]*`", "");
+            return new BadInputException("The " + what + " is past a limit: " + limit + ". Correct it in the source.", e);
+        }
+        if (e instanceof JsonEOFException || String.valueOf(e.getMessage()).startsWith("Unexpected end-of-input")) {
+            return new BadInputException("The " + what + " ends before its JSON is complete. Give it whole, in one line or record.", e);
+        }
+        String cause = e.getMessage();
+        String place = "";
+        if (e instanceof JsonProcessingException) {
+            JsonProcessingException parse = (JsonProcessingException) e;
+            cause = parse.getOriginalMessage().replaceAll("(?s)( \\(for \\w+ starting at|: enable `).*", "");
+            place = parse.getLocation() == null ? "" : " near position " + (input.offsetOf(parse.getLocation()) + cutLength);
+        }
+        return new BadInputException("The " + what + " is not valid JSON" + place + ": " + cause + ". Give JSON in UTF-8, as Debezium writes it.", e);
+    }
+}

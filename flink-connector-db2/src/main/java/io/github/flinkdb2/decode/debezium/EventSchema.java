@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.decode.debezium;
+
+import io.github.flinkdb2.change.ColumnType;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** What an event's schema block says about its rows. */
+final class EventSchema {
+    private static final Pattern MYSQL = Pattern.compile("io\\.debezium\\.connector\\.(mysql|mariadb)\\..*");
+    private static final Pattern FINER_THAN_MICROS = Pattern.compile("io\\.debezium\\.connector\\.(oracle|sqlserver)\\..*");
+
+    /** Empty where the block describes no row. */
+    final List<FieldSchema> columns;
+
+    private final String sourceName;
+
+    EventSchema(FieldSchema envelope) {
+        FieldSchema row = envelope.child("after");
+        if (row == null) {
+            row = envelope.child("before");
+        }
+        FieldSchema source = envelope.child("source");
+        this.columns = row == null ? List.of() : row.fields;
+        this.sourceName = source == null || source.logicalName == null ? "" : source.logicalName;
+    }
+
+    FieldType typeOf(FieldSchema field, BinaryHandlingMode binaryMode) {
+        FieldSchema items = field.items;
+        if (items != null && items.logicalName != null) {
+            FieldType element = typeOf(items, binaryMode);
+            if (element.columnType().getKind() != ColumnType.Kind.TEXT) {
+                return StringFields.arrayOf(element);
+            }
+        }
+        return ConnectTypes.of(field.type, field.logicalName, parametersOf(field), binaryMode);
+    }
+
+    /** Where the source type is not propagated, adds what the kind of connector tells about it. */
+    private Map<String, String> parametersOf(FieldSchema field) {
+        if (ConnectTypes.DECIMAL.equals(field.logicalName) && field.parameters.equals(Map.of("scale", "0")) && MYSQL.matcher(sourceName).matches()) {
+            // MySQL's real decimals always come with their precision.
+            return Map.of("scale", "0", ConnectTypes.SOURCE_TYPE, "BIGINT UNSIGNED");
+        }
+        if (ConnectTypes.ZONED_TIMESTAMP.equals(field.logicalName) && field.parameters.isEmpty() && FINER_THAN_MICROS.matcher(sourceName).matches()) {
+            return Map.of(ConnectTypes.SOURCE_SCALE, "9");
+        }
+        return field.parameters;
+    }
+}

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.decode.debezium;
+
+import java.util.Arrays;
+import io.github.flinkdb2.error.BadInputException;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+import com.fasterxml.jackson.core.JsonParser;
+
+/**
+ * The fields of a row image or a key, as JSON gave them. They wait here because an event names its
+ * table, and may give its schema, after its rows. One instance is filled again for each event.
+ */
+final class RawRow {
+    private String[] names = new String[16];
+    private @Nullable Object[] values = new Object[16];
+    private int size;
+
+    /** Reads from the object's opening brace to its closing one. */
+    RawRow read(JsonParser parser, JsonInput input) throws IOException {
+        Arrays.fill(values, 0, size, null);
+        size = 0;
+        for (String name; (name = parser.nextFieldName()) != null; size++) {
+            if (size == names.length) {
+                grow();
+            }
+            parser.nextToken();
+            names[size] = name;
+            values[size] = readValue(parser, input);
+        }
+        return this;
+    }
+
+    private void grow() {
+        if (size >= Limits.COLUMNS) {
+            throw new BadInputException("The row has more columns than the limit of " + Limits.COLUMNS + ". Leave some out with column.exclude.list in Debezium.");
+        }
+        names = Arrays.copyOf(names, Math.min(2 * size, Limits.COLUMNS));
+        values = Arrays.copyOf(values, names.length);
+    }
+
+    static @Nullable Object readValue(JsonParser parser, JsonInput input) throws IOException {
+        switch (parser.currentToken()) {
+            case VALUE_STRING:
+                return parser.getText();
+            case VALUE_NUMBER_INT:
+                return parser.getNumberValue();
+            case VALUE_NUMBER_FLOAT:
+                return new JsonFraction(parser.getText());
+            case VALUE_TRUE:
+                return true;
+            case VALUE_FALSE:
+                return false;
+            case VALUE_NULL:
+                return null;
+            default:
+                int start = input.position(parser) - 1;
+                parser.skipChildren();
+                return new NestedJson(input.text(start, input.position(parser)));
+        }
+    }
+
+    int size() {
+        return size;
+    }
+
+    String name(int field) {
+        return names[field];
+    }
+
+    @Nullable Object value(int field) {
+        return values[field];
+    }
+
+    void remove(String name) {
+        int field = indexOf(name);
+        if (field >= 0) {
+            size--;
+            System.arraycopy(names, field + 1, names, field, size - field);
+            System.arraycopy(values, field + 1, values, field, size - field);
+        }
+    }
+
+    int indexOf(String name) {
+        return Arrays.asList(names).subList(0, size).indexOf(name);
+    }
+}
