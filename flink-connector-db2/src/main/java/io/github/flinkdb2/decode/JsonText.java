@@ -1,27 +1,48 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode;
 
-import io.github.flinkdb2.error.BadInputException;
-import java.util.Base64;
-import io.github.flinkdb2.change.Change;
-import java.time.format.DateTimeFormatter;
-import java.io.IOException;
-import org.apache.flink.annotation.Internal;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.error.BadInputException;
+import java.io.IOException;
 import java.io.StringWriter;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /** Writes nested values as JSON text: bytes in base64, dates and times in ISO 8601. */
 @Internal
 public final class JsonText {
     private static final JsonFactory FACTORY = new JsonFactory();
 
+    /** Text that is JSON already, and must not be quoted again. */
+    public static final class Verbatim {
+        private final String json;
+
+        public Verbatim(String json) {
+            this.json = json;
+        }
+
+        @Override
+        public String toString() {
+            return json;
+        }
+    }
+
     private JsonText() {}
+
+    /** JSON text for a nested value, and any other value as it is. */
+    public static @Nullable Object ifNested(@Nullable Object value) {
+        return value instanceof Map || value instanceof List || value instanceof Verbatim
+                ? of(value)
+                : value;
+    }
 
     /** The text of maps and iterables, nested at will, that hold values of a {@link Change}. */
     public static String of(Object value) {
@@ -48,6 +69,8 @@ public final class JsonText {
                 write(element, json);
             }
             json.writeEndArray();
+        } else if (value instanceof Verbatim) {
+            json.writeRawValue(value.toString());
         } else if (value == null || value instanceof Number || value instanceof Boolean) {
             json.writeObject(value);
         } else {
@@ -66,6 +89,8 @@ public final class JsonText {
         if (value instanceof LocalDateTime) {
             return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format((LocalDateTime) value);
         }
-        return value instanceof Map || value instanceof Iterable ? of(value) : String.valueOf(value);
+        return value instanceof Map || value instanceof Iterable
+                ? of(value)
+                : String.valueOf(value);
     }
 }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
+import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.error.BadInputException;
 import org.apache.flink.annotation.Internal;
-import io.github.flinkdb2.change.TableId;
 
 /** A value that is not what its type says, or that Db2 has no form for. */
 @Internal
@@ -24,7 +24,12 @@ public final class BadValueException extends RuntimeException {
     }
 
     static BadValueException isNot(Object value, String expected) {
-        return malformed(value, "is not " + expected + ". Check the column's type in the event's schema, in column-types or in Db2.");
+        return malformed(
+                value,
+                "is not "
+                        + expected
+                        + ". Check the column's type in the event's schema, in column-types or in"
+                        + " Db2.");
     }
 
     /** For a value that the source can really hold. */

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import org.apache.flink.configuration.Configuration;
+import static org.apache.flink.util.Preconditions.checkArgument;
+
+import io.github.flinkdb2.change.TableId;
+import java.io.Serializable;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
-import java.io.Serializable;
-import io.github.flinkdb2.change.TableId;
-import static org.apache.flink.util.Preconditions.checkArgument;
+import org.apache.flink.configuration.Configuration;
 
 /** A source type that the user declared for one column of the tables that match a pattern. */
 final class ColumnDeclaration implements Serializable {
@@ -20,14 +21,24 @@ final class ColumnDeclaration implements Serializable {
         try {
             this.tables = Pattern.compile(tableRegex);
         } catch (PatternSyntaxException e) {
-            throw new IllegalArgumentException("The table of a column type, " + tableRegex + ", is not a regular expression: " + e.getDescription() + ".", e);
+            throw new IllegalArgumentException(
+                    "The table of a column type, "
+                            + tableRegex
+                            + ", is not a regular expression: "
+                            + e.getDescription()
+                            + ".",
+                    e);
         }
         this.column = column;
         this.type = type;
         checkArgument(
                 new SchemalessTypes(new Configuration()).declared(SourceType.parse(type)) != null,
-                "The type %s of column %s in %s is not known. Use one such as BOOLEAN, INT, BIGINT UNSIGNED, BIT(16), DECIMAL(10,2), DOUBLE, VARCHAR(20), TEXT, VARBINARY(8), BLOB, DATE, TIME(0), DATETIME(3) or TIMESTAMP(6).",
-                type, column, tableRegex);
+                "The type %s of column %s in %s is not known. Use one such as BOOLEAN, INT, BIGINT"
+                    + " UNSIGNED, BIT(16), DECIMAL(10,2), DOUBLE, VARCHAR(20), TEXT, VARBINARY(8),"
+                    + " BLOB, DATE, TIME(0), DATETIME(3) or TIMESTAMP(6).",
+                type,
+                column,
+                tableRegex);
     }
 
     boolean covers(TableId table, String columnName) {

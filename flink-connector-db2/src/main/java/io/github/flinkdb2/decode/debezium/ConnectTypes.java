@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import io.github.flinkdb2.change.ColumnType;
-import org.apache.flink.annotation.Internal;
-import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import java.util.Set;
-import java.util.function.ToIntFunction;
-
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.github.flinkdb2.change.ColumnType;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /** The meaning of a Kafka Connect field schema, for JSON events and for Connect records alike. */
 @Internal
@@ -30,7 +30,15 @@ public final class ConnectTypes {
     static final String PRECISION = "connect.decimal.precision";
 
     /** Every parameter that is read here. */
-    static final Set<String> PARAMETERS = Set.of(SOURCE_TYPE, SOURCE_LENGTH, SOURCE_SCALE, PRECISION, "scale", "length", "allowed");
+    static final Set<String> PARAMETERS =
+            Set.of(
+                    SOURCE_TYPE,
+                    SOURCE_LENGTH,
+                    SOURCE_SCALE,
+                    PRECISION,
+                    "scale",
+                    "length",
+                    "allowed");
 
     private static final Pattern UNESCAPED_COMMA = Pattern.compile("(?<!\\\\),");
 
@@ -43,13 +51,22 @@ public final class ConnectTypes {
      * @param binaryMode needed only where binary columns come as strings
      * @throws BadValueException if the type or a parameter is not valid
      */
-    public static FieldType of(String type, @Nullable String logicalName, Map<String, String> parameters, BinaryHandlingMode binaryMode) {
+    public static FieldType of(
+            String type,
+            @Nullable String logicalName,
+            Map<String, String> parameters,
+            BinaryHandlingMode binaryMode) {
         SourceType source = SourceType.propagated(parameters);
         FieldType logical = null;
         if (logicalName != null) {
-            logical = logicalName.startsWith("io.debezium.time.") ? debeziumTime(logicalName, source) : data(logicalName, parameters, source);
+            logical =
+                    logicalName.startsWith("io.debezium.time.")
+                            ? debeziumTime(logicalName, source)
+                            : data(logicalName, parameters, source);
         }
-        return logical != null ? logical : physical(type.toLowerCase(Locale.ROOT), source, binaryMode);
+        return logical != null
+                ? logical
+                : physical(type.toLowerCase(Locale.ROOT), source, binaryMode);
     }
 
     private static @Nullable FieldType debeziumTime(String name, SourceType source) {
@@ -69,9 +86,11 @@ public final class ConnectTypes {
             case "NanoTime":
                 return TemporalFields.time(NANOSECONDS);
             case "Timestamp":
-                return TemporalFields.timestamp(Math.min(3, source.fractionDigits(3)), MILLISECONDS);
+                return TemporalFields.timestamp(
+                        Math.min(3, source.fractionDigits(3)), MILLISECONDS);
             case "MicroTimestamp":
-                return TemporalFields.timestamp(Math.min(6, source.fractionDigits(6)), MICROSECONDS);
+                return TemporalFields.timestamp(
+                        Math.min(6, source.fractionDigits(6)), MICROSECONDS);
             case "NanoTimestamp":
             case "IsoTimestamp":
             case "StructuredTimestamp":
@@ -89,7 +108,8 @@ public final class ConnectTypes {
         }
     }
 
-    private static @Nullable FieldType data(String name, Map<String, String> parameters, SourceType source) {
+    private static @Nullable FieldType data(
+            String name, Map<String, String> parameters, SourceType source) {
         switch (name) {
             case DECIMAL:
                 return decimal(parameters, source);
@@ -98,7 +118,8 @@ public final class ConnectTypes {
             case "org.apache.kafka.connect.data.Time":
                 return TemporalFields.time(MILLISECONDS);
             case "org.apache.kafka.connect.data.Timestamp":
-                return TemporalFields.timestamp(Math.min(3, source.fractionDigits(3)), MILLISECONDS);
+                return TemporalFields.timestamp(
+                        Math.min(3, source.fractionDigits(3)), MILLISECONDS);
             case "io.debezium.data.VariableScaleDecimal":
                 return NumberFields.plainDecimal(ColumnType.DECIMAL);
             case "io.debezium.data.Bits":
@@ -122,18 +143,25 @@ public final class ConnectTypes {
     private static FieldType decimal(Map<String, String> parameters, SourceType source) {
         Integer scale = SourceType.number(parameters.get("scale"));
         if (scale == null) {
-            throw BadValueException.malformed(DECIMAL, "has no scale in the schema. Check what wrote the event.");
+            throw BadValueException.malformed(
+                    DECIMAL, "has no scale in the schema. Check what wrote the event.");
         }
         if (source.unsignedBits() == Long.SIZE) {
             return NumberFields.unsigned(Long.SIZE);
         }
         Integer precision = SourceType.number(parameters.get(PRECISION));
-        ColumnType type = SourceType.decimal(precision == null && source.isDecimal() ? source.length : precision, SourceType.checkScale(scale));
+        ColumnType type =
+                SourceType.decimal(
+                        precision == null && source.isDecimal() ? source.length : precision,
+                        SourceType.checkScale(scale));
         return NumberFields.encodedDecimal(type, scale);
     }
 
     private static FieldType choice(@Nullable String allowed, ToIntFunction<String> length) {
-        return StringFields.text(allowed == null || allowed.isEmpty() ? ColumnType.STRING : ColumnType.string(length.applyAsInt(allowed)));
+        return StringFields.text(
+                allowed == null || allowed.isEmpty()
+                        ? ColumnType.STRING
+                        : ColumnType.string(length.applyAsInt(allowed)));
     }
 
     private static int longestOption(String allowed) {
@@ -145,7 +173,8 @@ public final class ConnectTypes {
         return Math.max(longest, allowed.length() - start);
     }
 
-    private static FieldType physical(String type, SourceType source, BinaryHandlingMode binaryMode) {
+    private static FieldType physical(
+            String type, SourceType source, BinaryHandlingMode binaryMode) {
         if (type.startsWith("int") && source.unsignedBits() > 0) {
             return NumberFields.unsigned(source.unsignedBits());
         }
@@ -159,23 +188,31 @@ public final class ConnectTypes {
                 return NumberFields.INTEGER;
             case "int64":
                 // In 64 bits, SERIAL is MySQL's name for BIGINT UNSIGNED.
-                return source.name.equals("SERIAL") ? NumberFields.unsigned(Long.SIZE) : NumberFields.BIGINT;
+                return source.name.equals("SERIAL")
+                        ? NumberFields.unsigned(Long.SIZE)
+                        : NumberFields.BIGINT;
             case "float":
             case "float32":
                 return NumberFields.REAL;
             case "double":
             case "float64":
-                return source.isDecimal() ? NumberFields.plainDecimal(source.decimalType()) : NumberFields.DOUBLE;
+                return source.isDecimal()
+                        ? NumberFields.plainDecimal(source.decimalType())
+                        : NumberFields.DOUBLE;
             case "string":
                 return string(source, binaryMode);
             case "bytes":
-                return StringFields.bytes(Objects.requireNonNullElse(source.binaryType(), ColumnType.BYTES), BinaryHandlingMode.BYTES);
+                return StringFields.bytes(
+                        Objects.requireNonNullElse(source.binaryType(), ColumnType.BYTES),
+                        BinaryHandlingMode.BYTES);
             case "array":
             case "map":
             case "struct":
                 return StringFields.text(ColumnType.TEXT);
             default:
-                throw BadValueException.malformed(type, "in the schema is not a Kafka Connect type. Check what wrote the event.");
+                throw BadValueException.malformed(
+                        type,
+                        "in the schema is not a Kafka Connect type. Check what wrote the event.");
         }
     }
 
@@ -185,13 +222,19 @@ public final class ConnectTypes {
         }
         ColumnType binary = source.binaryType();
         if (binary == null) {
-            return StringFields.text(Objects.requireNonNullElse(source.stringType(), ColumnType.STRING));
+            return StringFields.text(
+                    Objects.requireNonNullElse(source.stringType(), ColumnType.STRING));
         }
         if (binaryMode != BinaryHandlingMode.BYTES) {
             return StringFields.bytes(binary, binaryMode);
         }
-        return new FieldType(binary, value -> {
-            throw BadValueException.malformed(value, "is a binary value in an encoding that the schema does not tell. Set binary.handling.mode as in Debezium.");
-        });
+        return new FieldType(
+                binary,
+                value -> {
+                    throw BadValueException.malformed(
+                            value,
+                            "is a binary value in an encoding that the schema does not tell. Set"
+                                    + " binary.handling.mode as in Debezium.");
+                });
     }
 }

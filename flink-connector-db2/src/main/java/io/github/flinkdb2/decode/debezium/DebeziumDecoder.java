@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import io.github.flinkdb2.change.ChangeDecoder;
-import org.apache.flink.configuration.Configuration;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.charset.StandardCharsets;
 import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.change.ChangeDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.apache.flink.configuration.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** The decoder for each type of input element. */
 abstract class DebeziumDecoder<T> implements ChangeDecoder<T> {

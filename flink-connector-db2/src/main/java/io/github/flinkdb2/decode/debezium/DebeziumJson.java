@@ -8,8 +8,8 @@ import org.apache.flink.annotation.PublicEvolving;
  * Decoders for Debezium's JSON events, with or without their schema.
  *
  * <p>The ops {@code c} and {@code r} give an insert, {@code u} the row before and after, and {@code
- * d} a delete. Truncates follow {@code sink.truncates}. Tombstones, heartbeats, transaction markers,
- * schema change events and messages give nothing.
+ * d} a delete. Truncates follow {@code sink.truncates}. Tombstones, heartbeats, transaction
+ * markers, schema change events and messages give nothing.
  *
  * <p>Without a schema, a value's meaning comes from a declared type, else from the existing Db2
  * column. With neither, the value is stored as JSON gives it.

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import java.util.ArrayList;
+import static org.apache.flink.util.Preconditions.checkArgument;
+
 import io.github.flinkdb2.change.ChangeDecoder;
-import java.util.stream.Collectors;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.Configuration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.flink.annotation.PublicEvolving;
-import static org.apache.flink.util.Preconditions.checkArgument;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
 
 /** Builds a decoder for Debezium's JSON. Wrong settings throw {@link IllegalArgumentException}. */
 @PublicEvolving
@@ -29,13 +30,14 @@ public final class DebeziumJsonBuilder {
 
     /** Sets {@link DebeziumJsonOptions} by their keys. An unknown key is refused. */
     public DebeziumJsonBuilder setOptions(Map<String, String> values) {
-        values.forEach((key, value) -> {
-            if (key.startsWith(COLUMN_TYPE_PREFIX)) {
-                declare(key.substring(COLUMN_TYPE_PREFIX.length()), value);
-            } else {
-                add(optionOf(key), Configuration.fromMap(Map.of(key, value)));
-            }
-        });
+        values.forEach(
+                (key, value) -> {
+                    if (key.startsWith(COLUMN_TYPE_PREFIX)) {
+                        declare(key.substring(COLUMN_TYPE_PREFIX.length()), value);
+                    } else {
+                        add(optionOf(key), Configuration.fromMap(Map.of(key, value)));
+                    }
+                });
         return this;
     }
 
@@ -43,7 +45,8 @@ public final class DebeziumJsonBuilder {
      * Declares a column's type in the source, such as {@code DECIMAL(10,2)}, {@code DATETIME(3)} or
      * {@code BIT(16)}. The first declaration that covers a column holds.
      *
-     * @param tableRegex matched against the whole of the source table's name, as {@code shop.orders}
+     * @param tableRegex matched against the whole of the source table's name, as {@code
+     *     shop.orders}
      */
     public DebeziumJsonBuilder setColumnType(String tableRegex, String column, String sourceType) {
         declarations.add(new ColumnDeclaration(tableRegex, column, sourceType));
@@ -67,7 +70,9 @@ public final class DebeziumJsonBuilder {
         try {
             one.get(option);
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(e.getMessage() + (e.getCause() == null ? "" : " " + e.getCause().getMessage()), e);
+            throw new IllegalArgumentException(
+                    e.getMessage() + (e.getCause() == null ? "" : " " + e.getCause().getMessage()),
+                    e);
         }
         Placeholder.bytesOf(one.get(DebeziumJsonOptions.UNAVAILABLE_VALUE_PLACEHOLDER));
         one.getOptional(DebeziumJsonOptions.DEFAULT_TABLE).ifPresent(EventDecoder::parseTable);
@@ -78,7 +83,12 @@ public final class DebeziumJsonBuilder {
 
     private void declare(String tableAndColumn, String type) {
         int dot = tableAndColumn.lastIndexOf('.');
-        checkArgument(dot > 0, "%s%s names no table. Write it as %sDATABASE.TABLE.COLUMN.", COLUMN_TYPE_PREFIX, tableAndColumn, COLUMN_TYPE_PREFIX);
+        checkArgument(
+                dot > 0,
+                "%s%s names no table. Write it as %sDATABASE.TABLE.COLUMN.",
+                COLUMN_TYPE_PREFIX,
+                tableAndColumn,
+                COLUMN_TYPE_PREFIX);
         setColumnType(tableAndColumn.substring(0, dot), tableAndColumn.substring(dot + 1), type);
     }
 
@@ -88,6 +98,13 @@ public final class DebeziumJsonBuilder {
                 return option;
             }
         }
-        throw new IllegalArgumentException("Debezium JSON has no option " + key + ". Its options are " + DebeziumJsonOptions.ALL.stream().map(ConfigOption::key).collect(Collectors.joining(", ")) + ".");
+        throw new IllegalArgumentException(
+                "Debezium JSON has no option "
+                        + key
+                        + ". Its options are "
+                        + DebeziumJsonOptions.ALL.stream()
+                                .map(ConfigOption::key)
+                                .collect(Collectors.joining(", "))
+                        + ".");
     }
 }

@@ -41,7 +41,9 @@ final class Event {
         if (hasSource) {
             return hasDdl;
         }
-        return !hasOtherField && !hasDdl && (hasTransactionField ? marksTransaction : tombstone || hasTime);
+        return !hasOtherField
+                && !hasDdl
+                && (hasTransactionField ? marksTransaction : tombstone || hasTime);
     }
 
     @Nullable Instant sourceTime() {

@@ -1,23 +1,24 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.github.flinkdb2.error.BadInputException;
+import static java.util.Objects.requireNonNull;
+import static org.apache.flink.util.Preconditions.checkArgument;
+
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.change.Column;
-import org.apache.flink.metrics.Counter;
-import java.time.Instant;
-import java.util.List;
-import org.apache.flink.configuration.MemorySize;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.apache.flink.configuration.ReadableConfig;
-import org.apache.flink.types.RowKind;
 import io.github.flinkdb2.change.TableId;
-import static org.apache.flink.util.Preconditions.checkArgument;
-import static java.util.Objects.requireNonNull;
+import io.github.flinkdb2.error.BadInputException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
 
 /** Turns events into changes. Each subtask has its own, since it reuses buffers. */
 final class EventDecoder {
@@ -29,10 +30,16 @@ final class EventDecoder {
     private final MemorySize maxEventSize;
     private final Counter skipped;
 
-    EventDecoder(ReadableConfig options, List<ColumnDeclaration> declarations, ChangeDecoder.Context context) {
+    EventDecoder(
+            ReadableConfig options,
+            List<ColumnDeclaration> declarations,
+            ChangeDecoder.Context context) {
         placeholder = new Placeholder(options);
         layouts = new TableLayouts(options, declarations, placeholder, context);
-        defaultTable = options.getOptional(DebeziumJsonOptions.DEFAULT_TABLE).map(EventDecoder::parseTable).orElse(null);
+        defaultTable =
+                options.getOptional(DebeziumJsonOptions.DEFAULT_TABLE)
+                        .map(EventDecoder::parseTable)
+                        .orElse(null);
         maxEventSize = options.get(DebeziumJsonOptions.MAX_EVENT_SIZE);
         skipped = context.metricGroup().counter("numEventsWithoutChange");
     }
@@ -40,8 +47,14 @@ final class EventDecoder {
     static TableId parseTable(String name) {
         List<String> parts = List.of(name.split("\\.", -1));
         int count = parts.size();
-        checkArgument(count <= 3 && !parts.contains(""), "default-table must be TABLE, DATABASE.TABLE or DATABASE.SCHEMA.TABLE, not '%s'.", name);
-        return TableId.of(count > 1 ? parts.get(0) : null, count > 2 ? parts.get(1) : null, parts.get(count - 1));
+        checkArgument(
+                count <= 3 && !parts.contains(""),
+                "default-table must be TABLE, DATABASE.TABLE or DATABASE.SCHEMA.TABLE, not '%s'.",
+                name);
+        return TableId.of(
+                count > 1 ? parts.get(0) : null,
+                count > 2 ? parts.get(1) : null,
+                parts.get(count - 1));
     }
 
     void decode(@Nullable String value, ChangeDecoder.Output out) {
@@ -58,7 +71,11 @@ final class EventDecoder {
 
     private void checkSize(long size) {
         if (size > maxEventSize.getBytes()) {
-            throw new BadInputException("The event is larger than the limit of " + maxEventSize + ". Raise max-event-size, or leave large columns out with column.exclude.list in Debezium.");
+            throw new BadInputException(
+                    "The event is larger than the limit of "
+                            + maxEventSize
+                            + ". Raise max-event-size, or leave large columns out with"
+                            + " column.exclude.list in Debezium.");
         }
     }
 
@@ -68,7 +85,9 @@ final class EventDecoder {
             return;
         }
         if (event.op == null) {
-            throw new BadInputException("The event has no \"op\", so it is not a Debezium change event. Send the whole envelope, without the ExtractNewRecordState transform.");
+            throw new BadInputException(
+                    "The event has no \"op\", so it is not a Debezium change event. Send the whole"
+                            + " envelope, without the ExtractNewRecordState transform.");
         }
         TableId table = tableOf(event);
         switch (event.op) {
@@ -88,7 +107,13 @@ final class EventDecoder {
                 out.truncate(table);
                 break;
             default:
-                throw new BadInputException("Table " + table + ": the op " + BadValueException.show(event.op) + " is none of Debezium's c, r, u, d, t and m. Check what wrote the event.");
+                throw new BadInputException(
+                        "Table "
+                                + table
+                                + ": the op "
+                                + BadValueException.show(event.op)
+                                + " is none of Debezium's c, r, u, d, t and m. Check what wrote the"
+                                + " event.");
         }
     }
 
@@ -97,21 +122,38 @@ final class EventDecoder {
             return TableId.of(event.database, event.schemaName, event.table);
         }
         if (defaultTable == null) {
-            throw new BadInputException("The event has no \"table\" in its \"source\". Keep Debezium's source block, or set default-table.");
+            throw new BadInputException(
+                    "The event has no \"table\" in its \"source\". Keep Debezium's source block, or"
+                            + " set default-table.");
         }
         return defaultTable;
     }
 
-    private void emitRows(TableId table, Event event, byte @Nullable [] keyBytes, RowKind kind, ChangeDecoder.Output out) {
+    private void emitRows(
+            TableId table,
+            Event event,
+            byte @Nullable [] keyBytes,
+            RowKind kind,
+            ChangeDecoder.Output out) {
         RawRow key = keyBytes == null ? null : reader.readKey(JsonInput.of(keyBytes));
         RawRow before = event.before == null || event.before.size() == 0 ? null : event.before;
         RawRow after = event.after;
         if (kind == RowKind.DELETE) {
             if (before == null && key == null) {
-                throw new BadInputException("Table " + table + ": a delete has no \"before\" and no key, so its row is not known. Have the source log old rows (REPLICA IDENTITY in PostgreSQL), or pass the record's key.");
+                throw new BadInputException(
+                        "Table "
+                                + table
+                                + ": a delete has no \"before\" and no key, so its row is not"
+                                + " known. Have the source log old rows (REPLICA IDENTITY in"
+                                + " PostgreSQL), or pass the record's key.");
             }
         } else if (after == null || after.size() == 0) {
-            throw new BadInputException("Table " + table + ": an event with the op \"" + event.op + "\" has no row in \"after\". Check what wrote the event.");
+            throw new BadInputException(
+                    "Table "
+                            + table
+                            + ": an event with the op \""
+                            + event.op
+                            + "\" has no row in \"after\". Check what wrote the event.");
         }
 
         TableLayout current = layouts.current(table);
@@ -119,21 +161,36 @@ final class EventDecoder {
         @Nullable Object[] oldValues = before == null ? null : valuesOf(before, layout, true);
         Instant time = event.sourceTime();
         if (after == null) {
-            out.emit(Change.of(layout.schema, kind, withKey(oldValues, key, layout)).withSourceTime(time));
+            out.emit(
+                    Change.of(layout.schema, kind, withKey(oldValues, key, layout))
+                            .withSourceTime(time));
         } else {
             @Nullable Object[] newValues = valuesOf(after, layout, false);
             if (oldValues != null) {
                 fillUnavailable(newValues, oldValues, layout);
-                out.emit(Change.of(layout.schema, RowKind.UPDATE_BEFORE, withKey(oldValues, key, layout)).withSourceTime(time));
+                out.emit(
+                        Change.of(
+                                        layout.schema,
+                                        RowKind.UPDATE_BEFORE,
+                                        withKey(oldValues, key, layout))
+                                .withSourceTime(time));
             }
-            out.emit(Change.of(layout.schema, kind, withKey(newValues, key, layout)).withSourceTime(time));
+            out.emit(
+                    Change.of(layout.schema, kind, withKey(newValues, key, layout))
+                            .withSourceTime(time));
         }
         if (layout != current) {
             layouts.keep(layout);
         }
     }
 
-    private TableLayout layoutOf(TableId table, @Nullable TableLayout current, @Nullable EventSchema schema, @Nullable RawRow key, @Nullable RawRow before, @Nullable RawRow after) {
+    private TableLayout layoutOf(
+            TableId table,
+            @Nullable TableLayout current,
+            @Nullable EventSchema schema,
+            @Nullable RawRow key,
+            @Nullable RawRow before,
+            @Nullable RawRow after) {
         List<String> keyNames = current == null ? List.of() : current.schema.getPrimaryKey();
         if (key != null) {
             keyNames = new ArrayList<>(key.size());
@@ -153,14 +210,22 @@ final class EventDecoder {
         for (int i = 0; i < row.size(); i++) {
             int column = layout.indexOf(row.name(i), i);
             if (column < 0 || values[column] != Change.ABSENT) {
-                throw new BadInputException("Table " + layout.schema.getId() + ", column " + row.name(i) + ": it is " + (column < 0 ? "not in the event's schema" : "in the row twice") + ". Check what wrote the event.");
+                throw new BadInputException(
+                        "Table "
+                                + layout.schema.getId()
+                                + ", column "
+                                + row.name(i)
+                                + ": it is "
+                                + (column < 0 ? "not in the event's schema" : "in the row twice")
+                                + ". Check what wrote the event.");
             }
             values[column] = convert(row.value(i), layout, column, oldImage);
         }
         return values;
     }
 
-    private @Nullable Object convert(@Nullable Object value, TableLayout layout, int column, boolean oldImage) {
+    private @Nullable Object convert(
+            @Nullable Object value, TableLayout layout, int column, boolean oldImage) {
         if (value == null) {
             return null;
         }
@@ -179,7 +244,8 @@ final class EventDecoder {
     }
 
     /** Fills the key columns that an image lacks from the record's key. */
-    private @Nullable Object[] withKey(@Nullable Object @Nullable [] image, @Nullable RawRow key, TableLayout layout) {
+    private @Nullable Object[] withKey(
+            @Nullable Object @Nullable [] image, @Nullable RawRow key, TableLayout layout) {
         @Nullable Object[] values = image == null ? absent(layout) : image;
         for (int i = 0; key != null && i < key.size(); i++) {
             int column = layout.indexOf(key.name(i), i);
@@ -191,9 +257,11 @@ final class EventDecoder {
     }
 
     /** A row that moves to a new key needs the unchanged values too. */
-    private static void fillUnavailable(@Nullable Object[] newValues, @Nullable Object[] oldValues, TableLayout layout) {
+    private static void fillUnavailable(
+            @Nullable Object[] newValues, @Nullable Object[] oldValues, TableLayout layout) {
         for (int column = 0; column < newValues.length; column++) {
-            if (newValues[column] == Change.ABSENT && !isFiller(oldValues[column], layout.schema.getColumns().get(column))) {
+            if (newValues[column] == Change.ABSENT
+                    && !isFiller(oldValues[column], layout.schema.getColumns().get(column))) {
                 newValues[column] = oldValues[column];
             }
         }
@@ -201,7 +269,10 @@ final class EventDecoder {
 
     /** Whether Debezium may have made the value up, for an old image that holds only the key. */
     private static boolean isFiller(@Nullable Object value, Column column) {
-        return value == null || value.equals("") || value instanceof byte[] && ((byte[]) value).length == 0 || Objects.deepEquals(value, column.getDefault());
+        return value == null
+                || value.equals("")
+                || value instanceof byte[] && ((byte[]) value).length == 0
+                || Objects.deepEquals(value, column.getDefault());
     }
 
     private static @Nullable Object[] absent(TableLayout layout) {

@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import io.github.flinkdb2.error.BadInputException;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.nio.charset.StandardCharsets;
-import java.util.concurrent.TimeUnit;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -14,6 +8,11 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import io.github.flinkdb2.error.BadInputException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Reads events and keys as streams of tokens. What it returns is valid until the next call. */
 final class EventReader {
@@ -69,7 +68,8 @@ final class EventReader {
     }
 
     /** The top level: a schema and a payload, or the envelope itself. */
-    private @Nullable JsonInput readWrapper(JsonParser parser, JsonInput input, Event event) throws IOException {
+    private @Nullable JsonInput readWrapper(JsonParser parser, JsonInput input, Event event)
+            throws IOException {
         for (String name; (name = parser.nextFieldName()) != null; ) {
             JsonToken token = parser.nextToken();
             if (name.equals("schema") && token == JsonToken.START_OBJECT && event.schema == null) {
@@ -97,7 +97,8 @@ final class EventReader {
         return null;
     }
 
-    private void readEnvelopeField(String name, JsonParser parser, JsonInput input, Event event) throws IOException {
+    private void readEnvelopeField(String name, JsonParser parser, JsonInput input, Event event)
+            throws IOException {
         switch (name) {
             case "before":
                 event.before = isObject(parser, name) ? before.read(parser, input) : null;
@@ -183,7 +184,9 @@ final class EventReader {
         }
         Object payload = key.value(key.indexOf("payload"));
         if (payload instanceof NestedJson) {
-            return readKeyFields(JsonInput.of(payload.toString().getBytes(StandardCharsets.UTF_8))) ? key : null;
+            return readKeyFields(JsonInput.of(payload.toString().getBytes(StandardCharsets.UTF_8)))
+                    ? key
+                    : null;
         }
         // Otherwise the table's key columns happen to have these two names.
         return payload == null ? null : key;
@@ -205,21 +208,34 @@ final class EventReader {
     private static boolean startsObject(JsonParser parser, String what) throws IOException {
         JsonToken first = parser.nextToken();
         if (first != null && first != JsonToken.VALUE_NULL && first != JsonToken.START_OBJECT) {
-            throw new BadInputException("The " + what + " is " + kindOf(first) + ", not a JSON object. Give one object, as Debezium writes it, in each line or record.");
+            throw new BadInputException(
+                    "The "
+                            + what
+                            + " is "
+                            + kindOf(first)
+                            + ", not a JSON object. Give one object, as Debezium writes it, in each"
+                            + " line or record.");
         }
         return first == JsonToken.START_OBJECT;
     }
 
     private static void expectEnd(JsonParser parser, String what) throws IOException {
         if (parser.nextToken() != null) {
-            throw new BadInputException("More JSON follows the " + what + ". Give one in each line or record.");
+            throw new BadInputException(
+                    "More JSON follows the " + what + ". Give one in each line or record.");
         }
     }
 
     private static boolean isObject(JsonParser parser, String field) {
         JsonToken token = parser.currentToken();
         if (token != JsonToken.START_OBJECT && token != JsonToken.VALUE_NULL) {
-            throw new BadInputException("The event's \"" + field + "\" is " + kindOf(token) + ", not an object. Give the events of a relational Debezium connector, with no transform that changes their envelope.");
+            throw new BadInputException(
+                    "The event's \""
+                            + field
+                            + "\" is "
+                            + kindOf(token)
+                            + ", not an object. Give the events of a relational Debezium connector,"
+                            + " with no transform that changes their envelope.");
         }
         return token == JsonToken.START_OBJECT;
     }
@@ -228,7 +244,9 @@ final class EventReader {
         if (token == JsonToken.START_ARRAY) {
             return "an array";
         }
-        return token == JsonToken.VALUE_STRING ? "a string" : token.isBoolean() ? "a boolean" : "a number";
+        return token == JsonToken.VALUE_STRING
+                ? "a string"
+                : token.isBoolean() ? "a boolean" : "a number";
     }
 
     private static @Nullable String text(JsonParser parser) throws IOException {
@@ -240,21 +258,46 @@ final class EventReader {
         return parser.hasToken(JsonToken.VALUE_NUMBER_INT) ? parser.getLongValue() : 0;
     }
 
-    private static BadInputException notJson(String what, IOException e, JsonInput input, int cutLength) {
+    private static BadInputException notJson(
+            String what, IOException e, JsonInput input, int cutLength) {
         if (e instanceof StreamConstraintsException) {
-            String limit = ((StreamConstraintsException) e).getOriginalMessage().replaceAll(", from `[^`]*`", "");
-            return new BadInputException("The " + what + " is past a limit: " + limit + ". Correct it in the source.", e);
+            String limit =
+                    ((StreamConstraintsException) e)
+                            .getOriginalMessage()
+                            .replaceAll(", from `[^`]*`", "");
+            return new BadInputException(
+                    "The " + what + " is past a limit: " + limit + ". Correct it in the source.",
+                    e);
         }
-        if (e instanceof JsonEOFException || String.valueOf(e.getMessage()).startsWith("Unexpected end-of-input")) {
-            return new BadInputException("The " + what + " ends before its JSON is complete. Give it whole, in one line or record.", e);
+        if (e instanceof JsonEOFException
+                || String.valueOf(e.getMessage()).startsWith("Unexpected end-of-input")) {
+            return new BadInputException(
+                    "The "
+                            + what
+                            + " ends before its JSON is complete. Give it whole, in one line or"
+                            + " record.",
+                    e);
         }
         String cause = e.getMessage();
         String place = "";
         if (e instanceof JsonProcessingException) {
             JsonProcessingException parse = (JsonProcessingException) e;
-            cause = parse.getOriginalMessage().replaceAll("(?s)( \\(for \\w+ starting at|: enable `).*", "");
-            place = parse.getLocation() == null ? "" : " near position " + (input.offsetOf(parse.getLocation()) + cutLength);
+            cause =
+                    parse.getOriginalMessage()
+                            .replaceAll("(?s)( \\(for \\w+ starting at|: enable `).*", "");
+            place =
+                    parse.getLocation() == null
+                            ? ""
+                            : " near position " + (input.offsetOf(parse.getLocation()) + cutLength);
         }
-        return new BadInputException("The " + what + " is not valid JSON" + place + ": " + cause + ". Give JSON in UTF-8, as Debezium writes it.", e);
+        return new BadInputException(
+                "The "
+                        + what
+                        + " is not valid JSON"
+                        + place
+                        + ": "
+                        + cause
+                        + ". Give JSON in UTF-8, as Debezium writes it.",
+                e);
     }
 }

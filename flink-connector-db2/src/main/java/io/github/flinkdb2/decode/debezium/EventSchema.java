@@ -8,8 +8,10 @@ import java.util.regex.Pattern;
 
 /** What an event's schema block says about its rows. */
 final class EventSchema {
-    private static final Pattern MYSQL = Pattern.compile("io\\.debezium\\.connector\\.(mysql|mariadb)\\..*");
-    private static final Pattern FINER_THAN_MICROS = Pattern.compile("io\\.debezium\\.connector\\.(oracle|sqlserver)\\..*");
+    private static final Pattern MYSQL =
+            Pattern.compile("io\\.debezium\\.connector\\.(mysql|mariadb)\\..*");
+    private static final Pattern FINER_THAN_MICROS =
+            Pattern.compile("io\\.debezium\\.connector\\.(oracle|sqlserver)\\..*");
 
     /** Empty where the block describes no row. */
     final List<FieldSchema> columns;
@@ -39,11 +41,15 @@ final class EventSchema {
 
     /** Where the source type is not propagated, adds what the kind of connector tells about it. */
     private Map<String, String> parametersOf(FieldSchema field) {
-        if (ConnectTypes.DECIMAL.equals(field.logicalName) && field.parameters.equals(Map.of("scale", "0")) && MYSQL.matcher(sourceName).matches()) {
+        if (ConnectTypes.DECIMAL.equals(field.logicalName)
+                && field.parameters.equals(Map.of("scale", "0"))
+                && MYSQL.matcher(sourceName).matches()) {
             // MySQL's real decimals always come with their precision.
             return Map.of("scale", "0", ConnectTypes.SOURCE_TYPE, "BIGINT UNSIGNED");
         }
-        if (ConnectTypes.ZONED_TIMESTAMP.equals(field.logicalName) && field.parameters.isEmpty() && FINER_THAN_MICROS.matcher(sourceName).matches()) {
+        if (ConnectTypes.ZONED_TIMESTAMP.equals(field.logicalName)
+                && field.parameters.isEmpty()
+                && FINER_THAN_MICROS.matcher(sourceName).matches()) {
             return Map.of(ConnectTypes.SOURCE_SCALE, "9");
         }
         return field.parameters;

@@ -4,13 +4,12 @@ package io.github.flinkdb2.decode.debezium;
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
-import java.util.function.Function;
 import java.time.Instant;
-import org.apache.flink.annotation.Internal;
 import java.time.LocalDate;
-import org.jspecify.annotations.Nullable;
-
 import java.time.temporal.Temporal;
+import java.util.function.Function;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /** What a field of an event means: its column type, and how its values are read. */
 @Internal
@@ -28,8 +27,9 @@ public final class FieldType {
     }
 
     /**
-     * Gives the value for a {@link Change}. It takes what JSON or a Connect record holds: a Boolean,
-     * Number, String, byte[], ByteBuffer or java.util.Date, a Map for a struct or a map, or a List.
+     * Gives the value for a {@link Change}. It takes what JSON or a Connect record holds: a
+     * Boolean, Number, String, byte[], ByteBuffer or java.util.Date, a Map for a struct or a map,
+     * or a List.
      *
      * @throws BadValueException if the value does not fit the type
      */
@@ -58,6 +58,8 @@ public final class FieldType {
 
     /** Debezium writes the epoch for both CURRENT_TIMESTAMP and a zero date. */
     private static boolean isEpoch(Object value) {
-        return value.equals(Instant.EPOCH) || value.equals(LocalDate.EPOCH) || value.equals(LocalDate.EPOCH.atStartOfDay());
+        return value.equals(Instant.EPOCH)
+                || value.equals(LocalDate.EPOCH)
+                || value.equals(LocalDate.EPOCH.atStartOfDay());
     }
 }

@@ -1,20 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import java.util.Arrays;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** JSON as UTF-8 bytes or as characters, so that neither is turned into the other to be read. */
 abstract class JsonInput {
     private static final byte[] BOM = "\uFEFF".getBytes(StandardCharsets.UTF_8);
 
     static JsonInput of(byte[] bytes) {
-        boolean bom = bytes.length >= BOM.length && Arrays.equals(bytes, 0, BOM.length, BOM, 0, BOM.length);
+        boolean bom =
+                bytes.length >= BOM.length
+                        && Arrays.equals(bytes, 0, BOM.length, BOM, 0, BOM.length);
         return new Bytes(bom ? Arrays.copyOfRange(bytes, BOM.length, bytes.length) : bytes);
     }
 
@@ -40,7 +41,9 @@ abstract class JsonInput {
     /** A copy that lacks the given range. */
     abstract JsonInput without(int from, int to);
 
-    /** Orders what starts at {@code from} against a block of the same kind: 0 if it starts with it. */
+    /**
+     * Orders what starts at {@code from} against a block of the same kind: 0 if it starts with it.
+     */
     abstract int compareAt(int from, JsonInput block);
 
     /** The offset after the parser's current bracket or brace. */
@@ -91,7 +94,13 @@ abstract class JsonInput {
         @Override
         int compareAt(int from, JsonInput block) {
             byte[] other = ((Bytes) block).bytes;
-            return Arrays.compare(bytes, from, from + Math.min(other.length, bytes.length - from), other, 0, other.length);
+            return Arrays.compare(
+                    bytes,
+                    from,
+                    from + Math.min(other.length, bytes.length - from),
+                    other,
+                    0,
+                    other.length);
         }
     }
 
@@ -140,7 +149,13 @@ abstract class JsonInput {
         @Override
         int compareAt(int from, JsonInput block) {
             Chars other = (Chars) block;
-            return Arrays.compare(chars, from, from + Math.min(other.length, length - from), other.chars, 0, other.length);
+            return Arrays.compare(
+                    chars,
+                    from,
+                    from + Math.min(other.length, length - from),
+                    other.chars,
+                    0,
+                    other.length);
         }
     }
 }

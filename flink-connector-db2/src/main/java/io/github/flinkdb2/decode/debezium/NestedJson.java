@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import java.util.List;
-import java.util.Map;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.List;
+import java.util.Map;
 
-/** An object or array inside a row, as the event spells it. Most are stored without being parsed. */
+/**
+ * An object or array inside a row, as the event spells it. Most are stored without being parsed.
+ */
 final class NestedJson {
     /** Objects that stand for one number or time are far shorter. */
     private static final int MAX_STRUCT_LENGTH = 4096;
@@ -21,7 +22,8 @@ final class NestedJson {
 
     /** Loads Jackson's data binding only for the few types that need it. */
     private static final class Trees {
-        static final ObjectMapper MAPPER = new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+        static final ObjectMapper MAPPER =
+                new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
     }
 
     static boolean isNested(Object value) {
@@ -30,7 +32,8 @@ final class NestedJson {
 
     /** The fields of a struct that stands for one value, which {@code expected} names. */
     static Map<?, ?> fieldsOf(Object value, String expected) {
-        boolean parse = value instanceof NestedJson && value.toString().length() <= MAX_STRUCT_LENGTH;
+        boolean parse =
+                value instanceof NestedJson && value.toString().length() <= MAX_STRUCT_LENGTH;
         Object tree = parse ? ((NestedJson) value).parse() : value;
         if (tree instanceof Map) {
             return (Map<?, ?>) tree;

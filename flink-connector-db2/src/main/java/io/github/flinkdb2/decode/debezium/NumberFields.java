@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
+import io.github.flinkdb2.change.ColumnType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import io.github.flinkdb2.change.ColumnType;
 import java.util.Map;
 
 /** Booleans, integers, decimals and bit strings, in every form that Debezium gives them. */
@@ -11,16 +11,36 @@ final class NumberFields {
     static final ColumnType UNSIGNED_BIGINT = ColumnType.decimal(20, 0);
 
     static final FieldType BOOLEAN = new FieldType(ColumnType.BOOLEAN, NumberFields::toBoolean);
-    static final FieldType SMALLINT = new FieldType(ColumnType.SMALLINT, v -> (short) toLong(v, Short.MIN_VALUE, Short.MAX_VALUE));
-    static final FieldType INTEGER = new FieldType(ColumnType.INTEGER, v -> v instanceof Integer ? v : (Object) (int) toLong(v, Integer.MIN_VALUE, Integer.MAX_VALUE));
-    static final FieldType BIGINT = new FieldType(ColumnType.BIGINT, v -> v instanceof Long ? v : (Object) toLong(v));
+    static final FieldType SMALLINT =
+            new FieldType(
+                    ColumnType.SMALLINT, v -> (short) toLong(v, Short.MIN_VALUE, Short.MAX_VALUE));
+    static final FieldType INTEGER =
+            new FieldType(
+                    ColumnType.INTEGER,
+                    v ->
+                            v instanceof Integer
+                                    ? v
+                                    : (Object)
+                                            (int) toLong(v, Integer.MIN_VALUE, Integer.MAX_VALUE));
+    static final FieldType BIGINT =
+            new FieldType(ColumnType.BIGINT, v -> v instanceof Long ? v : (Object) toLong(v));
     static final FieldType REAL = new FieldType(ColumnType.REAL, NumberFields::toFloat);
     static final FieldType DOUBLE = new FieldType(ColumnType.DOUBLE, NumberFields::toDouble);
 
     private static final Map<String, Double> NOT_FINITE =
-            Map.of("NaN", Double.NaN, "NAN", Double.NaN,
-                    "Infinity", Double.POSITIVE_INFINITY, "POSITIVE_INFINITY", Double.POSITIVE_INFINITY,
-                    "-Infinity", Double.NEGATIVE_INFINITY, "NEGATIVE_INFINITY", Double.NEGATIVE_INFINITY);
+            Map.of(
+                    "NaN",
+                    Double.NaN,
+                    "NAN",
+                    Double.NaN,
+                    "Infinity",
+                    Double.POSITIVE_INFINITY,
+                    "POSITIVE_INFINITY",
+                    Double.POSITIVE_INFINITY,
+                    "-Infinity",
+                    Double.NEGATIVE_INFINITY,
+                    "NEGATIVE_INFINITY",
+                    Double.NEGATIVE_INFINITY);
 
     private NumberFields() {}
 
@@ -42,9 +62,11 @@ final class NumberFields {
         return new FieldType(
                 holder.columnType(),
                 value -> {
-                    BigDecimal number = value instanceof Number ? toBigDecimal(value) : unscaled(value, 0);
+                    BigDecimal number =
+                            value instanceof Number ? toBigDecimal(value) : unscaled(value, 0);
                     if (number.compareTo(lowest) < 0 || number.compareTo(range) >= 0) {
-                        throw BadValueException.isNot(value, "an unsigned integer of " + bits + " bits");
+                        throw BadValueException.isNot(
+                                value, "an unsigned integer of " + bits + " bits");
                     }
                     return holder.convert(number.signum() < 0 ? number.add(range) : number);
                 });
@@ -56,7 +78,13 @@ final class NumberFields {
             return StringFields.bytes(ColumnType.BLOB, BinaryHandlingMode.BYTES);
         }
         FieldType holder = length == 1 ? BOOLEAN : holderOf(length);
-        return new FieldType(holder.columnType(), value -> holder.convert(value instanceof Number || value instanceof Boolean ? value : fromBits(value)));
+        return new FieldType(
+                holder.columnType(),
+                value ->
+                        holder.convert(
+                                value instanceof Number || value instanceof Boolean
+                                        ? value
+                                        : fromBits(value)));
     }
 
     private static FieldType holderOf(int unsignedBits) {
@@ -92,7 +120,10 @@ final class NumberFields {
     }
 
     static boolean isLong(Object value) {
-        return value instanceof Integer || value instanceof Long || value instanceof Short || value instanceof Byte;
+        return value instanceof Integer
+                || value instanceof Long
+                || value instanceof Short
+                || value instanceof Byte;
     }
 
     static long toLong(Object value) {
@@ -155,7 +186,9 @@ final class NumberFields {
 
     private static Object toEncodedDecimal(Object value, int scale) {
         // Connect's decimal.format=NUMERIC writes numbers under the same schema.
-        return value instanceof Number || NestedJson.isNested(value) ? toPlainDecimal(value) : unscaled(value, scale);
+        return value instanceof Number || NestedJson.isNested(value)
+                ? toPlainDecimal(value)
+                : unscaled(value, scale);
     }
 
     private static BigDecimal variableScale(Object value) {
@@ -174,7 +207,8 @@ final class NumberFields {
         try {
             bytes = StringFields.toBytes(value, BinaryHandlingMode.BYTES);
         } catch (BadValueException e) {
-            throw BadValueException.malformed(value, "is not a decimal in base64. Set decimal.handling.mode as in Debezium.");
+            throw BadValueException.malformed(
+                    value, "is not a decimal in base64. Set decimal.handling.mode as in Debezium.");
         }
         if (bytes.length == 0) {
             throw BadValueException.isNot(value, "a decimal");
@@ -196,19 +230,33 @@ final class NumberFields {
         checkLength(value);
         BigDecimal number;
         try {
-            number = value instanceof BigDecimal ? (BigDecimal) value : new BigDecimal(value.toString());
+            number =
+                    value instanceof BigDecimal
+                            ? (BigDecimal) value
+                            : new BigDecimal(value.toString());
         } catch (NumberFormatException e) {
-            throw BadValueException.malformed(value, "is not a number. Check the column's type, and set decimal.handling.mode and bigint.unsigned.handling.mode as in Debezium.");
+            throw BadValueException.malformed(
+                    value,
+                    "is not a number. Check the column's type, and set decimal.handling.mode and"
+                            + " bigint.unsigned.handling.mode as in Debezium.");
         }
         if (Math.abs((long) number.scale()) > Limits.EXPONENT) {
-            throw BadValueException.malformed(value, "has an exponent past the limit of " + Limits.EXPONENT + ". Correct it in the source.");
+            throw BadValueException.malformed(
+                    value,
+                    "has an exponent past the limit of "
+                            + Limits.EXPONENT
+                            + ". Correct it in the source.");
         }
         return number;
     }
 
     private static void checkLength(Object value) {
         if (value instanceof String && ((String) value).length() > Limits.NUMBER_LENGTH) {
-            throw BadValueException.malformed(value, "is longer than the limit of " + Limits.NUMBER_LENGTH + " characters for a number. Correct it in the source.");
+            throw BadValueException.malformed(
+                    value,
+                    "is longer than the limit of "
+                            + Limits.NUMBER_LENGTH
+                            + " characters for a number. Correct it in the source.");
         }
     }
 }

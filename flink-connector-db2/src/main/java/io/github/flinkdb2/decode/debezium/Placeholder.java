@@ -1,19 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import java.util.stream.IntStream;
+import static org.apache.flink.util.Preconditions.checkArgument;
+
 import io.github.flinkdb2.decode.JsonText;
+import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import org.apache.flink.configuration.ReadableConfig;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
 import java.util.UUID;
-import static org.apache.flink.util.Preconditions.checkArgument;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.flink.configuration.ReadableConfig;
+import org.jspecify.annotations.Nullable;
 
 /** Recognises what Debezium sends for a large value that did not change and was not logged. */
 final class Placeholder {
@@ -34,14 +35,18 @@ final class Placeholder {
         String text = new String(bytes, StandardCharsets.UTF_8);
         Set<String> forms = new HashSet<>(Set.of(text));
         for (BinaryHandlingMode mode : BinaryHandlingMode.values()) {
-            if (bytes.length >= DISTINCTIVE_BYTES || mode == options.get(DebeziumJsonOptions.BINARY_HANDLING_MODE)) {
+            if (bytes.length >= DISTINCTIVE_BYTES
+                    || mode == options.get(DebeziumJsonOptions.BINARY_HANDLING_MODE)) {
                 forms.add(StringFields.encode(bytes, mode));
             }
         }
         // PostgreSQL's arrays and hstore each have a form of their own.
         forms.forEach(form -> addNested(List.of(form)));
         addNested(List.of(UUID.nameUUIDFromBytes(bytes).toString()));
-        addNested(IntStream.range(0, bytes.length).mapToObj(i -> (int) bytes[i]).collect(Collectors.toList()));
+        addNested(
+                IntStream.range(0, bytes.length)
+                        .mapToObj(i -> (int) bytes[i])
+                        .collect(Collectors.toList()));
         addNested(Map.of(text, text));
         forms.add(JsonText.of(Map.of(text, text)));
         texts = forms.toArray(new String[0]);
@@ -51,9 +56,14 @@ final class Placeholder {
     static byte[] bytesOf(String option) {
         byte[] bytes;
         try {
-            bytes = option.startsWith(HEX_PREFIX) ? StringFields.decode(option.substring(HEX_PREFIX.length()), BinaryHandlingMode.HEX) : option.getBytes(StandardCharsets.UTF_8);
+            bytes =
+                    option.startsWith(HEX_PREFIX)
+                            ? StringFields.decode(
+                                    option.substring(HEX_PREFIX.length()), BinaryHandlingMode.HEX)
+                            : option.getBytes(StandardCharsets.UTF_8);
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("unavailable.value.placeholder must have pairs of hex digits after hex:.", e);
+            throw new IllegalArgumentException(
+                    "unavailable.value.placeholder must have pairs of hex digits after hex:.", e);
         }
         checkArgument(bytes.length > 0, "unavailable.value.placeholder must not be empty.");
         return bytes;
@@ -76,12 +86,16 @@ final class Placeholder {
         }
         if (value instanceof NestedJson) {
             String text = value.toString();
-            return text.length() >= shortest && text.length() <= MAX_NESTED_LENGTH && nestedTexts.contains(compact(text));
+            return text.length() >= shortest
+                    && text.length() <= MAX_NESTED_LENGTH
+                    && nestedTexts.contains(compact(text));
         }
         return false;
     }
 
     private static String compact(String json) {
-        return json.chars().anyMatch(c -> c <= ' ') ? WHITESPACE.matcher(json).replaceAll("") : json;
+        return json.chars().anyMatch(c -> c <= ' ')
+                ? WHITESPACE.matcher(json).replaceAll("")
+                : json;
     }
 }

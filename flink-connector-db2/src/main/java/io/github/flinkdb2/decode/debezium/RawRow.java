@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import java.util.Arrays;
+import com.fasterxml.jackson.core.JsonParser;
 import io.github.flinkdb2.error.BadInputException;
 import java.io.IOException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-
-import com.fasterxml.jackson.core.JsonParser;
 
 /**
  * The fields of a row image or a key, as JSON gave them. They wait here because an event names its
@@ -34,7 +33,10 @@ final class RawRow {
 
     private void grow() {
         if (size >= Limits.COLUMNS) {
-            throw new BadInputException("The row has more columns than the limit of " + Limits.COLUMNS + ". Leave some out with column.exclude.list in Debezium.");
+            throw new BadInputException(
+                    "The row has more columns than the limit of "
+                            + Limits.COLUMNS
+                            + ". Leave some out with column.exclude.list in Debezium.");
         }
         names = Arrays.copyOf(names, Math.min(2 * size, Limits.COLUMNS));
         values = Arrays.copyOf(values, names.length);

@@ -3,14 +3,15 @@ package io.github.flinkdb2.decode.debezium;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Random;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Schema blocks seen before, found by their raw text, so that a repeated one is never parsed.
  *
- * <p>Where a block ends is not known until it is parsed. But no complete JSON object is the start of
- * another, so a binary search that compares only each candidate's length finds the one that matches.
+ * <p>Where a block ends is not known until it is parsed. But no complete JSON object is the start
+ * of another, so a binary search that compares only each candidate's length finds the one that
+ * matches.
  */
 final class SchemaCache {
     /** Bytes or characters in all: some thousands of tables. */

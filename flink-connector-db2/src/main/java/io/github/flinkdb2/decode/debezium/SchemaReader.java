@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import java.util.ArrayList;
-import io.github.flinkdb2.error.BadInputException;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import io.github.flinkdb2.error.BadInputException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Parses one schema block. */
 final class SchemaReader {
@@ -32,7 +31,10 @@ final class SchemaReader {
     private FieldSchema readField() throws IOException {
         expect(JsonToken.START_OBJECT);
         if (++fieldCount > MAX_FIELDS) {
-            throw new BadInputException("The event's schema has more fields than the limit of " + MAX_FIELDS + ". Leave columns out with column.exclude.list in Debezium.");
+            throw new BadInputException(
+                    "The event's schema has more fields than the limit of "
+                            + MAX_FIELDS
+                            + ". Leave columns out with column.exclude.list in Debezium.");
         }
         FieldSchema schema = new FieldSchema();
         for (String name; (name = parser.nextFieldName()) != null; ) {
@@ -83,7 +85,8 @@ final class SchemaReader {
         expect(JsonToken.START_OBJECT);
         Map<String, String> parameters = new HashMap<>();
         for (String name; (name = parser.nextFieldName()) != null; ) {
-            if (parser.nextToken() != JsonToken.VALUE_NULL && ConnectTypes.PARAMETERS.contains(name)) {
+            if (parser.nextToken() != JsonToken.VALUE_NULL
+                    && ConnectTypes.PARAMETERS.contains(name)) {
                 parameters.put(name, readText());
             }
             parser.skipChildren();
@@ -105,6 +108,9 @@ final class SchemaReader {
     }
 
     private BadInputException notConnect() {
-        return new BadInputException("The event's schema is not a Kafka Connect schema at " + BadValueException.show(parser.getParsingContext().pathAsPointer()) + ". Write the events with Connect's JsonConverter.");
+        return new BadInputException(
+                "The event's schema is not a Kafka Connect schema at "
+                        + BadValueException.show(parser.getParsingContext().pathAsPointer())
+                        + ". Write the events with Connect's JsonConverter.");
     }
 }

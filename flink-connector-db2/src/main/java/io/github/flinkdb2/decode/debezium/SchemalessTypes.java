@@ -1,20 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.github.flinkdb2.change.ColumnType;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import org.apache.flink.configuration.ReadableConfig;
-import io.github.flinkdb2.change.TableId;
-import java.util.concurrent.TimeUnit;
-
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.change.TableId;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
+import org.apache.flink.configuration.ReadableConfig;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The meaning of fields that no schema describes: from a declared source type or from the Db2
@@ -53,7 +53,11 @@ final class SchemalessTypes {
             return NumberFields.unsigned(type.unsignedBits());
         }
         if (type.isDecimal()) {
-            return decimal(SourceType.decimal(type.base.equals("DECFLOAT") ? null : type.length, Objects.requireNonNullElse(type.scale, 0)), Objects.requireNonNullElse(type.scale, 0));
+            return decimal(
+                    SourceType.decimal(
+                            type.base.equals("DECFLOAT") ? null : type.length,
+                            Objects.requireNonNullElse(type.scale, 0)),
+                    Objects.requireNonNullElse(type.scale, 0));
         }
         ColumnType string = type.stringType();
         if (string != null) {
@@ -64,7 +68,11 @@ final class SchemalessTypes {
     }
 
     private @Nullable FieldType declaredByName(SourceType type) {
-        int digits = Math.min(9, Objects.requireNonNullElse(type.length, type.name.equals("DATETIME") ? 3 : 6));
+        int digits =
+                Math.min(
+                        9,
+                        Objects.requireNonNullElse(
+                                type.length, type.name.equals("DATETIME") ? 3 : 6));
         switch (type.name) {
             case "BOOLEAN":
             case "BOOL":
@@ -92,7 +100,10 @@ final class SchemalessTypes {
             case "DATE":
                 return TemporalFields.DATE;
             case "TIME":
-                return TemporalFields.time(timeMode == TimePrecisionMode.ADAPTIVE_TIME_MICROSECONDS ? MICROSECONDS : unitOf(digits));
+                return TemporalFields.time(
+                        timeMode == TimePrecisionMode.ADAPTIVE_TIME_MICROSECONDS
+                                ? MICROSECONDS
+                                : unitOf(digits));
             case "DATETIME":
                 return TemporalFields.timestamp(digits, unitOf(digits));
             case "TIMESTAMP":
@@ -134,7 +145,9 @@ final class SchemalessTypes {
             case INSTANT:
                 // The default mode is MySQL's, which has nothing finer than microseconds.
                 boolean mysql = timeMode == TimePrecisionMode.ADAPTIVE_TIME_MICROSECONDS;
-                return timestamp(type.getScale(), unitOf(mysql ? Math.min(6, type.getScale()) : type.getScale()));
+                return timestamp(
+                        type.getScale(),
+                        unitOf(mysql ? Math.min(6, type.getScale()) : type.getScale()));
             default:
                 return StringFields.text(type);
         }
@@ -150,7 +163,9 @@ final class SchemalessTypes {
     }
 
     private FieldType targetDecimal(ColumnType type) {
-        if (unsignedMode == BigintUnsignedHandlingMode.LONG || decimalMode == DecimalHandlingMode.PRECISE || !type.equals(NumberFields.UNSIGNED_BIGINT)) {
+        if (unsignedMode == BigintUnsignedHandlingMode.LONG
+                || decimalMode == DecimalHandlingMode.PRECISE
+                || !type.equals(NumberFields.UNSIGNED_BIGINT)) {
             return decimal(type, type.getScale());
         }
         FieldType encoded = NumberFields.encodedDecimal(type, 0);
@@ -162,41 +177,54 @@ final class SchemalessTypes {
             return TemporalFields.time(unitOf(6));
         }
         FieldType time = TemporalFields.time(MICROSECONDS);
-        return new FieldType(ColumnType.TIME, value -> {
-            if (value instanceof Number) {
-                throw ambiguous(value, "is in a unit that depends on the source's fraction digits");
-            }
-            return time.convert(value);
-        });
+        return new FieldType(
+                ColumnType.TIME,
+                value -> {
+                    if (value instanceof Number) {
+                        throw ambiguous(
+                                value, "is in a unit that depends on the source's fraction digits");
+                    }
+                    return time.convert(value);
+                });
     }
 
     /** Text is NaN, an infinity, or a decimal in the string mode. */
     private FieldType floating(FieldType type) {
-        return decimalMode == DecimalHandlingMode.STRING ? type : new FieldType(type.columnType(), value -> type.convert(refuseDigits(value)));
+        return decimalMode == DecimalHandlingMode.STRING
+                ? type
+                : new FieldType(type.columnType(), value -> type.convert(refuseDigits(value)));
     }
 
     /** Of the source types that become a small integer, only BIT(n) comes as text. */
     private static FieldType integerOrBits(FieldType integer, TableId table, String column) {
         AtomicBoolean warned = new AtomicBoolean();
-        return new FieldType(integer.columnType(), value -> {
-            if (!(value instanceof String)) {
-                return integer.convert(value);
-            }
-            Object number = integer.convert(NumberFields.fromBits(refuseDigits(value)));
-            if (!warned.getAndSet(true)) {
-                LOG.warn("Table {}, column {}: text for an integer column is read as BIT(n). If the source is a DECIMAL, declare it in column-types.", table, column);
-            }
-            return number;
-        });
+        return new FieldType(
+                integer.columnType(),
+                value -> {
+                    if (!(value instanceof String)) {
+                        return integer.convert(value);
+                    }
+                    Object number = integer.convert(NumberFields.fromBits(refuseDigits(value)));
+                    if (!warned.getAndSet(true)) {
+                        LOG.warn(
+                                "Table {}, column {}: text for an integer column is read as BIT(n)."
+                                    + " If the source is a DECIMAL, declare it in column-types.",
+                                table,
+                                column);
+                    }
+                    return number;
+                });
     }
 
     private static FieldType withoutText(FieldType type, String why) {
-        return new FieldType(type.columnType(), value -> {
-            if (value instanceof String) {
-                throw ambiguous(value, why);
-            }
-            return type.convert(value);
-        });
+        return new FieldType(
+                type.columnType(),
+                value -> {
+                    if (value instanceof String) {
+                        throw ambiguous(value, why);
+                    }
+                    return type.convert(value);
+                });
     }
 
     private static Object refuseDigits(Object value) {
@@ -207,11 +235,17 @@ final class SchemalessTypes {
     }
 
     private static BadValueException ambiguous(Object value, String why) {
-        return BadValueException.malformed(value, why + ". Declare the column's source type in column-types, or send the events with their schema.");
+        return BadValueException.malformed(
+                value,
+                why
+                        + ". Declare the column's source type in column-types, or send the events"
+                        + " with their schema.");
     }
 
     private FieldType timestamp(int digits, TimeUnit unit) {
-        return timeMode == TimePrecisionMode.ISOSTRING ? TemporalFields.timestamp(digits, unit) : TemporalFields.timestampOrInstant(digits, unit);
+        return timeMode == TimePrecisionMode.ISOSTRING
+                ? TemporalFields.timestamp(digits, unit)
+                : TemporalFields.timestampOrInstant(digits, unit);
     }
 
     private TimeUnit unitOf(int digits) {

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.flinkdb2.change.ColumnType;
-import java.util.function.IntFunction;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A column's type in its source database, as Debezium propagates it or the user declares it. */
 final class SourceType {
@@ -21,14 +22,66 @@ final class SourceType {
     private static final int UNLIMITED = 500_000_000;
 
     private static final Pattern DECLARATION =
-            Pattern.compile("([A-Z][A-Z0-9_ ]*?) ?(?:\\( ?(\\d{1,9}) ?(?:, ?(-?\\d{1,4}) ?)?\\))?((?: [A-Z]+)*)");
+            Pattern.compile(
+                    "([A-Z][A-Z0-9_ ]*?) ?(?:\\( ?(\\d{1,9}) ?(?:, ?(-?\\d{1,4}) ?)?\\))?((?:"
+                            + " [A-Z]+)*)");
     private static final Map<String, Integer> INTEGER_BITS =
-            Map.of("TINYINT", 8, "SMALLINT", 16, "MEDIUMINT", 24, "INT", 32, "INTEGER", 32, "BIGINT", 64);
-    private static final Set<String> DECIMALS = Set.of("DECIMAL", "DEC", "FIXED", "NUMERIC", "NUMBER", "DECFLOAT", "MONEY", "SMALLMONEY");
-    private static final Set<String> STRINGS = Set.of("CHAR", "CHARACTER", "NCHAR", "BPCHAR", "VARCHAR", "VARCHAR2", "NVARCHAR", "NVARCHAR2", "NATIONAL", "GRAPHIC", "VARGRAPHIC", "STRING");
-    private static final Set<String> TEXTS = Set.of("TEXT", "TINYTEXT", "MEDIUMTEXT", "LONGTEXT", "NTEXT", "CITEXT", "CLOB", "NCLOB", "DBCLOB", "LONG", "JSON", "JSONB", "XML", "XMLTYPE");
+            Map.of(
+                    "TINYINT",
+                    8,
+                    "SMALLINT",
+                    16,
+                    "MEDIUMINT",
+                    24,
+                    "INT",
+                    32,
+                    "INTEGER",
+                    32,
+                    "BIGINT",
+                    64);
+    private static final Set<String> DECIMALS =
+            Set.of(
+                    "DECIMAL",
+                    "DEC",
+                    "FIXED",
+                    "NUMERIC",
+                    "NUMBER",
+                    "DECFLOAT",
+                    "MONEY",
+                    "SMALLMONEY");
+    private static final Set<String> STRINGS =
+            Set.of(
+                    "CHAR",
+                    "CHARACTER",
+                    "NCHAR",
+                    "BPCHAR",
+                    "VARCHAR",
+                    "VARCHAR2",
+                    "NVARCHAR",
+                    "NVARCHAR2",
+                    "NATIONAL",
+                    "GRAPHIC",
+                    "VARGRAPHIC",
+                    "STRING");
+    private static final Set<String> TEXTS =
+            Set.of(
+                    "TEXT",
+                    "TINYTEXT",
+                    "MEDIUMTEXT",
+                    "LONGTEXT",
+                    "NTEXT",
+                    "CITEXT",
+                    "CLOB",
+                    "NCLOB",
+                    "DBCLOB",
+                    "LONG",
+                    "JSON",
+                    "JSONB",
+                    "XML",
+                    "XMLTYPE");
     private static final Set<String> BINARIES = Set.of("BINARY", "VARBINARY", "RAW", "BYTES");
-    private static final Set<String> BLOBS = Set.of("BLOB", "TINYBLOB", "MEDIUMBLOB", "LONGBLOB", "BYTEA", "IMAGE");
+    private static final Set<String> BLOBS =
+            Set.of("BLOB", "TINYBLOB", "MEDIUMBLOB", "LONGBLOB", "BYTEA", "IMAGE");
 
     /** In upper case, and empty where it is not known. */
     final String name;
@@ -55,9 +108,14 @@ final class SourceType {
 
     /** Reads a type as SQL spells it, such as {@code DECIMAL(10, 2) UNSIGNED}. */
     static SourceType parse(String declaration) {
-        Matcher parts = DECLARATION.matcher(declaration.trim().replaceAll("\\s+", " ").toUpperCase(Locale.ROOT));
+        Matcher parts =
+                DECLARATION.matcher(
+                        declaration.trim().replaceAll("\\s+", " ").toUpperCase(Locale.ROOT));
         return parts.matches()
-                ? new SourceType(parts.group(1) + parts.group(4), number(parts.group(2)), number(parts.group(3)))
+                ? new SourceType(
+                        parts.group(1) + parts.group(4),
+                        number(parts.group(2)),
+                        number(parts.group(3)))
                 : new SourceType("", null, null);
     }
 
@@ -65,20 +123,28 @@ final class SourceType {
         try {
             return parameter == null ? null : Integer.valueOf(parameter);
         } catch (NumberFormatException e) {
-            throw BadValueException.malformed(parameter, "in the schema is not a length or a scale. Check what wrote the event.");
+            throw BadValueException.malformed(
+                    parameter,
+                    "in the schema is not a length or a scale. Check what wrote the event.");
         }
     }
 
     static int checkScale(int scale) {
         if (Math.abs((long) scale) > Limits.EXPONENT) {
-            throw BadValueException.malformed(scale, "in the schema is past the limit of " + Limits.EXPONENT + " for a scale. Check what wrote the event.");
+            throw BadValueException.malformed(
+                    scale,
+                    "in the schema is past the limit of "
+                            + Limits.EXPONENT
+                            + " for a scale. Check what wrote the event.");
         }
         return scale;
     }
 
     /** The width of an unsigned integer type, else 0. */
     int unsignedBits() {
-        return name.contains("UNSIGNED") || name.contains("ZEROFILL") ? INTEGER_BITS.getOrDefault(base, 0) : 0;
+        return name.contains("UNSIGNED") || name.contains("ZEROFILL")
+                ? INTEGER_BITS.getOrDefault(base, 0)
+                : 0;
     }
 
     boolean isDecimal() {
@@ -86,17 +152,26 @@ final class SourceType {
     }
 
     ColumnType decimalType() {
-        // PostgreSQL reports a NUMERIC with no precision as 0 or 131089 digits, Oracle with no scale.
-        boolean fixed = length != null && length <= Limits.NUMBER_LENGTH && scale != null && !base.equals("DECFLOAT");
+        // PostgreSQL reports a NUMERIC with no precision as 0 or 131089 digits, Oracle with no
+        // scale.
+        boolean fixed =
+                length != null
+                        && length <= Limits.NUMBER_LENGTH
+                        && scale != null
+                        && !base.equals("DECFLOAT");
         return fixed ? decimal(length, checkScale(requireNonNull(scale))) : ColumnType.DECIMAL;
     }
 
-    /** PostgreSQL and Oracle allow scales that are negative or above the precision. Db2 does not. */
+    /**
+     * PostgreSQL and Oracle allow scales that are negative or above the precision. Db2 does not.
+     */
     static ColumnType decimal(@Nullable Integer precision, int scale) {
         if (precision == null || precision <= 0 || precision > Limits.NUMBER_LENGTH) {
             return ColumnType.DECIMAL;
         }
-        return scale < 0 ? ColumnType.decimal(precision - scale, 0) : ColumnType.decimal(Math.max(precision, scale), scale);
+        return scale < 0
+                ? ColumnType.decimal(precision - scale, 0)
+                : ColumnType.decimal(Math.max(precision, scale), scale);
     }
 
     /** The column type, if this is a character type. */
@@ -112,17 +187,22 @@ final class SourceType {
         if (BINARIES.contains(base)) {
             return sized(ColumnType::bytes, ColumnType.BYTES, ColumnType.BLOB);
         }
-        return BLOBS.contains(base) || name.equals("LONG RAW") || name.equals("LONG VARBINARY") ? ColumnType.BLOB : null;
+        return BLOBS.contains(base) || name.equals("LONG RAW") || name.equals("LONG VARBINARY")
+                ? ColumnType.BLOB
+                : null;
     }
 
-    private ColumnType sized(IntFunction<ColumnType> withLength, ColumnType unknown, ColumnType large) {
+    private ColumnType sized(
+            IntFunction<ColumnType> withLength, ColumnType unknown, ColumnType large) {
         if (length == null || length == 0) {
             return unknown;
         }
         return length < 0 || length > UNLIMITED ? large : withLength.apply(length);
     }
 
-    /** The fraction digits of a timestamp: MySQL gives them as its length, the others as its scale. */
+    /**
+     * The fraction digits of a timestamp: MySQL gives them as its length, the others as its scale.
+     */
     int fractionDigits(int otherwise) {
         if (length == null && scale == null) {
             return name.equals("DATETIME") || name.equals("TIMESTAMP") ? 0 : otherwise;

@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import java.util.ArrayList;
-import java.util.Base64;
-import java.nio.ByteBuffer;
+import static org.apache.flink.util.Preconditions.checkArgument;
+
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.decode.JsonText;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
 import org.apache.flink.util.StringUtils;
-import static org.apache.flink.util.Preconditions.checkArgument;
+import org.jspecify.annotations.Nullable;
 
 /** Character and binary strings, and nested values as JSON text. */
 final class StringFields {
@@ -20,18 +21,25 @@ final class StringFields {
     private StringFields() {}
 
     static FieldType text(ColumnType type) {
-        return new FieldType(type, value -> value instanceof Map || value instanceof List ? JsonText.of(value) : value.toString());
+        return new FieldType(
+                type,
+                value ->
+                        value instanceof Map || value instanceof List
+                                ? JsonText.of(value)
+                                : value.toString());
     }
 
     /** An array whose elements have a logical type, and would be unreadable as they come. */
     static FieldType arrayOf(FieldType element) {
-        return new FieldType(ColumnType.TEXT, array -> {
-            List<@Nullable Object> elements = new ArrayList<>();
-            for (Object value : NestedJson.elementsOf(array)) {
-                elements.add(value == null ? null : element.convert(value));
-            }
-            return JsonText.of(elements);
-        });
+        return new FieldType(
+                ColumnType.TEXT,
+                array -> {
+                    List<@Nullable Object> elements = new ArrayList<>();
+                    for (Object value : NestedJson.elementsOf(array)) {
+                        elements.add(value == null ? null : element.convert(value));
+                    }
+                    return JsonText.of(elements);
+                });
     }
 
     static FieldType bytes(ColumnType type, BinaryHandlingMode mode) {
@@ -43,7 +51,13 @@ final class StringFields {
             try {
                 return decode((String) value, mode);
             } catch (IllegalArgumentException e) {
-                throw BadValueException.malformed(value, "is not " + (mode == BinaryHandlingMode.BYTES ? BinaryHandlingMode.BASE64 : mode) + ". Set binary.handling.mode as in Debezium.");
+                throw BadValueException.malformed(
+                        value,
+                        "is not "
+                                + (mode == BinaryHandlingMode.BYTES
+                                        ? BinaryHandlingMode.BASE64
+                                        : mode)
+                                + ". Set binary.handling.mode as in Debezium.");
             }
         }
         if (value instanceof ByteBuffer) {
@@ -61,7 +75,9 @@ final class StringFields {
     static byte[] decode(String text, BinaryHandlingMode mode) {
         switch (mode) {
             case HEX:
-                checkArgument(text.length() % 2 == 0 && HEX.matcher(text).matches(), "Not pairs of hex digits.");
+                checkArgument(
+                        text.length() % 2 == 0 && HEX.matcher(text).matches(),
+                        "Not pairs of hex digits.");
                 return StringUtils.hexStringToByte(text);
             case BASE64_URL_SAFE:
                 return Base64.getUrlDecoder().decode(text);

@@ -1,16 +1,17 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import java.util.ArrayList;
-import io.github.flinkdb2.error.BadInputException;
+import static java.util.Objects.requireNonNull;
+
 import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.error.BadInputException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.github.flinkdb2.change.TableId;
-import io.github.flinkdb2.change.TableSchema;
-import static java.util.Objects.requireNonNull;
 
 /** A table's schema, with the meaning of each column. Immutable. */
 final class TableLayout {
@@ -43,9 +44,19 @@ final class TableLayout {
     }
 
     /** Keeps {@code previous} as its schema if nothing in it has changed. */
-    TableLayout(TableId table, List<Field> fields, List<String> key, @Nullable EventSchema origin, @Nullable TableSchema previous) {
+    TableLayout(
+            TableId table,
+            List<Field> fields,
+            List<String> key,
+            @Nullable EventSchema origin,
+            @Nullable TableSchema previous) {
         if (fields.size() > Limits.COLUMNS) {
-            throw new BadInputException("Table " + table + " has more columns than the limit of " + Limits.COLUMNS + ". Leave some out with column.exclude.list in Debezium.");
+            throw new BadInputException(
+                    "Table "
+                            + table
+                            + " has more columns than the limit of "
+                            + Limits.COLUMNS
+                            + ". Leave some out with column.exclude.list in Debezium.");
         }
         this.origin = origin;
         names = new String[fields.size()];
@@ -60,12 +71,23 @@ final class TableLayout {
             types[i] = field.type;
             open[i] = field.open;
             if (names[i].isEmpty() || indexes.put(names[i], i) != null) {
-                throw new BadInputException("Table " + table + " has a column with no name, or two named " + BadValueException.show(names[i]) + ". Check what wrote the event.");
+                throw new BadInputException(
+                        "Table "
+                                + table
+                                + " has a column with no name, or two named "
+                                + BadValueException.show(names[i])
+                                + ". Check what wrote the event.");
             }
         }
         for (String name : key) {
             if (!indexes.containsKey(name)) {
-                throw new BadInputException("Table " + table + ", column " + name + ": it is in the record's key but not in its value. Have Debezium include the column, or give the record no key.");
+                throw new BadInputException(
+                        "Table "
+                                + table
+                                + ", column "
+                                + name
+                                + ": it is in the record's key but not in its value. Have Debezium"
+                                + " include the column, or give the record no key.");
             }
         }
         TableSchema built = TableSchema.of(table, columns, key);
@@ -78,7 +100,9 @@ final class TableLayout {
 
     /** The index of a column, which is usually {@code likely}, or -1. */
     int indexOf(String name, int likely) {
-        return likely < names.length && names[likely].equals(name) ? likely : indexes.getOrDefault(name, -1);
+        return likely < names.length && names[likely].equals(name)
+                ? likely
+                : indexes.getOrDefault(name, -1);
     }
 
     @Nullable FieldType type(int column) {

@@ -1,21 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import java.util.ArrayList;
 import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.change.TableId;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.configuration.ReadableConfig;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.flink.configuration.ReadableConfig;
-import java.util.Set;
-import io.github.flinkdb2.change.TableId;
 
 /** Works out the layout for each event. It stays the same instance until its table changes. */
 final class TableLayouts {
@@ -29,7 +29,11 @@ final class TableLayouts {
     private final Placeholder placeholder;
     private final ChangeDecoder.Context context;
 
-    TableLayouts(ReadableConfig options, List<ColumnDeclaration> declarations, Placeholder placeholder, ChangeDecoder.Context context) {
+    TableLayouts(
+            ReadableConfig options,
+            List<ColumnDeclaration> declarations,
+            Placeholder placeholder,
+            ChangeDecoder.Context context) {
         this.declarations = declarations;
         this.schemaless = new SchemalessTypes(options);
         this.binaryMode = options.get(DebeziumJsonOptions.BINARY_HANDLING_MODE);
@@ -47,8 +51,11 @@ final class TableLayouts {
     }
 
     /** For an event with a schema. */
-    TableLayout described(TableId table, @Nullable TableLayout current, EventSchema schema, List<String> key) {
-        if (current != null && current.origin == schema && current.schema.getPrimaryKey().equals(key)) {
+    TableLayout described(
+            TableId table, @Nullable TableLayout current, EventSchema schema, List<String> key) {
+        if (current != null
+                && current.origin == schema
+                && current.schema.getPrimaryKey().equals(key)) {
             return current;
         }
         List<TableLayout.Field> fields = new ArrayList<>();
@@ -59,7 +66,11 @@ final class TableLayouts {
             } catch (BadValueException e) {
                 throw e.at(table, field.field);
             }
-            fields.add(new TableLayout.Field(type.column(field.field, field.optional, field.defaultValue), type, false));
+            fields.add(
+                    new TableLayout.Field(
+                            type.column(field.field, field.optional, field.defaultValue),
+                            type,
+                            false));
         }
         return new TableLayout(table, fields, key, schema, current == null ? null : current.schema);
     }
@@ -74,18 +85,31 @@ final class TableLayouts {
         ColumnType.Kind kind = described.columnType().getKind();
         ColumnType.Kind wanted = declared.columnType().getKind();
         if (field.logicalName != null) {
-            return kind == ColumnType.Kind.TIME && wanted == ColumnType.Kind.BIGINT ? declared : described;
+            return kind == ColumnType.Kind.TIME && wanted == ColumnType.Kind.BIGINT
+                    ? declared
+                    : described;
         }
         if (field.type.equals("bytes")) {
             boolean binary = wanted == ColumnType.Kind.BYTES || wanted == ColumnType.Kind.BLOB;
-            return binary ? StringFields.bytes(declared.columnType(), BinaryHandlingMode.BYTES) : described;
+            return binary
+                    ? StringFields.bytes(declared.columnType(), BinaryHandlingMode.BYTES)
+                    : described;
         }
         return declared;
     }
 
     /** For an event without a schema: all columns seen so far, and those that these rows add. */
-    TableLayout cumulative(TableId table, @Nullable TableLayout current, List<String> key, @Nullable RawRow first, @Nullable RawRow second) {
-        if (current != null && current.origin == null && holds(current, first) && holds(current, second) && current.schema.getPrimaryKey().equals(key)) {
+    TableLayout cumulative(
+            TableId table,
+            @Nullable TableLayout current,
+            List<String> key,
+            @Nullable RawRow first,
+            @Nullable RawRow second) {
+        if (current != null
+                && current.origin == null
+                && holds(current, first)
+                && holds(current, second)
+                && current.schema.getPrimaryKey().equals(key)) {
             return current;
         }
         Map<String, TableLayout.Field> fields = new LinkedHashMap<>();
@@ -98,13 +122,19 @@ final class TableLayouts {
         for (String name : key) {
             fields.computeIfAbsent(name, missing -> firstSeen(table, missing));
         }
-        return new TableLayout(table, new ArrayList<>(fields.values()), key, null, current == null ? null : current.schema);
+        return new TableLayout(
+                table,
+                new ArrayList<>(fields.values()),
+                key,
+                null,
+                current == null ? null : current.schema);
     }
 
     private boolean holds(TableLayout layout, @Nullable RawRow row) {
         for (int i = 0; row != null && i < row.size(); i++) {
             int column = layout.indexOf(row.name(i), i);
-            if (column < 0 || layout.isOpen(column) && outgrows(layout.type(column), row.value(i))) {
+            if (column < 0
+                    || layout.isOpen(column) && outgrows(layout.type(column), row.value(i))) {
                 return false;
             }
         }
@@ -131,7 +161,8 @@ final class TableLayouts {
         for (int i = 0; row != null && i < row.size(); i++) {
             String name = row.name(i);
             Object value = row.value(i);
-            TableLayout.Field field = fields.computeIfAbsent(name, missing -> firstSeen(table, missing));
+            TableLayout.Field field =
+                    fields.computeIfAbsent(name, missing -> firstSeen(table, missing));
             if (value != null && field.open && outgrows(field.type, value)) {
                 warnOfPlainTypes(table, name);
                 fields.put(name, ofTarget(table, name, SchemalessTypes.plainTypeOf(value)));
@@ -146,13 +177,17 @@ final class TableLayouts {
         }
         return context.targetType(table, name)
                 .map(type -> ofTarget(table, name, type))
-                .orElseGet(() -> new TableLayout.Field(Column.of(name, ColumnType.NULL), null, true));
+                .orElseGet(
+                        () -> new TableLayout.Field(Column.of(name, ColumnType.NULL), null, true));
     }
 
-    /** Plain types take this way too, so that a restart, which finds them in Db2, changes nothing. */
+    /**
+     * Plain types take this way too, so that a restart, which finds them in Db2, changes nothing.
+     */
     private TableLayout.Field ofTarget(TableId table, String name, ColumnType target) {
         FieldType type = schemaless.ofTarget(target, table, name);
-        return new TableLayout.Field(Column.of(name, type.columnType()), type, target.equals(ColumnType.BIGINT));
+        return new TableLayout.Field(
+                Column.of(name, type.columnType()), type, target.equals(ColumnType.BIGINT));
     }
 
     private @Nullable FieldType declared(TableId table, String column) {
@@ -166,7 +201,13 @@ final class TableLayouts {
 
     private void warnOfPlainTypes(TableId table, String column) {
         if (warned.add(table)) {
-            LOG.warn("The events of {} carry no schema, so columns such as {} get plain JSON types: dates and times will arrive as numbers, and decimals and binary values as base64. To have them decoded, send the events with their schema, create the Db2 table first, or declare column-types.", table, column);
+            LOG.warn(
+                    "The events of {} carry no schema, so columns such as {} get plain JSON types:"
+                        + " dates and times will arrive as numbers, and decimals and binary values"
+                        + " as base64. To have them decoded, send the events with their schema,"
+                        + " create the Db2 table first, or declare column-types.",
+                    table,
+                    column);
         }
     }
 }

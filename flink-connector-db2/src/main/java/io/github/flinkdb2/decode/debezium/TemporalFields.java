@@ -3,19 +3,18 @@ package io.github.flinkdb2.decode.debezium;
 
 import io.github.flinkdb2.change.ColumnType;
 import java.time.DateTimeException;
-import java.time.format.DateTimeFormatter;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.time.ZoneOffset;
-
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalAccessor;
 
 /**
  * Dates, times and timestamps, from a count since the epoch or midnight, ISO 8601 text or a struct.
@@ -37,23 +36,29 @@ final class TemporalFields {
 
     /** A local timestamp. The Z that Debezium puts after its text means nothing. */
     static FieldType timestamp(int digits, TimeUnit unit) {
-        return new FieldType(ColumnType.timestamp(digits), value -> {
-            Object time = toTimestamp(value, unit);
-            return time instanceof Instant ? LocalDateTime.ofInstant((Instant) time, ZoneOffset.UTC) : time;
-        });
+        return new FieldType(
+                ColumnType.timestamp(digits),
+                value -> {
+                    Object time = toTimestamp(value, unit);
+                    return time instanceof Instant
+                            ? LocalDateTime.ofInstant((Instant) time, ZoneOffset.UTC)
+                            : time;
+                });
     }
 
     static FieldType instant(int digits, TimeUnit unit) {
-        return new FieldType(ColumnType.instant(digits), value -> {
-            Object time = toTimestamp(value, unit);
-            if (time instanceof Instant) {
-                return time;
-            }
-            if (value instanceof Number) {
-                return ((LocalDateTime) time).toInstant(ZoneOffset.UTC);
-            }
-            throw BadValueException.isNot(value, "a timestamp with an offset");
-        });
+        return new FieldType(
+                ColumnType.instant(digits),
+                value -> {
+                    Object time = toTimestamp(value, unit);
+                    if (time instanceof Instant) {
+                        return time;
+                    }
+                    if (value instanceof Number) {
+                        return ((LocalDateTime) time).toInstant(ZoneOffset.UTC);
+                    }
+                    throw BadValueException.isNot(value, "a timestamp with an offset");
+                });
     }
 
     /** A timestamp whose source type is not known: an instant if it has an offset, else local. */
@@ -66,7 +71,8 @@ final class TemporalFields {
             return LocalDate.ofEpochDay(checkDay(NumberFields.toLong(value), value));
         }
         if (value instanceof java.util.Date) {
-            return LocalDate.ofEpochDay(checkDay(Math.floorDiv(count(value), TimeUnit.DAYS.toMillis(1)), value));
+            return LocalDate.ofEpochDay(
+                    checkDay(Math.floorDiv(count(value), TimeUnit.DAYS.toMillis(1)), value));
         }
         try {
             return value instanceof String
@@ -81,14 +87,22 @@ final class TemporalFields {
         if (value instanceof Number || value instanceof java.util.Date) {
             long count = count(value);
             if (count < 0 || count >= unit.convert(1, TimeUnit.DAYS)) {
-                throw BadValueException.unstorable(value, nameOf(unit) + " is not a time from 00:00:00 to 23:59:59. Store the number in a BIGINT column, or check the unit.");
+                throw BadValueException.unstorable(
+                        value,
+                        nameOf(unit)
+                                + " is not a time from 00:00:00 to 23:59:59. Store the number in a"
+                                + " BIGINT column, or check the unit.");
             }
             return LocalTime.ofNanoOfDay(unit.toNanos(count));
         }
         try {
             if (value instanceof String) {
                 TemporalAccessor parsed = DateTimeFormatter.ISO_TIME.parse((String) value);
-                return LocalTime.from(parsed).minusSeconds(parsed.isSupported(ChronoField.OFFSET_SECONDS) ? parsed.get(ChronoField.OFFSET_SECONDS) : 0);
+                return LocalTime.from(parsed)
+                        .minusSeconds(
+                                parsed.isSupported(ChronoField.OFFSET_SECONDS)
+                                        ? parsed.get(ChronoField.OFFSET_SECONDS)
+                                        : 0);
             }
             Map<?, ?> fields = fieldsOf(value, "a time");
             return timeOf(fields).minusSeconds(optionalPart(fields, "offsetSeconds"));
@@ -104,7 +118,8 @@ final class TemporalFields {
             long perSecond = unit.convert(1, TimeUnit.SECONDS);
             long seconds = Math.floorDiv(count, perSecond);
             checkDay(Math.floorDiv(seconds, SECONDS_PER_DAY), value);
-            return LocalDateTime.ofEpochSecond(seconds, (int) unit.toNanos(Math.floorMod(count, perSecond)), ZoneOffset.UTC);
+            return LocalDateTime.ofEpochSecond(
+                    seconds, (int) unit.toNanos(Math.floorMod(count, perSecond)), ZoneOffset.UTC);
         }
         try {
             if (value instanceof String) {
@@ -113,7 +128,9 @@ final class TemporalFields {
             }
             Map<?, ?> fields = fieldsOf(value, "a timestamp");
             LocalDateTime local = dateOf(fields).atTime(timeOf(fields));
-            return fields.get("offsetSeconds") == null ? local : local.toInstant(ZoneOffset.ofTotalSeconds(part(fields, "offsetSeconds")));
+            return fields.get("offsetSeconds") == null
+                    ? local
+                    : local.toInstant(ZoneOffset.ofTotalSeconds(part(fields, "offsetSeconds")));
         } catch (DateTimeException e) {
             throw notInCalendar(value, "timestamp");
         }
@@ -124,12 +141,17 @@ final class TemporalFields {
     }
 
     private static long count(Object value) {
-        return value instanceof java.util.Date ? ((java.util.Date) value).getTime() : NumberFields.toLong(value);
+        return value instanceof java.util.Date
+                ? ((java.util.Date) value).getTime()
+                : NumberFields.toLong(value);
     }
 
     private static long checkDay(long epochDay, Object value) {
         if (epochDay < FIRST_DAY || epochDay > LAST_DAY) {
-            throw BadValueException.unstorable(value, "is outside the years 1 to 9999 that Db2 holds. Correct it in the source or, if the event has no schema, check time.precision.mode and column-types.");
+            throw BadValueException.unstorable(
+                    value,
+                    "is outside the years 1 to 9999 that Db2 holds. Correct it in the source or, if"
+                        + " the event has no schema, check time.precision.mode and column-types.");
         }
         return epochDay;
     }
@@ -155,7 +177,11 @@ final class TemporalFields {
     }
 
     private static LocalTime timeOf(Map<?, ?> fields) {
-        return LocalTime.of(part(fields, "hour"), part(fields, "minute"), part(fields, "second"), optionalPart(fields, "nanos"));
+        return LocalTime.of(
+                part(fields, "hour"),
+                part(fields, "minute"),
+                part(fields, "second"),
+                optionalPart(fields, "nanos"));
     }
 
     private static int optionalPart(Map<?, ?> fields, String name) {
@@ -175,10 +201,16 @@ final class TemporalFields {
     }
 
     private static BadValueException infinite(Object value) {
-        return BadValueException.unstorable(value, "is not a time that Db2 holds. Correct it in the source, or set sink.bad-rows.");
+        return BadValueException.unstorable(
+                value,
+                "is not a time that Db2 holds. Correct it in the source, or set sink.bad-rows.");
     }
 
     private static BadValueException notInCalendar(Object value, String what) {
-        return BadValueException.unstorable(value, "is not a valid " + what + ". Correct it in the source, or check the column's type.");
+        return BadValueException.unstorable(
+                value,
+                "is not a valid "
+                        + what
+                        + ". Correct it in the source, or check the column's type.");
     }
 }

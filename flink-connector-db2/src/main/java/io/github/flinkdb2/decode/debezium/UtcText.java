@@ -3,8 +3,8 @@ package io.github.flinkdb2.decode.debezium;
 
 import java.time.Instant;
 import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
 import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the one shape in which Debezium writes instants, 2024-02-29T04:34:56.123456Z. The JDK's
@@ -32,7 +32,14 @@ final class UtcText {
         for (int i = FRACTION; i < SHAPE.length(); i++) {
             nanos = nanos * 10 + (i < end ? text.charAt(i) - '0' : 0);
         }
-        return LocalDateTime.of(pair(text, 0) * 100 + pair(text, 2), pair(text, 5), pair(text, 8), pair(text, 11), pair(text, 14), pair(text, 17), nanos)
+        return LocalDateTime.of(
+                        pair(text, 0) * 100 + pair(text, 2),
+                        pair(text, 5),
+                        pair(text, 8),
+                        pair(text, 11),
+                        pair(text, 14),
+                        pair(text, 17),
+                        nanos)
                 .toInstant(ZoneOffset.UTC);
     }
 

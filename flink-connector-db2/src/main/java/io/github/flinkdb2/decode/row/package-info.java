@@ -1,0 +1,5 @@
+/** Flink's own rows as changes. */
+@NullMarked
+package io.github.flinkdb2.decode.row;
+
+import org.jspecify.annotations.NullMarked;
