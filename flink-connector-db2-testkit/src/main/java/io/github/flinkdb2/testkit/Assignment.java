@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+
+/** Db2's rules for putting a value into a marker of a known type, where H2's differ. */
+final class Assignment {
+
+    private Assignment() {}
+
+    static Object assign(Object value, Db2Type type) throws SQLException {
+        if (value instanceof String && type.units != null) {
+            return fit((String) value, type);
+        }
+        if (value instanceof byte[] && type.holdsBytes() && ((byte[]) value).length > type.length) {
+            throw SqlCode.VALUE_TOO_LONG.error(type.toString());
+        }
+        switch (type.kind) {
+            case DECIMAL:
+                return value instanceof BigDecimal ? fit((BigDecimal) value, type) : value;
+            case TIMESTAMP:
+                return value instanceof LocalDateTime
+                        ? cutFraction((LocalDateTime) value, type.length)
+                        : value;
+            case REAL:
+            case DOUBLE:
+                if (value instanceof Number && !Double.isFinite(((Number) value).doubleValue())) {
+                    throw SqlCode.OVERFLOW.error(type.toString());
+                }
+                return value;
+            default:
+                return value;
+        }
+    }
+
+    /** Db2 drops excess blanks and refuses any other excess. */
+    private static String fit(String text, Db2Type type) throws SQLException {
+        if (3L * text.length() <= type.length) {
+            return text;
+        }
+        long excess = lengthOf(text, type) - type.length;
+        if (excess <= 0) {
+            return text;
+        }
+        if (excess > text.length() || !text.endsWith(" ".repeat((int) excess))) {
+            throw SqlCode.VALUE_TOO_LONG.error(type.toString());
+        }
+        return text.substring(0, text.length() - (int) excess);
+    }
+
+    private static int lengthOf(String text, Db2Type type) {
+        if (type.units == Db2Type.Units.OCTETS) {
+            return text.getBytes(StandardCharsets.UTF_8).length;
+        }
+        return type.units == Db2Type.Units.CODEUNITS32
+                ? text.codePointCount(0, text.length())
+                : text.length();
+    }
+
+    private static BigDecimal fit(BigDecimal number, Db2Type type) throws SQLException {
+        if (number.signum() != 0
+                && (long) number.precision() - number.scale() > type.length - type.scale) {
+            throw SqlCode.OVERFLOW.error(type.toString());
+        }
+        return number.setScale(type.scale, RoundingMode.DOWN);
+    }
+
+    private static LocalDateTime cutFraction(LocalDateTime time, long digits) {
+        int step = (int) Math.pow(10, Math.max(0, 9 - digits));
+        return time.withNano(time.getNano() / step * step);
+    }
+}

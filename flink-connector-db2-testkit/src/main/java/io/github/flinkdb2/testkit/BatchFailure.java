@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.BatchUpdateException;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A failed batch as IBM's driver reports it: -4229 outside, and the causes chained behind. */
+final class BatchFailure extends BatchUpdateException {
+
+    private static final long serialVersionUID = 1L;
+
+    private final boolean stopped;
+
+    BatchFailure(int[] counts, List<SQLException> causes) {
+        super(
+                "Batch failure. Use getNextException() to retrieve the errors of its rows."
+                        + " ERRORCODE="
+                        + SqlCode.BATCH_FAILED.code
+                        + ", SQLSTATE=null",
+                null,
+                SqlCode.BATCH_FAILED.code,
+                counts);
+        SQLException last = this;
+        for (SQLException cause : causes) {
+            last.setNextException(cause);
+            last = cause;
+        }
+        stopped = !SqlCode.isAboutOneRow(last);
+    }
+
+    /**
+     * A batch of which no row was tried. An error that a row could cause is given once for each.
+     */
+    static BatchFailure ofAll(int rows, SQLException cause) {
+        List<SQLException> causes = new ArrayList<>(List.of(cause));
+        while (SqlCode.isAboutOneRow(cause) && causes.size() < rows) {
+            causes.add(
+                    new SQLException(
+                            cause.getMessage(), cause.getSQLState(), cause.getErrorCode()));
+        }
+        return new BatchFailure(allFailed(rows), causes);
+    }
+
+    static int[] allFailed(int rows) {
+        int[] counts = new int[rows];
+        Arrays.fill(counts, Statement.EXECUTE_FAILED);
+        return counts;
+    }
+
+    boolean wasStopped() {
+        return stopped;
+    }
+}

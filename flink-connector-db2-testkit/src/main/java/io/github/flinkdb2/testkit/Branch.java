@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.SQLException;
+import java.util.concurrent.TimeUnit;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+
+/** One XA branch, from its start to its commit or rollback. */
+final class Branch {
+
+    /** Where a branch is in the protocol. */
+    enum State {
+        ACTIVE,
+        ENDED,
+        PREPARED,
+        FINISHED
+    }
+
+    final BranchId id;
+    final Transaction transaction;
+
+    private final int timeoutSeconds;
+    private volatile State state;
+
+    /** The work is undone, and the coordinator has yet to learn of it. */
+    private volatile boolean rolledBack;
+
+    private volatile long endedAt;
+
+    Branch(BranchId id, Transaction transaction, State state, int timeoutSeconds) {
+        this.id = id;
+        this.transaction = transaction;
+        this.state = state;
+        this.timeoutSeconds = timeoutSeconds;
+    }
+
+    State state() {
+        return state;
+    }
+
+    boolean isRolledBack() {
+        return rolledBack;
+    }
+
+    synchronized void resume() throws SQLException {
+        require(State.ENDED);
+        state = State.ACTIVE;
+    }
+
+    synchronized void end(boolean failed) throws SQLException {
+        require(State.ACTIVE);
+        endedAt = System.nanoTime();
+        state = State.ENDED;
+        if (rolledBack) {
+            throw new XaError(XAException.XA_RBROLLBACK, id.toString());
+        }
+        if (failed) {
+            undoWork();
+        }
+    }
+
+    synchronized int prepare() throws SQLException {
+        requireEndedIntact();
+        if (transaction.changedRows == 0) {
+            finish(true);
+            return XAResource.XA_RDONLY;
+        }
+        transaction.prepare(id.toString());
+        state = State.PREPARED;
+        return XAResource.XA_OK;
+    }
+
+    synchronized void commit(boolean onePhase) throws SQLException {
+        if (onePhase) {
+            requireEndedIntact();
+        } else {
+            require(State.PREPARED);
+        }
+        finish(true);
+    }
+
+    synchronized void rollback() throws SQLException {
+        if (state != State.PREPARED) {
+            require(State.ENDED);
+        }
+        finish(false);
+    }
+
+    /** What a lock timeout does. */
+    synchronized void undoWork() throws SQLException {
+        rolledBack = true;
+        transaction.rollback();
+    }
+
+    void expireIfDue() throws SQLException {
+        if (isDue()) {
+            synchronized (this) {
+                if (isDue()) {
+                    finish(false);
+                }
+            }
+        }
+    }
+
+    private boolean isDue() {
+        return state == State.ENDED
+                && timeoutSeconds > 0
+                && System.nanoTime() - endedAt >= TimeUnit.SECONDS.toNanos(timeoutSeconds);
+    }
+
+    /** Ends the branch whatever its state, as the server or an administrator can. */
+    synchronized void finish(boolean commit) throws SQLException {
+        if (state == State.FINISHED) {
+            return;
+        }
+        try {
+            if (commit) {
+                transaction.commit();
+            } else {
+                transaction.rollback();
+            }
+        } finally {
+            state = State.FINISHED;
+        }
+    }
+
+    private void requireEndedIntact() throws SQLException {
+        require(State.ENDED);
+        if (rolledBack) {
+            finish(false);
+            throw new XaError(XAException.XA_RBROLLBACK, id.toString());
+        }
+    }
+
+    private void require(State expected) throws XaError {
+        if (state != expected) {
+            throw new XaError(
+                    state == State.FINISHED ? XAException.XAER_NOTA : XAException.XAER_PROTO,
+                    id + " is " + state);
+        }
+    }
+}

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import io.github.flinkdb2.testkit.Branch.State;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.Xid;
+
+/** The unfinished XA branches of one database. */
+final class Branches {
+
+    private final Database database;
+
+    /** Oldest first. */
+    private final Map<BranchId, Branch> branches = new LinkedHashMap<>();
+
+    Branches(Database database) {
+        this.database = database;
+    }
+
+    /**
+     * Takes over the prepared branches of an earlier process, or of another client of the server.
+     */
+    synchronized void adoptInDoubt() throws SQLException {
+        List<String> names =
+                database.storage.shared(
+                        () ->
+                                database.storage.admin.query(
+                                        row -> row.getString(1),
+                                        "SELECT TRANSACTION_NAME FROM"
+                                                + " INFORMATION_SCHEMA.IN_DOUBT"));
+        for (String name : names) {
+            BranchId.parse(name)
+                    .ifPresent(
+                            id ->
+                                    branches.computeIfAbsent(
+                                            id,
+                                            absent ->
+                                                    new Branch(
+                                                            id,
+                                                            Transaction.inDoubt(database, name),
+                                                            State.PREPARED,
+                                                            0)));
+        }
+    }
+
+    synchronized Branch start(BranchId id, int timeoutSeconds) throws SQLException {
+        if (!id.isValid()) {
+            throw new XaError(XAException.XAER_INVAL, id.toString());
+        }
+        if (find(id).isPresent()) {
+            throw new XaError(XAException.XAER_DUPID, id.toString());
+        }
+        Branch branch = new Branch(id, new Transaction(database), State.ACTIVE, timeoutSeconds);
+        branches.put(id, branch);
+        return branch;
+    }
+
+    synchronized Optional<Branch> find(BranchId id) {
+        return Optional.ofNullable(branches.get(id))
+                .filter(branch -> branch.state() != State.FINISHED);
+    }
+
+    Branch get(BranchId id) throws SQLException {
+        expire();
+        return find(id).orElseThrow(() -> new XaError(XAException.XAER_NOTA, id.toString()));
+    }
+
+    List<Xid> inDoubt() throws SQLException {
+        if (database.storage.location.isServer()) {
+            adoptInDoubt();
+        }
+        return unfinished().stream()
+                .filter(branch -> branch.state() == State.PREPARED)
+                .map(branch -> branch.id)
+                .collect(Collectors.toList());
+    }
+
+    /**
+     * Rolls back the ended branches whose timeout has passed. Whoever could notice one calls this
+     * first.
+     */
+    void expire() throws SQLException {
+        for (Branch branch : unfinished()) {
+            branch.expireIfDue();
+        }
+    }
+
+    synchronized List<Branch> unfinished() {
+        branches.values().removeIf(branch -> branch.state() == State.FINISHED);
+        return new ArrayList<>(branches.values());
+    }
+}

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.Connection;
+import org.apache.flink.annotation.PublicEvolving;
+
+/** A call to the database at which a fault can be injected. */
+@PublicEvolving
+public enum Call {
+    /** Opening a connection. */
+    CONNECT,
+    /** Starting an XA branch. */
+    START,
+    /** One execution, or one whole batch, of INSERT, UPDATE, DELETE or MERGE. */
+    WRITE,
+    /** Ending an XA branch. */
+    END,
+    /** Preparing an XA branch. */
+    PREPARE,
+    /** Committing an XA branch, or {@link Connection#commit()}. */
+    COMMIT,
+    /** Rolling back an XA branch, or {@link Connection#rollback()}. */
+    ROLLBACK,
+    /** Listing the branches in doubt. */
+    RECOVER,
+    /** CREATE, ALTER, DROP, RENAME, COMMENT or TRUNCATE. */
+    DDL,
+    /** A REORG through ADMIN_CMD. */
+    REORG
+}

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of one database. It is changed only while {@link Storage} runs nothing else. */
+final class Catalog implements AutoCloseable {
+
+    final TableLimits limits = new TableLimits();
+
+    private final Storage storage;
+    private final H2Dictionary dictionary;
+    private final SystemViews views = new SystemViews();
+    private final Map<TableName, TableDefinition> tables = new ConcurrentHashMap<>();
+
+    Catalog(Storage storage) throws SQLException {
+        this.storage = storage;
+        this.dictionary = new H2Dictionary(storage.admin);
+        views.setTableSpaces(limits.pageSizes());
+        reloadAll();
+    }
+
+    void setPageSizes(int... bytes) throws SQLException {
+        limits.setPageSizes(bytes);
+        storage.alone(() -> views.setTableSpaces(limits.pageSizes()));
+    }
+
+    Optional<TableDefinition> find(TableName name) throws SQLException {
+        if (storage.location.isServer() && !tables.containsKey(name)) {
+            reload(name);
+        }
+        return Optional.ofNullable(tables.get(name));
+    }
+
+    TableDefinition get(TableName name) throws SQLException {
+        return find(name).orElseThrow(() -> SqlCode.UNDEFINED_NAME.error(name.toString()));
+    }
+
+    ResultSet query(Command command, @Nullable Object[] values) throws SQLException {
+        return storage.shared(() -> views.query(command, values));
+    }
+
+    /** Picks up what another client of an H2 server did to the table, or to any if it is null. */
+    void refresh(@Nullable TableName table) throws SQLException {
+        if (storage.location.isServer() && table != null) {
+            reload(table);
+        } else if (storage.location.isServer()) {
+            reloadAll();
+        }
+    }
+
+    /** Reads a table again, and those whose foreign keys tie or tied them to it. */
+    void reload(TableName name) throws SQLException {
+        storage.alone(
+                () -> {
+                    Set<TableName> relatives = relativesOf(name);
+                    reloadOne(name);
+                    relatives.addAll(relativesOf(name));
+                    for (TableName relative : relatives) {
+                        reloadOne(relative);
+                    }
+                });
+    }
+
+    void reloadAll() throws SQLException {
+        storage.alone(
+                () -> {
+                    Set<TableName> names = new HashSet<>(tables.keySet());
+                    names.addAll(dictionary.tableNames());
+                    for (TableName name : names) {
+                        reloadOne(name);
+                    }
+                });
+    }
+
+    Set<TableName> relativesOf(TableName name) {
+        TableDefinition table = tables.get(name);
+        return table == null ? new HashSet<>() : table.relatives();
+    }
+
+    private void reloadOne(TableName name) throws SQLException {
+        Optional<TableDefinition> table = dictionary.read(name);
+        views.remove(name);
+        if (table.isPresent()) {
+            views.add(table.get());
+            tables.put(name, table.get());
+        } else {
+            tables.remove(name);
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        views.close();
+    }
+}

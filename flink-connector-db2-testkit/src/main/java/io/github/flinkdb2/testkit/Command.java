@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One statement, parsed once however often it runs. */
+final class Command {
+
+    /** How a statement is run. */
+    enum Kind {
+        QUERY,
+        CATALOG_QUERY,
+        WRITE,
+        DDL,
+        REORG,
+        CONTROL
+    }
+
+    final String sql;
+    final String currentSchema;
+    final Kind kind;
+
+    /** The first word. */
+    final String verb;
+
+    /** The translation of a query or a write. */
+    final String h2Sql;
+
+    final List<@Nullable Db2Type> markers;
+
+    /** The table that a write, or a query FOR UPDATE, locks. */
+    final @Nullable TableName target;
+
+    /** For an UPDATE or a DELETE, the query that finds its rows. */
+    final @Nullable Command search;
+
+    private final Tokens tokens;
+
+    Command(String sql, String currentSchema) throws SQLException {
+        this.sql = sql;
+        this.currentSchema = currentSchema;
+        this.tokens = Tokens.of(sql);
+        this.verb = tokens.peek();
+        this.kind = kindOf(tokens);
+        Translator translator = new Translator(currentSchema);
+        this.h2Sql = kind == Kind.DDL ? "" : translator.translate(tokens.copy());
+        this.markers = translator.markers();
+        this.target = targetOf(tokens.copy(), kind, currentSchema);
+        this.search =
+                verb.equals("UPDATE") || verb.equals("DELETE")
+                        ? searchOf(tokens.copy(), currentSchema)
+                        : null;
+    }
+
+    Tokens tokens() {
+        return tokens.copy();
+    }
+
+    @Nullable Call call() {
+        return kind == Kind.WRITE
+                ? Call.WRITE
+                : kind == Kind.DDL ? Call.DDL : kind == Kind.REORG ? Call.REORG : null;
+    }
+
+    boolean isQuery() {
+        return kind == Kind.QUERY || kind == Kind.CATALOG_QUERY;
+    }
+
+    /** Binds the last values of the row, as many as there are markers. */
+    void bind(PreparedStatement h2, @Nullable Object[] row) throws SQLException {
+        int offset = row.length - markers.size();
+        for (int i = 0; i < markers.size(); i++) {
+            Object value = row[offset + i];
+            Db2Type type = markers.get(i);
+            h2.setObject(
+                    i + 1, value == null || type == null ? value : Assignment.assign(value, type));
+        }
+    }
+
+    private static Kind kindOf(Tokens sql) throws SQLException {
+        switch (sql.peek()) {
+            case "SELECT":
+            case "WITH":
+            case "VALUES":
+            case "(":
+                boolean catalog =
+                        sql.contains("SYSCAT", ".")
+                                || sql.contains("SYSIBMADM", ".")
+                                || sql.contains("ADMIN_GET_TAB_INFO");
+                return catalog ? Kind.CATALOG_QUERY : Kind.QUERY;
+            case "INSERT":
+            case "UPDATE":
+            case "DELETE":
+            case "MERGE":
+                return Kind.WRITE;
+            case "CREATE":
+            case "ALTER":
+            case "DROP":
+            case "TRUNCATE":
+            case "COMMENT":
+            case "RENAME":
+                return Kind.DDL;
+            case "CALL":
+                if (!sql.contains("ADMIN_CMD", "(")) {
+                    throw SqlCode.UNDEFINED_ROUTINE.error(sql.toString());
+                }
+                return Kind.REORG;
+            case "SET":
+            case "LOCK":
+            case "COMMIT":
+            case "ROLLBACK":
+            case "SAVEPOINT":
+                return Kind.CONTROL;
+            default:
+                throw sql.unexpected();
+        }
+    }
+
+    private static @Nullable TableName targetOf(Tokens sql, Kind kind, String schema)
+            throws SQLException {
+        if (kind == Kind.QUERY && sql.contains("FOR", "UPDATE")) {
+            sql.until("FROM");
+        } else if (kind == Kind.WRITE) {
+            sql.next();
+        } else {
+            return null;
+        }
+        if (!sql.accept("INTO")) {
+            sql.accept("FROM");
+        }
+        return sql.tableName(schema);
+    }
+
+    private static Command searchOf(Tokens sql, String schema) throws SQLException {
+        sql.next();
+        sql.accept("FROM");
+        Tokens table = sql.until("SET", "WHERE");
+        sql.until("WHERE");
+        return new Command("SELECT 1 FROM " + table + " " + sql, schema);
+    }
+}

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Objects;
+import java.util.Properties;
+import javax.sql.DataSource;
+import javax.sql.XAConnection;
+import javax.sql.XADataSource;
+
+/** The supported part of {@link DataSource} and {@link XADataSource}. */
+final class DataSourceHandle {
+
+    private final Location location;
+    private final Properties properties;
+    private int loginTimeoutSeconds;
+
+    DataSourceHandle(Location location, Properties properties) {
+        this.location = location;
+        this.properties = (Properties) properties.clone();
+    }
+
+    private DataSourceHandle as(String user) {
+        DataSourceHandle other = new DataSourceHandle(location, properties);
+        other.properties.setProperty("user", Objects.toString(user, ""));
+        return other;
+    }
+
+    public Connection getConnection() throws SQLException {
+        return new ConnectionHandle(Link.open(location, properties, true), true).proxy;
+    }
+
+    public Connection getConnection(String user, String password) throws SQLException {
+        return as(user).getConnection();
+    }
+
+    public XAConnection getXAConnection() throws SQLException {
+        return new XaHandle(Link.open(location, properties, true));
+    }
+
+    public XAConnection getXAConnection(String user, String password) throws SQLException {
+        return as(user).getXAConnection();
+    }
+
+    public int getLoginTimeout() {
+        return loginTimeoutSeconds;
+    }
+
+    public void setLoginTimeout(int seconds) {
+        loginTimeoutSeconds = seconds;
+    }
+}

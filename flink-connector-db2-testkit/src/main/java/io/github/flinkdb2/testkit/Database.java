@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * One open stand-in, shared by all in this JVM that use its URL. A file closes with its last user,
+ * so that another program can open it. A database in memory stays until it is dropped.
+ */
+final class Database {
+
+    private static final Map<String, Database> OPEN = new HashMap<>();
+
+    final Storage storage;
+    final Catalog catalog;
+    final TableLocks locks = new TableLocks();
+    final Branches branches = new Branches(this);
+    final Faults faults = new Faults();
+    final Monitor monitor = new Monitor();
+    volatile long logLimitRows = Long.MAX_VALUE;
+
+    private int users;
+
+    private Database(Location location) throws SQLException {
+        storage = new Storage(location);
+        try {
+            catalog = new Catalog(storage);
+        } catch (SQLException e) {
+            storage.close();
+            throw e;
+        }
+    }
+
+    static Database acquire(Location location) throws SQLException {
+        synchronized (OPEN) {
+            Database database = OPEN.get(location.url());
+            if (database == null) {
+                database = new Database(location);
+                database.branches.adoptInDoubt();
+                OPEN.put(location.url(), database);
+            }
+            database.users++;
+            return database;
+        }
+    }
+
+    void release() throws SQLException {
+        synchronized (OPEN) {
+            if (--users == 0 && !storage.location.isMemory()) {
+                close();
+            }
+        }
+    }
+
+    /** Closes the database under those who still use it. */
+    void close() throws SQLException {
+        synchronized (OPEN) {
+            if (OPEN.remove(storage.location.url(), this)) {
+                try (storage;
+                        catalog) {
+                    monitor.links().forEach(Link::cut);
+                }
+            }
+        }
+    }
+}

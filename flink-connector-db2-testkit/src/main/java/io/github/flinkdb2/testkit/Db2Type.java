@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.testkit.TypeKind.Family;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A data type as it was declared in Db2's SQL. */
+final class Db2Type {
+
+    /** What a string's length counts. */
+    enum Units {
+        OCTETS,
+        CODEUNITS16,
+        CODEUNITS32
+    }
+
+    private static final int H2_MAX_FRACTION = 9;
+    private static final int XML_DESCRIPTOR_BYTES = 96;
+    private static final NavigableMap<Long, Integer> LOB_DESCRIPTOR_BYTES =
+            new TreeMap<>(
+                    Map.of(
+                            1_024L,
+                            68,
+                            8_192L,
+                            92,
+                            65_536L,
+                            116,
+                            524_000L,
+                            140,
+                            4_190_000L,
+                            164,
+                            134_000_000L,
+                            196,
+                            536_000_000L,
+                            220,
+                            1_070_000_000L,
+                            252,
+                            1_470_000_000L,
+                            276,
+                            Long.MAX_VALUE,
+                            312));
+
+    final TypeKind kind;
+
+    /** A string's length in its units, a number's precision, or a timestamp's fraction digits. */
+    final long length;
+
+    final int scale;
+    final @Nullable Units units;
+    final boolean bitData;
+
+    private Db2Type(TypeKind kind, long length, int scale, @Nullable Units units, boolean bitData) {
+        this.kind = kind;
+        this.length = length;
+        this.scale = scale;
+        this.units = units;
+        this.bitData = bitData;
+    }
+
+    /** A type with default units. Its length is not checked. */
+    static Db2Type of(TypeKind kind, long length, int scale) {
+        return new Db2Type(kind, length, scale, defaultUnits(kind), false);
+    }
+
+    static Db2Type read(Tokens sql) throws SQLException {
+        TypeKind kind = TypeKind.read(sql);
+        long length = kind.defaultLength;
+        int scale = 0;
+        Units units = defaultUnits(kind);
+        if (kind.maxLength > 0 && sql.startsWith("(")) {
+            Tokens size = sql.group();
+            length = kind.isLob() ? readLobLength(size, kind) : size.number();
+            scale = kind == TypeKind.DECIMAL && size.accept(",") ? (int) size.number() : 0;
+            for (Units candidate : Units.values()) {
+                units = units != null && size.accept(candidate.name()) ? candidate : units;
+            }
+            size.expectEnd();
+        }
+        boolean bitData = kind.family == Family.TEXT && sql.accept("FOR", "BIT", "DATA");
+        Db2Type type = new Db2Type(kind, length, scale, units, bitData);
+        if (kind.maxLength > 0 && !type.hasValidLength()) {
+            throw SqlCode.BAD_LENGTH.error(type.toString());
+        }
+        return type;
+    }
+
+    private static @Nullable Units defaultUnits(TypeKind kind) {
+        return kind.family == Family.TEXT
+                ? Units.OCTETS
+                : kind.family == Family.GRAPHIC ? Units.CODEUNITS16 : null;
+    }
+
+    private static long readLobLength(Tokens size, TypeKind kind) throws SQLException {
+        long number = size.number();
+        long length =
+                number
+                        << (size.accept("K")
+                                ? 10
+                                : size.accept("M") ? 20 : size.accept("G") ? 30 : 0);
+        // 2G means the longest there is, which is one less.
+        return length != number && length == kind.maxLength + 1L ? kind.maxLength : length;
+    }
+
+    private boolean hasValidLength() {
+        if (kind == TypeKind.DECFLOAT) {
+            return length == 16 || length == 34;
+        }
+        long stored = kind.isString() ? catalogLength() : length;
+        return length >= (kind == TypeKind.TIMESTAMP ? 0 : 1)
+                && stored <= kind.maxLength
+                && scale >= 0
+                && scale <= length;
+    }
+
+    boolean holdsBytes() {
+        return bitData || kind.family == Family.BYTES;
+    }
+
+    /** LENGTH in SYSCAT.COLUMNS. */
+    long catalogLength() {
+        if (units == Units.CODEUNITS32) {
+            return length * (kind.family == Family.GRAPHIC ? 2 : 4);
+        }
+        if (kind == TypeKind.DECFLOAT) {
+            return length == 16 ? 8 : 16;
+        }
+        return kind == TypeKind.TIMESTAMP ? 7 + (length + 1) / 2 : length;
+    }
+
+    /** The most bytes that a value takes, without overhead. */
+    long bytes() {
+        if (kind == TypeKind.DECIMAL) {
+            return length / 2 + 1;
+        }
+        return catalogLength() * (kind.family == Family.GRAPHIC ? 2 : 1);
+    }
+
+    long bytesInRow() {
+        if (kind == TypeKind.XML) {
+            return XML_DESCRIPTOR_BYTES;
+        }
+        if (kind.isLob()) {
+            return requireNonNull(LOB_DESCRIPTOR_BYTES.ceilingEntry(bytes())).getValue();
+        }
+        return bytes() + (kind.isVarying() ? 4 : 0);
+    }
+
+    String h2Type() {
+        String name = bitData ? (kind.isVarying() ? "VARBINARY" : "BINARY") : kind.h2Name;
+        switch (kind) {
+            case DECIMAL:
+                return name + "(" + length + ", " + scale + ")";
+            case DECFLOAT:
+                return name + "(" + length + ")";
+            case TIMESTAMP:
+                return name + "(" + Math.min(length, H2_MAX_FRACTION) + ")";
+            default:
+                // H2 counts UTF-16 units, of which a character takes up to two.
+                return kind.isString()
+                        ? name + "(" + length * (units == Units.CODEUNITS32 ? 2 : 1) + ")"
+                        : name;
+        }
+    }
+
+    /** The H2 type for a marker: with no length, since H2's CAST would cut the value. */
+    String h2MarkerType() {
+        return holdsBytes()
+                ? "VARBINARY"
+                : kind.isString() || kind == TypeKind.XML ? "VARCHAR" : h2Type();
+    }
+
+    /** Whether H2's own type would forget part of the declaration. */
+    boolean needsDomain() {
+        return units != null
+                || kind == TypeKind.XML
+                || (kind == TypeKind.TIMESTAMP && length > H2_MAX_FRACTION);
+    }
+
+    /** The H2 constraint that counts a length as Db2 does, if H2's own count differs. */
+    String h2LengthCheck() {
+        if (units == Units.CODEUNITS32) {
+            return " CHECK (CHAR_LENGTH(VALUE) <= "
+                    + length
+                    + " OR CHAR_LENGTH(REGEXP_REPLACE(RTRIM(VALUE), '(?s).', 'x')) <= "
+                    + length
+                    + ")";
+        }
+        if (units == Units.OCTETS && !bitData) {
+            return " CHECK (OCTET_LENGTH(VALUE) <= "
+                    + length
+                    + " OR OCTET_LENGTH(RTRIM(VALUE)) <= "
+                    + length
+                    + ")";
+        }
+        return "";
+    }
+
+    @Override
+    public String toString() {
+        String size =
+                length
+                        + (kind == TypeKind.DECIMAL
+                                ? "," + scale
+                                : units == null ? "" : " " + units);
+        return kind.db2Name()
+                + (kind.maxLength > 0 ? "(" + size + ")" : "")
+                + (bitData ? " FOR BIT DATA" : "");
+    }
+}

@@ -1,0 +1,321 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import io.github.flinkdb2.testkit.TableDefinition.Index;
+import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/** Runs one DDL statement or REORG: takes Db2's locks, checks Db2's rules, then changes H2. */
+final class Ddl {
+
+    private static final int MAX_COMMENT_BYTES = 254;
+    private static final int MAX_PENDING_ALTERS = 3;
+
+    private final Link link;
+    private final Database database;
+    private final Catalog catalog;
+    private final Transaction transaction;
+    private final String currentSchema;
+
+    Ddl(Link link, String currentSchema) throws SQLException {
+        link.refuseInBranch(SqlCode.NOT_ALLOWED_IN_BRANCH, "DDL or REORG");
+        this.link = link;
+        this.database = link.database;
+        this.catalog = database.catalog;
+        this.transaction = link.transaction();
+        this.currentSchema = currentSchema;
+    }
+
+    void run(Tokens sql) throws SQLException {
+        if (sql.accept("CREATE", "TABLE")) {
+            createTable(sql);
+        } else if (sql.accept("ALTER", "TABLE")) {
+            alterTable(sql);
+        } else if (sql.accept("DROP", "TABLE")) {
+            dropTable(sql);
+        } else if (sql.accept("TRUNCATE")) {
+            truncate(sql);
+        } else if (sql.accept("COMMENT", "ON")) {
+            comment(sql);
+        } else if (sql.accept("RENAME")) {
+            renameTable(sql);
+        } else if (sql.accept("CREATE", "UNIQUE", "INDEX")) {
+            createIndex(sql, Index.UNIQUE);
+        } else if (sql.accept("CREATE", "INDEX")) {
+            createIndex(sql, Index.DUPLICATES);
+        } else {
+            passOn(sql);
+        }
+    }
+
+    void reorg(Tokens sql) throws SQLException {
+        sql.expect("REORG", "TABLE");
+        TableName table = sql.tableName(currentSchema);
+        link.finishLocal(true);
+        Ddl alone = new Ddl(link, currentSchema);
+        alone.apply(
+                alone.lock(table).name,
+                List.of(H2Dictionary.dropAttribute(H2Dictionary.PENDING_ALTERS, table)));
+        link.finishLocal(true);
+    }
+
+    static void undoCreate(Database database, TableName table) throws SQLException {
+        database.storage.alone(
+                () -> {
+                    database.storage.admin.execute(String.join("; ", dropStatements(table)));
+                    database.catalog.reload(table);
+                });
+    }
+
+    private void createTable(Tokens sql) throws SQLException {
+        boolean ifAbsent = sql.accept("IF", "NOT", "EXISTS");
+        TableName name = sql.tableName(currentSchema);
+        if (name.schema.startsWith("SYS")) {
+            throw SqlCode.RESERVED_SCHEMA.error(name.schema + ";SYS");
+        }
+        if (!claimName(name)) {
+            if (ifAbsent) {
+                return;
+            }
+            throw SqlCode.ALREADY_EXISTS.error(name + ";TABLE");
+        }
+        TableClauses clauses = new TableClauses(new TableDefinition(name), currentSchema);
+        StringJoiner create = new StringJoiner(", ", "CREATE TABLE " + name.sql() + " (", ")");
+        for (Tokens element : sql.group().list()) {
+            create.add(clauses.element(element));
+        }
+        int pageSize =
+                sql.accept("IN")
+                        ? catalog.limits.pageSizeOf(sql.name())
+                        : catalog.limits.choosePageSize(clauses.draft);
+        sql.accept("ORGANIZE", "BY", "ROW");
+        sql.expectEnd();
+        clauses.draft.pageSize = pageSize;
+        List<String> statements = check(clauses);
+        statements.add(create.toString());
+        if (pageSize != TableLimits.DEFAULT_PAGE_SIZE) {
+            statements.add(H2Dictionary.setAttribute(H2Dictionary.PAGE_SIZE, name, pageSize));
+        }
+        database.storage.ensureSchema(name.schema);
+        apply(name, statements);
+        transaction.createdTables.add(name);
+    }
+
+    /**
+     * Locks a name that is free. A table's writers do not delay the answer, but its uncommitted
+     * creation does.
+     */
+    private boolean claimName(TableName name) throws SQLException {
+        LockWait wait = new LockWait(link);
+        while (true) {
+            boolean exists = catalog.find(name).isPresent();
+            if (exists
+                    && database.locks.isDefinitionCommitted(transaction, name)
+                    && catalog.find(name).isPresent()) {
+                return false;
+            }
+            if (!exists && database.locks.tryClaim(transaction, name)) {
+                return catalog.find(name).isEmpty();
+            }
+            wait.pause();
+        }
+    }
+
+    private void alterTable(Tokens sql) throws SQLException {
+        TableDefinition table = lock(sql.tableName(currentSchema));
+        TableClauses clauses = new TableClauses(table.draft(), currentSchema);
+        List<String> alterations = new ArrayList<>();
+        do {
+            clauses.alteration(sql)
+                    .ifPresent(h2 -> alterations.add("ALTER TABLE " + table.name.sql() + " " + h2));
+        } while (sql.hasNext());
+        List<String> statements = check(clauses);
+        statements.addAll(alterations);
+        if (clauses.needsReorg && !transaction.restructuredTables.contains(table.name)) {
+            if (table.pendingAlters == MAX_PENDING_ALTERS) {
+                throw SqlCode.TOO_MANY_ALTERS.error(table.name + ";23");
+            }
+            statements.add(
+                    H2Dictionary.setAttribute(
+                            H2Dictionary.PENDING_ALTERS, table.name, table.pendingAlters + 1));
+        }
+        apply(table.name, statements);
+        if (clauses.needsReorg) {
+            transaction.restructuredTables.add(table.name);
+        }
+    }
+
+    /** Returns the statements that must run before the clauses' own. */
+    private List<String> check(TableClauses clauses) throws SQLException {
+        clauses.checkKeysNotNull();
+        catalog.limits.check(clauses.draft);
+        for (TableName parent : clauses.referenced) {
+            if (!parent.equals(clauses.draft.name)) {
+                lock(parent);
+            }
+        }
+        return new ArrayList<>(clauses.domains);
+    }
+
+    private void dropTable(Tokens sql) throws SQLException {
+        boolean ifPresent = sql.accept("IF", "EXISTS");
+        TableName name = sql.tableName(currentSchema);
+        sql.expectEnd();
+        if (!ifPresent || catalog.find(name).isPresent()) {
+            apply(lock(name).name, dropStatements(name));
+        }
+    }
+
+    private static List<String> dropStatements(TableName table) {
+        return List.of(
+                "DROP TABLE IF EXISTS " + table.sql() + " CASCADE",
+                H2Dictionary.dropAttribute(H2Dictionary.PAGE_SIZE, table),
+                H2Dictionary.dropAttribute(H2Dictionary.PENDING_ALTERS, table));
+    }
+
+    private void truncate(Tokens sql) throws SQLException {
+        sql.accept("TABLE");
+        TableName name = sql.tableName(currentSchema);
+        sql.until("IMMEDIATE");
+        sql.expect("IMMEDIATE");
+        if (transaction.statements.size() > 1) {
+            throw SqlCode.NOT_FIRST_IN_TRANSACTION.error("TRUNCATE");
+        }
+        TableDefinition table = lock(name);
+        if (table.pendingAlters > 0) {
+            throw SqlCode.REORG_PENDING.error("7;" + name);
+        }
+        if (!table.children.isEmpty()) {
+            throw SqlCode.TRUNCATE_OF_PARENT.error(name + ";TRUNCATE");
+        }
+        apply(name, List.of("TRUNCATE TABLE " + name.sql()));
+    }
+
+    private void comment(Tokens sql) throws SQLException {
+        String statement = "COMMENT ON " + sql;
+        boolean onTable = sql.accept("TABLE");
+        if (!onTable) {
+            sql.expect("COLUMN");
+        }
+        Tokens target = sql.until("IS");
+        sql.expect("IS");
+        if (sql.text().getBytes(StandardCharsets.UTF_8).length > MAX_COMMENT_BYTES) {
+            throw SqlCode.STRING_CONSTANT_TOO_LONG.error(
+                    "a comment holds " + MAX_COMMENT_BYTES + " bytes");
+        }
+        TableName table = target.tableName(currentSchema);
+        // Without a schema, the two names of a column are its table's and its own.
+        apply(
+                lock(onTable || target.hasNext()
+                                ? table
+                                : new TableName(currentSchema, table.schema))
+                        .name,
+                List.of(statement));
+    }
+
+    private void renameTable(Tokens sql) throws SQLException {
+        sql.accept("TABLE");
+        TableDefinition table = lock(sql.tableName(currentSchema));
+        sql.expect("TO");
+        TableName renamed = new TableName(table.name.schema, sql.name());
+        sql.expectEnd();
+        if (!claimName(renamed)) {
+            throw SqlCode.ALREADY_EXISTS.error(renamed + ";TABLE");
+        }
+        List<String> statements =
+                new ArrayList<>(
+                        List.of("ALTER TABLE " + table.name.sql() + " RENAME TO " + renamed.sql()));
+        statements.add(H2Dictionary.setAttribute(H2Dictionary.PAGE_SIZE, renamed, table.pageSize));
+        statements.add(
+                H2Dictionary.setAttribute(
+                        H2Dictionary.PENDING_ALTERS, renamed, table.pendingAlters));
+        statements.addAll(dropStatements(table.name));
+        apply(renamed, statements);
+        catalog.reload(table.name);
+    }
+
+    private void createIndex(Tokens sql, String uniqueRule) throws SQLException {
+        String name = sql.tableName(currentSchema).name;
+        sql.expect("ON");
+        TableDefinition table = lock(sql.tableName(currentSchema)).draft();
+        List<String> columns = TableClauses.columnNames(sql);
+        table.indexes.add(new Index(name, uniqueRule, columns));
+        catalog.limits.check(table);
+        boolean unique = uniqueRule.equals(Index.UNIQUE);
+        String kind =
+                !unique
+                        ? ""
+                        : sql.contains("EXCLUDE", "NULL", "KEYS")
+                                ? "UNIQUE"
+                                : "UNIQUE NULLS NOT DISTINCT";
+        apply(
+                table.name,
+                List.of(
+                        "CREATE "
+                                + kind
+                                + " INDEX "
+                                + new TableName(table.name.schema, name).sql()
+                                + " ON "
+                                + table.name.sql()
+                                + columns.stream()
+                                        .map(Tokens::quote)
+                                        .collect(Collectors.joining(", ", " (", ")"))));
+    }
+
+    /** Views, sequences, schemas and the like, which H2 spells as Db2 does. */
+    private void passOn(Tokens sql) throws SQLException {
+        Tokens head = sql.copy();
+        head.next();
+        head.accept("OR", "REPLACE");
+        if (!Set.of("VIEW", "SEQUENCE", "SCHEMA", "INDEX").contains(head.peek())) {
+            throw head.unexpected();
+        }
+        if (!head.next().equals("SCHEMA") && sql.startsWith("CREATE")) {
+            database.storage.ensureSchema(head.tableName(currentSchema).schema);
+        }
+        String statement = new Translator(currentSchema).translate(sql);
+        runInH2(
+                List.of(statement),
+                () -> {
+                    database.storage.forgetSchemas();
+                    catalog.reloadAll();
+                });
+    }
+
+    /** Locks the relatives too, since H2 rebuilds their constraints when it copies a table. */
+    private TableDefinition lock(TableName table) throws SQLException {
+        LockWait wait = new LockWait(link);
+        database.locks.lockExclusively(transaction, table, catalog.find(table).isPresent(), wait);
+        for (TableName relative : catalog.relativesOf(table)) {
+            database.locks.lockExclusively(transaction, relative, true, wait);
+        }
+        catalog.refresh(table);
+        return catalog.get(table);
+    }
+
+    private void apply(TableName table, List<String> statements) throws SQLException {
+        database.locks.markRedefined(transaction, table);
+        runInH2(statements, () -> catalog.reload(table));
+    }
+
+    private void runInH2(List<String> statements, SqlRunnable reload) throws SQLException {
+        transaction.beforeDdl();
+        database.storage.alone(
+                () -> {
+                    try {
+                        database.storage.ensureSchema(currentSchema);
+                        database.storage.admin.useSchema(currentSchema);
+                        for (String statement : statements) {
+                            database.storage.admin.execute(statement);
+                        }
+                    } finally {
+                        reload.run();
+                    }
+                });
+    }
+}

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import io.github.flinkdb2.connect.DataSourceProvider;
+import java.sql.SQLException;
+import java.util.Properties;
+import javax.sql.DataSource;
+import javax.sql.XADataSource;
+import org.apache.flink.annotation.Internal;
+
+/** Lets the sink reach {@code jdbc:db2-embedded:} URLs. */
+@Internal
+public final class EmbeddedDataSourceProvider implements DataSourceProvider {
+
+    @Override
+    public boolean accepts(String url) {
+        return url.startsWith(Location.PREFIX);
+    }
+
+    @Override
+    public DataSource createDataSource(String url, Properties properties) throws SQLException {
+        return PartialProxy.of(
+                DataSource.class, new DataSourceHandle(Location.of(url), properties), null);
+    }
+
+    @Override
+    public XADataSource createXaDataSource(String url, Properties properties) throws SQLException {
+        return PartialProxy.of(
+                XADataSource.class, new DataSourceHandle(Location.of(url), properties), null);
+    }
+}

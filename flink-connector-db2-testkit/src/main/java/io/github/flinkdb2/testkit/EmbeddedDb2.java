@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.sql.XAConnection;
+import javax.transaction.xa.Xid;
+import org.apache.flink.annotation.PublicEvolving;
+
+/**
+ * A stand-in for Db2 inside this JVM: H2 behind a layer that speaks Db2's SQL, refuses what Db2
+ * refuses, and follows its XA rules. It is not Db2; docs/testing.md lists the differences.
+ *
+ * <pre>{@code
+ * try (EmbeddedDb2 db = EmbeddedDb2.inMemory()) {
+ *     runJob(db.url());
+ *     List<List<Object>> rows = db.query("SELECT * FROM SHOP.CUSTOMERS ORDER BY ID");
+ * }
+ * }</pre>
+ *
+ * <p>Any login works, and its user name in upper case is the current schema: DB2INST1 without one.
+ * Methods that declare no {@link SQLException} throw {@link IllegalStateException} with it as the
+ * cause. Thread-safe.
+ */
+@PublicEvolving
+public final class EmbeddedDb2 implements AutoCloseable {
+
+    /** So that a test that is itself blocked fails and does not hang. */
+    private static final int OWN_LOCK_TIMEOUT_SECONDS = 60;
+
+    private final Location location;
+    private final Database database;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private EmbeddedDb2(String place) {
+        Location parsed = unchecked(() -> Location.of(Location.PREFIX + place));
+        location = parsed;
+        database = unchecked(() -> Database.acquire(parsed));
+    }
+
+    /** A new, empty database that is gone once closed. */
+    public static EmbeddedDb2 inMemory() {
+        return new EmbeddedDb2("mem:" + UUID.randomUUID());
+    }
+
+    /**
+     * Opens or creates the database in the file {@code path + ".mv.db"}. No other process can until
+     * this is closed.
+     */
+    public static EmbeddedDb2 at(Path path) {
+        return new EmbeddedDb2(path.toAbsolutePath().toString());
+    }
+
+    /** The URL to give the sink or {@link java.sql.DriverManager}. */
+    public String url() {
+        return location.url();
+    }
+
+    /** A connection like the sink's: it is counted, and faults strike it. */
+    public Connection connect() throws SQLException {
+        checkOpen();
+        return new DataSourceHandle(location, new Properties()).getConnection();
+    }
+
+    /** An XA connection like the sink's. */
+    public XAConnection connectXa() throws SQLException {
+        checkOpen();
+        return new DataSourceHandle(location, new Properties()).getXAConnection();
+    }
+
+    /** Runs and commits each statement, on a connection that is not counted and meets no faults. */
+    public void execute(String... sql) {
+        unchecked(
+                () -> {
+                    try (Connection connection = ownConnection();
+                            Statement statement = connection.createStatement()) {
+                        for (String text : sql) {
+                            statement.execute(text);
+                        }
+                        return true;
+                    }
+                });
+    }
+
+    /**
+     * Committed rows, with LOBs as {@code String} or {@code byte[]}, and dates and times as {@code
+     * java.time} values.
+     */
+    public List<List<Object>> query(String sql) {
+        return unchecked(
+                () -> {
+                    try (Connection connection = ownConnection()) {
+                        return Rows.query(connection, sql);
+                    }
+                });
+    }
+
+    public Faults faults() {
+        return database.faults;
+    }
+
+    /** Connections that their users have not closed or aborted, cut ones included. */
+    public int openConnections() {
+        return database.monitor.links().size();
+    }
+
+    /** The most statements that one connection has had open at once. */
+    public int openStatements() {
+        return database.monitor.peakOpenStatements.intValue();
+    }
+
+    /** The prepared branches, oldest first. */
+    public List<Xid> inDoubt() {
+        return unchecked(database.branches::inDoubt);
+    }
+
+    /** The branches that are active, ended or prepared. */
+    public int unfinishedBranches() {
+        return unchecked(
+                () -> {
+                    database.branches.expire();
+                    return database.branches.unfinished().size();
+                });
+    }
+
+    /** How many calls have failed with -911, injected ones included. */
+    public int lockTimeouts() {
+        return database.monitor.lockTimeouts.get();
+    }
+
+    /** The last 10,000 distinct SQL texts that clients have run, in order of first use. */
+    public List<String> statements() {
+        return database.monitor.statements();
+    }
+
+    /** Cuts every open connection, as a network failure would. New ones can be made. */
+    public void cutConnections() {
+        List.copyOf(database.monitor.links()).forEach(Link::cut);
+    }
+
+    /**
+     * Gives the database one table space of each page size. By default there is one, of 4096 bytes.
+     */
+    public void setPageSizes(int... bytes) {
+        unchecked(
+                () -> {
+                    database.catalog.setPageSizes(bytes);
+                    return true;
+                });
+    }
+
+    /** Db2's {@code extended_row_sz}, which lets a row be wider than its page. On by default. */
+    public void setExtendedRows(boolean enabled) {
+        database.catalog.limits.setExtendedRows(enabled);
+    }
+
+    /**
+     * Fails a write with -964, log full, if it takes its transaction past this many changed rows.
+     */
+    public void setLogLimit(long rowsPerTransaction) {
+        database.logLimitRows = rowsPerTransaction;
+    }
+
+    /** Cuts what is still connected. A file keeps its committed rows and its prepared branches. */
+    @Override
+    public void close() {
+        if (closed.compareAndSet(false, true)) {
+            SqlRunnable close = database::close;
+            unchecked(close.asSupplier());
+        }
+    }
+
+    private Connection ownConnection() throws SQLException {
+        checkOpen();
+        Link link = Link.open(location, new Properties(), false);
+        link.setLockTimeoutSeconds(OWN_LOCK_TIMEOUT_SECONDS);
+        return new ConnectionHandle(link, true).proxy;
+    }
+
+    private void checkOpen() throws SQLException {
+        if (closed.get()) {
+            throw SqlCode.CLOSED.error(url() + " is closed");
+        }
+    }
+
+    private static <T> T unchecked(SqlSupplier<T> work) {
+        try {
+            return ServerThreads.call(work);
+        } catch (SQLException e) {
+            throw new IllegalStateException(e.getMessage(), e);
+        }
+    }
+}

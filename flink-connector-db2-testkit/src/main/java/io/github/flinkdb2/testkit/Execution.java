@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one statement on a connection, inside one {@link Link#call}. */
+final class Execution {
+
+    private static final int MAX_LOCK_TIMEOUT_SECONDS = 32_767;
+
+    private final Link link;
+    private final Database database;
+    private final Command command;
+
+    Execution(Link link, Command command) {
+        this.link = link;
+        this.database = link.database;
+        this.command = command;
+    }
+
+    ResultSet query(@Nullable Object[] values) throws SQLException {
+        return inTransaction(
+                () ->
+                        command.kind == Command.Kind.CATALOG_QUERY
+                                ? readCatalog(values)
+                                : readTables(values));
+    }
+
+    int update(@Nullable Object[] values) throws SQLException {
+        if (command.verb.equals("SET")) {
+            setRegister(command.tokens(), values);
+            return 0;
+        }
+        return inTransaction(
+                () -> {
+                    switch (command.kind) {
+                        case WRITE:
+                            return new Writes(link, command).runOne(values);
+                        case DDL:
+                            new Ddl(link, command.currentSchema).run(command.tokens());
+                            return 0;
+                        case REORG:
+                            new Ddl(link, command.currentSchema)
+                                    .reorg(Tokens.of(adminCommand(values)));
+                            return 0;
+                        default:
+                            control(command.tokens());
+                            return 0;
+                    }
+                });
+    }
+
+    int[] batch(List<@Nullable Object[]> rows) throws SQLException {
+        if (command.kind != Command.Kind.WRITE) {
+            throw SqlCode.BAD_ARGUMENT.error(
+                    "only INSERT, UPDATE, DELETE and MERGE can be batched with values");
+        }
+        return inTransaction(() -> new Writes(link, command).runBatch(rows));
+    }
+
+    private <T> T inTransaction(SqlSupplier<T> work) throws SQLException {
+        link.transaction().statements.add(command.sql);
+        boolean keep = false;
+        try {
+            T result = work.get();
+            keep = true;
+            return result;
+        } catch (BatchFailure e) {
+            keep = !e.wasStopped();
+            throw e;
+        } finally {
+            if (link.autoCommit) {
+                link.finishLocal(keep && link.isAlive());
+            }
+        }
+    }
+
+    private ResultSet readCatalog(@Nullable Object[] values) throws SQLException {
+        TableName subject =
+                values.length == 2
+                        ? new TableName(String.valueOf(values[0]), String.valueOf(values[1]))
+                        : null;
+        Transaction reader = link.transaction();
+        if (command.tokens().contains("TABLESPACES")) {
+            return database.catalog.query(command, values);
+        }
+        database.catalog.refresh(subject);
+        LockWait wait = new LockWait(link);
+        while (true) {
+            // DDL cannot run between the test and the query, as both are in one shared section.
+            Optional<ResultSet> rows =
+                    database.storage.shared(
+                            () ->
+                                    database.locks.isDefinitionCommitted(reader, subject)
+                                            ? Optional.of(database.catalog.query(command, values))
+                                            : Optional.empty());
+            if (rows.isPresent()) {
+                return rows.get();
+            }
+            wait.pause();
+        }
+    }
+
+    private ResultSet readTables(@Nullable Object[] values) throws SQLException {
+        Transaction transaction = link.transaction();
+        Session session = transaction.session(command.currentSchema);
+        LockWait wait = new LockWait(link);
+        if (command.target != null) {
+            database.locks.lockForWriting(transaction, command.target, wait);
+        }
+        while (true) {
+            try {
+                return database.storage.shared(() -> session.open(command, command.h2Sql, values));
+            } catch (SQLException e) {
+                if (!H2Errors.isLockWait(e)) {
+                    throw e;
+                }
+                wait.pause();
+            }
+        }
+    }
+
+    private String adminCommand(@Nullable Object[] values) throws SQLException {
+        Tokens sql = command.tokens();
+        sql.until("(");
+        return values.length == 1 ? String.valueOf(values[0]) : sql.group().text();
+    }
+
+    private void setRegister(Tokens sql, @Nullable Object[] values) throws SQLException {
+        sql.expect("SET");
+        sql.accept("CURRENT");
+        if (sql.accept("SCHEMA")) {
+            sql.accept("=");
+            link.currentSchema =
+                    sql.accept("?")
+                            ? String.valueOf(values[0])
+                            : sql.peek().startsWith("'") ? sql.text() : sql.name();
+        } else {
+            sql.expect("LOCK", "TIMEOUT");
+            sql.accept("=");
+            link.setLockTimeoutSeconds(readLockTimeout(sql));
+        }
+        sql.expectEnd();
+    }
+
+    private static int readLockTimeout(Tokens sql) throws SQLException {
+        if (sql.accept("NOT", "WAIT")) {
+            return 0;
+        }
+        boolean forever = sql.accept("NULL") || (sql.accept("WAIT") && !sql.hasNext());
+        long seconds = forever ? -1 : sql.number();
+        if (seconds < -1 || seconds > MAX_LOCK_TIMEOUT_SECONDS) {
+            throw SqlCode.NUMBER_OUT_OF_RANGE.error(seconds + ";-1;" + MAX_LOCK_TIMEOUT_SECONDS);
+        }
+        return (int) seconds;
+    }
+
+    private void control(Tokens sql) throws SQLException {
+        if (sql.accept("LOCK", "TABLE")) {
+            TableName table = database.catalog.get(sql.tableName(command.currentSchema)).name;
+            database.locks.lockExclusively(link.transaction(), table, true, new LockWait(link));
+        } else if (sql.contains("SAVEPOINT")) {
+            link.refuseInBranch(SqlCode.SAVEPOINT_IN_BRANCH, "a savepoint");
+            Session session = link.transaction().session(command.currentSchema);
+            String withoutOptions = sql.until("ON", "UNIQUE").toString();
+            database.storage.runShared(() -> session.execute(withoutOptions));
+        } else {
+            link.refuseInBranch(SqlCode.COMMIT_IN_BRANCH, command.verb);
+            link.finishLocal(command.verb.equals("COMMIT"));
+        }
+    }
+}

@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.SQLException;
+import java.util.Collection;
+import org.apache.flink.annotation.PublicEvolving;
+import org.jspecify.annotations.Nullable;
+
+/** A fault that has been set. */
+@PublicEvolving
+public final class Fault {
+
+    /** What a fault does to the connection that meets it. */
+    interface Effect {
+        void apply(Link link) throws SQLException;
+    }
+
+    final Effect effect;
+
+    private final Call call;
+    private final boolean before;
+    private final @Nullable String sqlPart;
+    private final int times;
+    private int toSkip;
+    private int fired;
+
+    Fault(Call call, boolean before, @Nullable String sqlPart, int skip, int times, Effect effect) {
+        this.call = call;
+        this.before = before;
+        this.sqlPart = sqlPart;
+        this.toSkip = skip;
+        this.times = times;
+        this.effect = effect;
+    }
+
+    /** How often it has struck. */
+    public synchronized int fired() {
+        return fired;
+    }
+
+    /** Counts the call, and says whether the fault strikes it. */
+    synchronized boolean strikes(Call made, boolean beforeIt, Collection<String> sql) {
+        String part = sqlPart;
+        if (made != call
+                || beforeIt != before
+                || fired == times
+                || (part != null && sql.stream().noneMatch(text -> text.contains(part)))) {
+            return false;
+        }
+        if (toSkip > 0) {
+            toSkip--;
+            return false;
+        }
+        fired++;
+        return true;
+    }
+}

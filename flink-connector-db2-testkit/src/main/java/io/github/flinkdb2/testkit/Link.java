@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One physical connection as the server sees it: its registers, and its open transaction or branch.
+ * Calls run one at a time, under this object's monitor. Any thread may {@link #cut} it.
+ */
+final class Link {
+
+    private static final String DEFAULT_USER = "DB2INST1";
+
+    final Database database;
+    final String user;
+
+    volatile String currentSchema;
+    volatile boolean autoCommit = true;
+    volatile int networkTimeoutMillis;
+
+    /**
+     * False for {@link EmbeddedDb2}'s own connections, which are not counted and meet no faults.
+     */
+    private final boolean client;
+
+    private final Set<CompletableFuture<?>> replies = ConcurrentHashMap.newKeySet();
+    private final CompletableFuture<Boolean> lost = new CompletableFuture<>();
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private volatile int lockTimeoutSeconds = -1;
+    private volatile @Nullable Transaction local;
+    private volatile @Nullable Branch branch;
+
+    private Link(Database database, Properties properties, boolean client) {
+        this.database = database;
+        this.client = client;
+        String login = properties.getProperty("user", "");
+        user = login.isBlank() ? DEFAULT_USER : login.toUpperCase(Locale.ROOT);
+        currentSchema = properties.getProperty("currentSchema", user);
+    }
+
+    static Link open(Location location, Properties properties, boolean client) throws SQLException {
+        int readTimeout =
+                (int)
+                        Tokens.of(properties.getProperty("blockingReadConnectionTimeout", "0"))
+                                .number();
+        Link link =
+                new Link(ServerThreads.call(() -> Database.acquire(location)), properties, client);
+        link.networkTimeoutMillis = readTimeout * 1000;
+        try {
+            link.run(
+                    Call.CONNECT,
+                    List.of(),
+                    () -> {
+                        if (client) {
+                            link.database.monitor.links().add(link);
+                        }
+                    });
+            return link;
+        } catch (SQLException | RuntimeException e) {
+            link.close();
+            throw e;
+        }
+    }
+
+    void run(@Nullable Call call, Collection<String> sql, SqlRunnable work) throws SQLException {
+        call(call, sql, work.asSupplier());
+    }
+
+    /** One round trip. {@code sql} is what faults are matched against. */
+    <T> T call(@Nullable Call call, Collection<String> sql, SqlSupplier<T> work)
+            throws SQLException {
+        CompletableFuture<T> reply = new CompletableFuture<>();
+        replies.add(reply);
+        try {
+            checkAlive();
+            if (networkTimeoutMillis > 0) {
+                reply.orTimeout(networkTimeoutMillis, TimeUnit.MILLISECONDS);
+            }
+            return ServerThreads.call(() -> serve(call, sql, work), reply);
+        } catch (SQLException e) {
+            if (causes(e).anyMatch(SqlCode.CONNECTION_LOST::is)) {
+                cut();
+            }
+            throw e;
+        } finally {
+            replies.remove(reply);
+        }
+    }
+
+    private <T> T serve(@Nullable Call call, Collection<String> sql, SqlSupplier<T> work)
+            throws SQLException {
+        try {
+            fireFaults(call, true, sql);
+            T result;
+            synchronized (this) {
+                checkAlive();
+                result = work.get();
+            }
+            fireFaults(call, false, sql);
+            return result;
+        } catch (SQLException e) {
+            SQLException error = H2Errors.toDb2(e);
+            if (causes(error).anyMatch(SqlCode.LOCK_TIMEOUT::is)) {
+                database.monitor.lockTimeouts.incrementAndGet();
+            }
+            if (causes(error).anyMatch(SqlCode::rollsBackTransaction)) {
+                undoWork();
+            }
+            throw error;
+        }
+    }
+
+    private void fireFaults(@Nullable Call call, boolean before, Collection<String> sql)
+            throws SQLException {
+        if (client && call != null) {
+            database.faults.fire(call, before, sql, this);
+        }
+    }
+
+    private static Stream<SQLException> causes(SQLException first) {
+        return Stream.iterate(first, Objects::nonNull, SQLException::getNextException);
+    }
+
+    void log(String sql) {
+        if (client) {
+            database.monitor.log(sql);
+        }
+    }
+
+    int lockTimeoutSeconds() {
+        return lockTimeoutSeconds;
+    }
+
+    void setLockTimeoutSeconds(int seconds) {
+        lockTimeoutSeconds = seconds;
+    }
+
+    /** The open branch or local transaction; starts a local one if there is neither. */
+    Transaction transaction() throws SQLException {
+        Branch active = branch;
+        if (active != null) {
+            if (active.isRolledBack()) {
+                throw SqlCode.MUST_ROLL_BACK.error(active.id.toString());
+            }
+            return active.transaction;
+        }
+        Transaction open = local == null ? new Transaction(database) : local;
+        local = open;
+        return open;
+    }
+
+    Collection<String> localStatements() {
+        Transaction open = local;
+        return open == null ? List.of() : open.statements;
+    }
+
+    boolean hasLocalTransaction() {
+        return local != null;
+    }
+
+    @Nullable Branch branch() {
+        return branch;
+    }
+
+    void setBranch(@Nullable Branch branch) {
+        this.branch = branch;
+    }
+
+    void refuseInBranch(SqlCode code, String what) throws SQLException {
+        if (branch != null) {
+            throw code.error(what + " inside an XA branch");
+        }
+    }
+
+    void finishLocal(boolean commit) throws SQLException {
+        Transaction open = local;
+        local = null;
+        if (open != null && commit) {
+            open.commit();
+        } else if (open != null) {
+            open.rollback();
+        }
+    }
+
+    private synchronized void undoWork() throws SQLException {
+        Branch active = branch;
+        if (active != null) {
+            active.undoWork();
+        }
+        finishLocal(false);
+    }
+
+    boolean isAlive() {
+        return !lost.isDone();
+    }
+
+    boolean isClosed() {
+        return closed.get();
+    }
+
+    void checkAlive() throws SQLException {
+        if (lost.isDone()) {
+            throw connectionLost();
+        }
+    }
+
+    private static SQLException connectionLost() {
+        return SqlCode.CONNECTION_LOST.error("the connection was cut");
+    }
+
+    /** Waits, but no longer than the connection lives. */
+    void sleep(Duration duration) {
+        lost.copy().completeOnTimeout(true, duration.toNanos(), TimeUnit.NANOSECONDS).join();
+    }
+
+    /** Fails the running call, and rolls back the local transaction or the active branch. */
+    void cut() {
+        lost.complete(true);
+        replies.forEach(reply -> reply.completeExceptionally(connectionLost()));
+        try {
+            ServerThreads.run(this::dropWork);
+        } catch (SQLException e) {
+            // An H2 server that is gone has rolled the work back itself.
+            if (!SqlCode.CONNECTION_LOST.is(e) && !SqlCode.CLOSED.is(e)) {
+                throw new IllegalStateException(
+                        "The stand-in could not roll back a lost connection", e);
+            }
+        }
+    }
+
+    private synchronized void dropWork() throws SQLException {
+        Branch active = branch;
+        branch = null;
+        if (active != null) {
+            active.finish(false);
+        }
+        finishLocal(false);
+    }
+
+    void close() throws SQLException {
+        if (closed.compareAndSet(false, true)) {
+            try {
+                cut();
+            } finally {
+                database.monitor.links().remove(this);
+                ServerThreads.run(database::release);
+            }
+        }
+    }
+}

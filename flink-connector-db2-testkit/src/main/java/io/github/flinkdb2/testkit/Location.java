@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+
+/** Where a stand-in's data is: in memory, in a file, or in an H2 server. */
+final class Location {
+
+    static final String PREFIX = "jdbc:db2-embedded:";
+
+    private final String place;
+
+    private Location(String place) {
+        this.place = place;
+    }
+
+    static Location of(String url) throws SQLException {
+        String place = url.substring(PREFIX.length());
+        if (place.isBlank() || place.contains(";")) {
+            throw SqlCode.BAD_ARGUMENT.error(
+                    "write "
+                            + PREFIX
+                            + "PATH, "
+                            + PREFIX
+                            + "mem:NAME or "
+                            + PREFIX
+                            + "tcp://HOST:PORT/NAME, with no properties");
+        }
+        Location location = new Location(place);
+        try {
+            return location.isMemory() || location.isServer()
+                    ? location
+                    : new Location(Path.of(place).toAbsolutePath().normalize().toString());
+        } catch (InvalidPathException e) {
+            throw SqlCode.BAD_ARGUMENT.error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    boolean isMemory() {
+        return place.startsWith("mem:");
+    }
+
+    boolean isServer() {
+        return place.startsWith("tcp://");
+    }
+
+    String url() {
+        return PREFIX + place;
+    }
+
+    String h2Url() {
+        // An interrupt closes an ordinary file channel, and the database with it. An "async:" one
+        // stays open.
+        String database = isMemory() || isServer() ? place : "async:" + place;
+        return "jdbc:h2:"
+                + database
+                + ";MODE=DB2"
+                + (isServer() ? "" : ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0");
+    }
+}

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.SQLException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/**
+ * One wait for a lock. It ends at the connection's lock timeout, or as soon as the connection is
+ * gone.
+ */
+final class LockWait {
+
+    static final int POLL_MILLIS = 10;
+
+    private final Link link;
+    private final long start = System.nanoTime();
+
+    LockWait(Link link) {
+        this.link = link;
+    }
+
+    /** Call between two tries. */
+    void pause() throws SQLException {
+        link.checkAlive();
+        int seconds = link.lockTimeoutSeconds();
+        if (seconds >= 0 && System.nanoTime() - start >= TimeUnit.SECONDS.toNanos(seconds)) {
+            throw SqlCode.LOCK_TIMEOUT.error("68");
+        }
+        link.database.branches.expire();
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS) / 2);
+    }
+
+    void until(BooleanSupplier granted) throws SQLException {
+        while (!granted.getAsBoolean()) {
+            pause();
+        }
+    }
+}

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAccumulator;
+
+/** What clients have done to one database, for tests to look at. */
+final class Monitor {
+
+    private static final int MAX_LOGGED_STATEMENTS = 10_000;
+
+    final AtomicInteger lockTimeouts = new AtomicInteger();
+    final LongAccumulator peakOpenStatements = new LongAccumulator(Math::max, 0);
+
+    private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    private final Set<String> statements = new LinkedHashSet<>();
+
+    Set<Link> links() {
+        return links;
+    }
+
+    synchronized void log(String sql) {
+        if (statements.add(sql) && statements.size() > MAX_LOGGED_STATEMENTS) {
+            statements.remove(statements.iterator().next());
+        }
+    }
+
+    synchronized List<String> statements() {
+        return List.copyOf(statements);
+    }
+}

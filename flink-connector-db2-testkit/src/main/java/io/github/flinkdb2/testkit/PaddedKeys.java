@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import io.github.flinkdb2.testkit.TableDefinition.Index;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes {@code 'a'} and {@code 'a '} one key of a table, as they are in Db2. H2 cannot be told to
+ * compare so, and the detour is slow, so it is taken only once a string that ends in a blank has
+ * come near the table's keys.
+ */
+final class PaddedKeys {
+
+    private static final String NAME = "(?:\"(?:[^\"]|\"\")++\"|[\\p{L}_][\\p{L}\\p{N}_]*+)";
+    private static final String LITERAL = "'(?:[^']|'')*+'";
+    private static final String OPERAND =
+            "(?:CAST\\(\\?\\d++ AS \\w++\\)|\\?\\d++|"
+                    + LITERAL
+                    + "|"
+                    + NAME
+                    + "(?: \\. "
+                    + NAME
+                    + ")*+)";
+
+    /**
+     * A whole predicate: an assignment follows SET or a comma instead. Other quoted text is stepped
+     * over.
+     */
+    private static final Pattern EQUALITY =
+            Pattern.compile(
+                    "(?<=WHERE |ON |AND |OR |\\( )("
+                            + OPERAND
+                            + ") = ("
+                            + OPERAND
+                            + ")(?=$| \\)| AND | OR | WHEN )|"
+                            + LITERAL
+                            + "|"
+                            + NAME);
+
+    private final TableName table;
+    private final Set<String> columns = new HashSet<>();
+    private final List<String> duplicateQueries = new ArrayList<>();
+    private final Map<String, String> rewritten = new ConcurrentHashMap<>();
+    private volatile boolean scanned;
+    private volatile boolean blanksSeen;
+
+    PaddedKeys(TableDefinition definition) throws SQLException {
+        table = definition.name;
+        for (Index index : definition.indexes) {
+            List<String> key = new ArrayList<>();
+            for (String name :
+                    index.uniqueRule.equals(Index.DUPLICATES) ? List.<String>of() : index.columns) {
+                Db2Type type = definition.column(name).type;
+                boolean text = type.units != null && !type.bitData && type.kind.isVarying();
+                key.add(text ? "RTRIM(" + Tokens.quote(name) + ")" : Tokens.quote(name));
+                if (text) {
+                    columns.add(name);
+                }
+            }
+            if (index.columns.stream().anyMatch(columns::contains) && !key.isEmpty()) {
+                duplicateQueries.add(
+                        "SELECT 1 FROM "
+                                + table.sql()
+                                + " GROUP BY "
+                                + String.join(", ", key)
+                                + " HAVING COUNT(*) > 1");
+            }
+        }
+    }
+
+    /** Looks for trailing blanks in what is about to be written and, once, in what is stored. */
+    void notice(Storage storage, Command command, List<@Nullable Object[]> rows)
+            throws SQLException {
+        if (columns.isEmpty() || blanksSeen) {
+            return;
+        }
+        boolean found =
+                command.h2Sql.contains(" ' ")
+                        || command.h2Sql.endsWith(" '")
+                        || rows.stream().anyMatch(PaddedKeys::hasTrailingBlank);
+        if (!found && !scanned) {
+            String anyBlank =
+                    columns.stream()
+                            .map(name -> Tokens.quote(name) + " LIKE '% '")
+                            .collect(Collectors.joining(" OR "));
+            Command scan =
+                    new Command(
+                            "SELECT 1 FROM "
+                                    + table.sql()
+                                    + " WHERE "
+                                    + anyBlank
+                                    + " FETCH FIRST ROW ONLY",
+                            command.currentSchema);
+            found = storage.findsUncommitted(scan, scan.h2Sql, new Object[0]);
+        }
+        if (found) {
+            blanksSeen = true;
+        }
+        scanned = true;
+    }
+
+    private static boolean hasTrailingBlank(@Nullable Object[] row) {
+        for (Object value : row) {
+            if (value instanceof String && ((String) value).endsWith(" ")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    String sqlFor(Command command) {
+        if (!blanksSeen) {
+            return command.h2Sql;
+        }
+        return command.markers.isEmpty()
+                ? rewrite(command.h2Sql)
+                : rewritten.computeIfAbsent(command.h2Sql, this::rewrite);
+    }
+
+    private String rewrite(String h2Sql) {
+        return EQUALITY.matcher(h2Sql)
+                .replaceAll(
+                        match -> {
+                            String column = match.group(1);
+                            if (column == null
+                                    || columns.stream().noneMatch(name -> refersTo(column, name))) {
+                                return Matcher.quoteReplacement(match.group());
+                            }
+                            // The range lets H2 use the index. '!' is the character after the
+                            // blank.
+                            String value = "RTRIM(" + match.group(2) + ")";
+                            return Matcher.quoteReplacement(
+                                    "("
+                                            + column
+                                            + " >= "
+                                            + value
+                                            + " AND "
+                                            + column
+                                            + " < "
+                                            + value
+                                            + " || '!' AND RTRIM("
+                                            + column
+                                            + ") = "
+                                            + value
+                                            + ")");
+                        });
+    }
+
+    private static boolean refersTo(String operand, String column) {
+        return (" " + operand).endsWith(" " + column)
+                || (" " + operand).endsWith(" " + Tokens.quote(column));
+    }
+
+    /** A MERGE has matched its key already, so only a further key is left to check. */
+    boolean needsDuplicateCheck(Command command) {
+        return blanksSeen
+                && !command.verb.equals("DELETE")
+                && !(command.verb.equals("MERGE") && matchesOnlyKey(command));
+    }
+
+    private boolean matchesOnlyKey(Command merge) {
+        return duplicateQueries.size() == 1 && !sqlFor(merge).equals(merge.h2Sql);
+    }
+
+    void checkDuplicates(Session session, Command command) throws SQLException {
+        for (String query : needsDuplicateCheck(command) ? duplicateQueries : List.<String>of()) {
+            if (!session.query(row -> true, query).isEmpty()) {
+                throw SqlCode.DUPLICATE_KEY.error("1;" + table);
+            }
+        }
+    }
+}

@@ -1,0 +1,228 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.List;
+import org.h2.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The supported part of {@link PreparedStatement}. It keeps the values itself, as each branch has
+ * its own session.
+ */
+final class PreparedHandle extends StatementHandle {
+
+    private static final Object UNSET = new Object();
+
+    private final String sql;
+    private final @Nullable Object[] values;
+    private List<@Nullable Object[]> rows = new ArrayList<>();
+    private @Nullable Command command;
+
+    PreparedHandle(ConnectionHandle connection, String sql) {
+        super(connection);
+        this.sql = sql;
+        this.values = new Object[Tokens.of(sql).count("?")];
+        Arrays.fill(values, UNSET);
+    }
+
+    private Command command() throws SQLException {
+        if (command == null) {
+            command = parse(sql);
+        }
+        return command;
+    }
+
+    private @Nullable Object[] row() throws SQLException {
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] == UNSET) {
+                throw SqlCode.BAD_ARGUMENT.error("parameter " + (i + 1) + " is not set");
+            }
+        }
+        return values.clone();
+    }
+
+    private void set(int index, @Nullable Object value) throws SQLException {
+        if (index < 1 || index > values.length) {
+            throw SqlCode.BAD_ARGUMENT.error("parameter index " + index + " is out of range");
+        }
+        values[index - 1] = value;
+    }
+
+    public boolean execute() throws SQLException {
+        return run(command(), row());
+    }
+
+    public ResultSet executeQuery() throws SQLException {
+        return query(command(), row());
+    }
+
+    public int executeUpdate() throws SQLException {
+        return update(command(), row());
+    }
+
+    public void addBatch() throws SQLException {
+        rows.add(row());
+    }
+
+    @Override
+    public void clearBatch() {
+        rows = new ArrayList<>();
+    }
+
+    @Override
+    public int[] executeBatch() throws SQLException {
+        List<@Nullable Object[]> batch = rows;
+        clearBatch();
+        beforeExecution();
+        if (batch.isEmpty()) {
+            return new int[0];
+        }
+        try {
+            Execution execution = new Execution(link, command());
+            return link.call(Call.WRITE, List.of(sql), () -> execution.batch(batch));
+        } catch (BatchFailure e) {
+            throw e;
+        } catch (SQLException e) {
+            throw BatchFailure.ofAll(batch.size(), e);
+        }
+    }
+
+    public void clearParameters() {
+        Arrays.fill(values, UNSET);
+    }
+
+    public void setNull(int index, int type) throws SQLException {
+        set(index, null);
+    }
+
+    public void setBoolean(int index, boolean value) throws SQLException {
+        set(index, value);
+    }
+
+    public void setByte(int index, byte value) throws SQLException {
+        set(index, value);
+    }
+
+    public void setShort(int index, short value) throws SQLException {
+        set(index, value);
+    }
+
+    public void setInt(int index, int value) throws SQLException {
+        set(index, value);
+    }
+
+    public void setLong(int index, long value) throws SQLException {
+        set(index, value);
+    }
+
+    public void setFloat(int index, float value) throws SQLException {
+        set(index, value);
+    }
+
+    public void setDouble(int index, double value) throws SQLException {
+        set(index, value);
+    }
+
+    public void setBigDecimal(int index, @Nullable BigDecimal value) throws SQLException {
+        set(index, value);
+    }
+
+    public void setString(int index, @Nullable String value) throws SQLException {
+        set(index, value);
+    }
+
+    public void setBytes(int index, byte @Nullable [] value) throws SQLException {
+        set(index, value == null ? null : value.clone());
+    }
+
+    public void setDate(int index, @Nullable Date value) throws SQLException {
+        setDate(index, value, new GregorianCalendar());
+    }
+
+    public void setDate(int index, @Nullable Date value, Calendar calendar) throws SQLException {
+        set(
+                index,
+                value == null
+                        ? null
+                        : Temporals.fields(value.getTime(), 0, calendar).toLocalDate());
+    }
+
+    public void setTime(int index, @Nullable Time value) throws SQLException {
+        setTime(index, value, new GregorianCalendar());
+    }
+
+    public void setTime(int index, @Nullable Time value, Calendar calendar) throws SQLException {
+        set(
+                index,
+                value == null
+                        ? null
+                        : Temporals.fields(value.getTime(), 0, calendar).toLocalTime());
+    }
+
+    public void setTimestamp(int index, @Nullable Timestamp value) throws SQLException {
+        setTimestamp(index, value, new GregorianCalendar());
+    }
+
+    public void setTimestamp(int index, @Nullable Timestamp value, Calendar calendar)
+            throws SQLException {
+        set(
+                index,
+                value == null
+                        ? null
+                        : Temporals.fields(value.getTime(), value.getNanos(), calendar));
+    }
+
+    public void setCharacterStream(int index, Reader value) throws SQLException {
+        setCharacterStream(index, value, -1);
+    }
+
+    public void setCharacterStream(int index, Reader value, int length) throws SQLException {
+        try {
+            set(index, IOUtils.readStringAndClose(value, length));
+        } catch (IOException e) {
+            throw SqlCode.BAD_ARGUMENT.error(e.toString());
+        }
+    }
+
+    public void setBinaryStream(int index, InputStream value) throws SQLException {
+        setBinaryStream(index, value, Integer.MAX_VALUE);
+    }
+
+    public void setBinaryStream(int index, InputStream value, int length) throws SQLException {
+        try {
+            set(index, value.readNBytes(length));
+        } catch (IOException e) {
+            throw SqlCode.BAD_ARGUMENT.error(e.toString());
+        }
+    }
+
+    public void setObject(int index, @Nullable Object value) throws SQLException {
+        if (value instanceof Timestamp) {
+            setTimestamp(index, (Timestamp) value);
+        } else if (value instanceof Date) {
+            setDate(index, (Date) value);
+        } else if (value instanceof Time) {
+            setTime(index, (Time) value);
+        } else {
+            set(index, value);
+        }
+    }
+
+    public void setObject(int index, @Nullable Object value, int type) throws SQLException {
+        setObject(index, value);
+    }
+}

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Deque;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The H2 database and its sessions.
+ *
+ * <p>H2 alters a table by copying, dropping and renaming it, which other sessions can see. So DDL
+ * runs {@link #alone} and everything else {@link #shared}. Nothing waits long in either: H2 gives
+ * up on a row lock within milliseconds, and {@link LockWait} tries again.
+ */
+final class Storage implements AutoCloseable {
+
+    final Location location;
+
+    /** Commits each statement. For DDL and housekeeping. */
+    final Session admin;
+
+    private final ReadWriteLock definitions = new ReentrantReadWriteLock();
+    private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
+    private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
+    private final Set<String> schemas = ConcurrentHashMap.newKeySet();
+    private final Session dirtyReader;
+
+    Storage(Location location) throws SQLException {
+        this.location = location;
+        admin = new Session(location.h2Url(), true);
+        // H2 would answer from an old result after a branch that has lost its session commits.
+        admin.execute("SET OPTIMIZE_REUSE_RESULTS 0");
+        dirtyReader = new Session(location.h2Url(), true);
+        dirtyReader.connection.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
+        sessions.add(dirtyReader);
+    }
+
+    <T> T shared(SqlSupplier<T> work) throws SQLException {
+        return holding(definitions.readLock(), work);
+    }
+
+    void runShared(SqlRunnable work) throws SQLException {
+        shared(work.asSupplier());
+    }
+
+    void alone(SqlRunnable work) throws SQLException {
+        holding(definitions.writeLock(), work.asSupplier());
+    }
+
+    private static <T> T holding(Lock lock, SqlSupplier<T> work) throws SQLException {
+        lock.lock();
+        try {
+            return work.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Db2 lets a schema be used without creating it. H2 does not. */
+    void ensureSchema(String schema) throws SQLException {
+        if (!schemas.contains(schema)) {
+            alone(() -> admin.execute("CREATE SCHEMA IF NOT EXISTS " + Tokens.quote(schema)));
+            schemas.add(schema);
+        }
+    }
+
+    void forgetSchemas() {
+        schemas.clear();
+    }
+
+    Session borrow() throws SQLException {
+        Session session = idle.pollFirst();
+        if (session == null) {
+            session =
+                    shared(
+                            () ->
+                                    new Session(
+                                            location.h2Url()
+                                                    + ";LOCK_TIMEOUT="
+                                                    + LockWait.POLL_MILLIS,
+                                            false));
+            sessions.add(session);
+        }
+        return session;
+    }
+
+    void giveBack(Session session) {
+        idle.addFirst(session);
+    }
+
+    /** Whether the query finds a row, counting those that are not committed. */
+    boolean findsUncommitted(Command query, String h2Sql, @Nullable Object[] values)
+            throws SQLException {
+        synchronized (dirtyReader) {
+            return shared(
+                    () -> {
+                        dirtyReader.useSchema(query.currentSchema);
+                        PreparedStatement statement = dirtyReader.prepare(h2Sql);
+                        query.bind(statement, values);
+                        try (ResultSet rows = statement.executeQuery()) {
+                            return rows.next();
+                        }
+                    });
+        }
+    }
+
+    /** H2 would otherwise write a commit to disk up to a second later. */
+    void makeDurable() throws SQLException {
+        if (!location.isMemory()) {
+            runShared(() -> admin.execute("CHECKPOINT SYNC"));
+        }
+    }
+
+    /** Rolls back what is open. What is prepared stays in doubt. */
+    @Override
+    public void close() throws SQLException {
+        alone(
+                () -> {
+                    try (admin) {
+                        for (Session session : sessions) {
+                            session.close();
+                        }
+                    }
+                });
+    }
+}

@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import io.github.flinkdb2.testkit.TableDefinition.Column;
+import io.github.flinkdb2.testkit.TableDefinition.Index;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/**
+ * Translates the clauses of one CREATE TABLE or ALTER TABLE, and applies them to a draft of the
+ * table so that Db2's rules can be checked before H2 changes anything.
+ */
+final class TableClauses {
+
+    private static final String[] CLAUSE_STARTS = {"ADD", "ALTER", "DROP", "RENAME"};
+
+    final TableDefinition draft;
+
+    /** The H2 statements that must run first. */
+    final Set<String> domains = new LinkedHashSet<>();
+
+    /** The tables that new foreign keys point to. */
+    final Set<TableName> referenced = new LinkedHashSet<>();
+
+    boolean needsReorg;
+
+    private final String currentSchema;
+    private final Set<String> keyColumns = new LinkedHashSet<>();
+
+    TableClauses(TableDefinition draft, String currentSchema) {
+        this.draft = draft;
+        this.currentSchema = currentSchema;
+    }
+
+    /** A column or a constraint. */
+    String element(Tokens sql) throws SQLException {
+        return startsConstraint(sql) ? constraint(sql) : column(sql);
+    }
+
+    /** The next clause of an ALTER TABLE; empty if it means nothing to H2. */
+    Optional<String> alteration(Tokens sql) throws SQLException {
+        if (sql.accept("VOLATILE") || sql.accept("NOT", "VOLATILE")) {
+            sql.accept("CARDINALITY");
+            return Optional.empty();
+        }
+        switch (sql.next()) {
+            case "ADD":
+                return Optional.of("ADD " + add(sql.until(CLAUSE_STARTS)));
+            case "ALTER":
+                sql.accept("COLUMN");
+                Column column = draft.column(sql.name());
+                return Optional.of(
+                        "ALTER COLUMN "
+                                + Tokens.quote(column.name)
+                                + " "
+                                + alterColumn(column, sql));
+            case "DROP":
+                return Optional.of("DROP " + drop(sql.until(CLAUSE_STARTS)));
+            case "RENAME":
+                sql.expect("COLUMN");
+                return Optional.of("RENAME COLUMN " + rename(sql));
+            default:
+                throw sql.unexpected();
+        }
+    }
+
+    void checkKeysNotNull() throws SQLException {
+        keyColumns.addAll(draft.primaryKey());
+        for (String name : keyColumns) {
+            if (draft.column(name).nullable) {
+                throw SqlCode.NULLABLE_KEY.error(name);
+            }
+        }
+    }
+
+    static List<String> columnNames(Tokens sql) throws SQLException {
+        List<String> names = new ArrayList<>();
+        for (Tokens item : sql.group().list()) {
+            names.add(item.name());
+        }
+        return names;
+    }
+
+    private static boolean startsConstraint(Tokens sql) {
+        return Set.of("CONSTRAINT", "PRIMARY", "UNIQUE", "FOREIGN", "CHECK").contains(sql.peek());
+    }
+
+    private String constraint(Tokens sql) throws SQLException {
+        Tokens key = sql.copy();
+        if (key.accept("CONSTRAINT")) {
+            key.name();
+        }
+        if (key.accept("PRIMARY", "KEY")) {
+            addKey(Index.PRIMARY, columnNames(key));
+        } else if (key.accept("UNIQUE")) {
+            addKey(Index.UNIQUE, columnNames(key));
+        }
+        return options(sql);
+    }
+
+    private void addKey(String rule, List<String> columns) {
+        draft.indexes.add(new Index("", rule, columns));
+        keyColumns.addAll(columns);
+    }
+
+    private String column(Tokens sql) throws SQLException {
+        String name = sql.name();
+        Db2Type type = Db2Type.read(sql);
+        draft.add(
+                new Column(
+                        name, type, !sql.copy().until("CHECK").contains("NOT", "NULL"), null, " "));
+        if (sql.contains("PRIMARY", "KEY") || sql.contains("UNIQUE")) {
+            addKey(sql.contains("UNIQUE") ? Index.UNIQUE : Index.PRIMARY, List.of(name));
+        }
+        return Tokens.quote(name) + " " + h2Type(type) + " " + options(sql);
+    }
+
+    private String h2Type(Db2Type type) {
+        if (!type.needsDomain()) {
+            return type.h2Type();
+        }
+        String domain = "PUBLIC." + Tokens.quote(type.toString());
+        domains.add(
+                "CREATE DOMAIN IF NOT EXISTS "
+                        + domain
+                        + " AS "
+                        + type.h2Type()
+                        + type.h2LengthCheck());
+        return domain;
+    }
+
+    /** What follows a column's type, or a whole constraint. */
+    private String options(Tokens sql) throws SQLException {
+        StringJoiner out = new StringJoiner(" ");
+        while (sql.hasNext()) {
+            if (sql.accept("REFERENCES")) {
+                TableName parent = sql.tableName(currentSchema);
+                referenced.add(parent);
+                out.add("REFERENCES " + parent.sql());
+            } else if (sql.accept("AS", "IDENTITY")) {
+                out.add("AS IDENTITY");
+                if (sql.startsWith("(")) {
+                    out.add("(" + sql.group().toString().replace(",", "") + ")");
+                }
+            } else if (sql.accept("INLINE", "LENGTH")) {
+                sql.number();
+            } else if (!skipIgnored(sql)) {
+                out.add(sql.next());
+            }
+        }
+        return new Translator(currentSchema).translate(Tokens.of(out.toString()));
+    }
+
+    private static boolean skipIgnored(Tokens sql) {
+        return (sql.startsWith("WITH", "DEFAULT") && sql.accept("WITH"))
+                || sql.accept("NOT", "LOGGED")
+                || sql.accept("LOGGED")
+                || sql.accept("NOT", "COMPACT")
+                || sql.accept("COMPACT");
+    }
+
+    private String add(Tokens sql) throws SQLException {
+        if (startsConstraint(sql)) {
+            return constraint(sql);
+        }
+        sql.accept("COLUMN");
+        if (sql.contains("NOT", "NULL") && !sql.contains("DEFAULT") && !sql.contains("GENERATED")) {
+            throw SqlCode.NOT_NULL_NEEDS_DEFAULT.error(sql.name());
+        }
+        return "COLUMN " + column(sql);
+    }
+
+    private String alterColumn(Column column, Tokens sql) throws SQLException {
+        if (sql.accept("SET", "DATA", "TYPE")) {
+            Db2Type type = Db2Type.read(sql);
+            if (!canAlter(column.type, type)) {
+                throw SqlCode.INCOMPATIBLE_ALTER.error(draft.name + ";" + column.name);
+            }
+            needsReorg |=
+                    !(type.kind == column.type.kind
+                            && (type.kind.isVarying() || type.kind.isLob()));
+            draft.columns.put(
+                    column.name, new Column(column.name, type, column.nullable, null, " "));
+            return "SET DATA TYPE " + h2Type(type);
+        }
+        String action = sql.next();
+        if (sql.accept("NOT", "NULL")) {
+            needsReorg = true;
+            draft.columns.put(
+                    column.name,
+                    new Column(column.name, column.type, action.equals("DROP"), null, " "));
+            return action + " NOT NULL";
+        }
+        return action + " " + options(sql.until(CLAUSE_STARTS));
+    }
+
+    /** Only changes that keep every value, within one family of types. */
+    private static boolean canAlter(Db2Type from, Db2Type to) {
+        if (from.kind.family != to.kind.family
+                || from.kind.isLob() != to.kind.isLob()
+                || from.bitData != to.bitData) {
+            return false;
+        }
+        if (from.kind == TypeKind.DECIMAL && to.kind == TypeKind.DECIMAL) {
+            return to.scale >= from.scale && to.length - to.scale >= from.length - from.scale;
+        }
+        return !from.kind.isString() || to.bytes() >= from.bytes();
+    }
+
+    private String drop(Tokens sql) throws SQLException {
+        if (sql.accept("PRIMARY", "KEY")) {
+            draft.indexes.removeIf(index -> index.uniqueRule.equals(Index.PRIMARY));
+            return "PRIMARY KEY";
+        }
+        if (sql.accept("FOREIGN", "KEY")
+                || sql.accept("CONSTRAINT")
+                || sql.accept("CHECK")
+                || sql.accept("UNIQUE")) {
+            return "CONSTRAINT " + sql;
+        }
+        sql.accept("COLUMN");
+        String name = draft.column(sql.name()).name;
+        draft.columns.remove(name);
+        draft.indexes.removeIf(index -> index.columns.contains(name));
+        needsReorg = true;
+        return "COLUMN " + Tokens.quote(name);
+    }
+
+    private String rename(Tokens sql) throws SQLException {
+        Column column = draft.column(sql.name());
+        sql.expect("TO");
+        String name = sql.name();
+        draft.add(new Column(name, column.type, column.nullable, null, " "));
+        draft.columns.remove(column.name);
+        draft.indexes.replaceAll(
+                index ->
+                        new Index(
+                                index.name,
+                                index.uniqueRule,
+                                index.columns.stream()
+                                        .map(old -> old.equals(column.name) ? name : old)
+                                        .collect(Collectors.toList())));
+        return Tokens.quote(column.name) + " TO " + Tokens.quote(name);
+    }
+}

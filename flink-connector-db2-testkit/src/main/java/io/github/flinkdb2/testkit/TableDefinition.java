@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the catalog says about a table or a view. Never changed once the catalog holds it. */
+final class TableDefinition {
+
+    /** One column. */
+    static final class Column {
+        final String name;
+        final Db2Type type;
+        final boolean nullable;
+        final @Nullable String defaultValue;
+
+        /** A for always, D for by default, else a blank. */
+        final String generated;
+
+        Column(
+                String name,
+                Db2Type type,
+                boolean nullable,
+                @Nullable String defaultValue,
+                String generated) {
+            this.name = name;
+            this.type = type;
+            this.nullable = nullable;
+            this.defaultValue = defaultValue;
+            this.generated = generated;
+        }
+    }
+
+    /** One index, or the key constraint behind it. */
+    static final class Index {
+        static final String PRIMARY = "P";
+        static final String UNIQUE = "U";
+        static final String DUPLICATES = "D";
+
+        final String name;
+        final String uniqueRule;
+        final List<String> columns;
+
+        Index(String name, String uniqueRule, List<String> columns) {
+            this.name = name;
+            this.uniqueRule = uniqueRule;
+            this.columns = columns;
+        }
+    }
+
+    final TableName name;
+    final Map<String, Column> columns = new LinkedHashMap<>();
+    final List<Index> indexes = new ArrayList<>();
+
+    /** One entry for each foreign key. */
+    final List<TableName> parents = new ArrayList<>();
+
+    final List<TableName> children = new ArrayList<>();
+    boolean view;
+    @Nullable String remarks;
+    int pageSize = TableLimits.DEFAULT_PAGE_SIZE;
+
+    /** Transactions since the last REORG whose ALTERs call for one. */
+    int pendingAlters;
+
+    private @Nullable PaddedKeys paddedKeys;
+
+    TableDefinition(TableName name) {
+        this.name = name;
+    }
+
+    synchronized PaddedKeys paddedKeys() throws SQLException {
+        if (paddedKeys == null) {
+            paddedKeys = new PaddedKeys(this);
+        }
+        return paddedKeys;
+    }
+
+    /** A copy on which a change is tried before it is made. */
+    TableDefinition draft() {
+        TableDefinition draft = new TableDefinition(name);
+        draft.columns.putAll(columns);
+        draft.indexes.addAll(indexes);
+        draft.pageSize = pageSize;
+        return draft;
+    }
+
+    Column column(String columnName) throws SQLException {
+        Column column = columns.get(columnName);
+        if (column == null) {
+            throw SqlCode.NOT_A_COLUMN_OF_TABLE.error(columnName + ";" + name);
+        }
+        return column;
+    }
+
+    void add(Column column) throws SQLException {
+        if (columns.putIfAbsent(column.name, column) != null) {
+            throw SqlCode.DUPLICATE_COLUMN.error(column.name);
+        }
+    }
+
+    List<String> primaryKey() {
+        return indexes.stream()
+                .filter(index -> index.uniqueRule.equals(Index.PRIMARY))
+                .findFirst()
+                .map(index -> index.columns)
+                .orElse(List.of());
+    }
+
+    Set<TableName> relatives() {
+        Set<TableName> relatives = new LinkedHashSet<>(parents);
+        relatives.addAll(children);
+        return relatives;
+    }
+}

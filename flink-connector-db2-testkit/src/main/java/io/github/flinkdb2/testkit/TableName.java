@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import org.jspecify.annotations.Nullable;
+
+/** A schema and a table in it, as the catalog spells them. */
+final class TableName {
+
+    final String schema;
+    final String name;
+
+    TableName(String schema, String name) {
+        this.schema = schema;
+        this.name = name;
+    }
+
+    String sql() {
+        return Tokens.quote(schema) + "." + Tokens.quote(name);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof TableName
+                && ((TableName) other).schema.equals(schema)
+                && ((TableName) other).name.equals(name);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * schema.hashCode() + name.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return schema + "." + name;
+    }
+}

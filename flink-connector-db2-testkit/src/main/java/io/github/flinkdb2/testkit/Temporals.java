@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+
+/**
+ * Converts between instants and stored fields through the caller's calendar, as IBM's driver does.
+ */
+final class Temporals {
+
+    private static final int LAST_YEAR = 9999;
+
+    private Temporals() {}
+
+    static LocalDateTime fields(long millis, int nanos, Calendar template) throws SQLException {
+        Calendar calendar = (Calendar) template.clone();
+        calendar.setTimeInMillis(millis);
+        int year = calendar.get(Calendar.YEAR);
+        if (calendar.get(Calendar.ERA) != GregorianCalendar.AD || year > LAST_YEAR) {
+            throw SqlCode.DATETIME_RANGE.error("years run from 1 to " + LAST_YEAR);
+        }
+        try {
+            return LocalDateTime.of(
+                    year,
+                    calendar.get(Calendar.MONTH) + 1,
+                    calendar.get(Calendar.DAY_OF_MONTH),
+                    calendar.get(Calendar.HOUR_OF_DAY),
+                    calendar.get(Calendar.MINUTE),
+                    calendar.get(Calendar.SECOND),
+                    nanos);
+        } catch (DateTimeException e) {
+            // A Julian leap day that the Gregorian calendar lacks.
+            throw SqlCode.DATETIME_RANGE.error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    static long millis(LocalDateTime value, Calendar template) {
+        Calendar calendar = (Calendar) template.clone();
+        calendar.clear();
+        calendar.set(
+                value.getYear(),
+                value.getMonthValue() - 1,
+                value.getDayOfMonth(),
+                value.getHour(),
+                value.getMinute(),
+                value.getSecond());
+        return calendar.getTimeInMillis();
+    }
+}

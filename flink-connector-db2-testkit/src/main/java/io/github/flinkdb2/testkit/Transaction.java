@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** A unit of work. It has an H2 session of its own, so that a branch can outlive its connection. */
+final class Transaction {
+
+    /** Guarded by {@link TableLocks}. */
+    final Set<TableName> lockedTables = new HashSet<>();
+
+    /** Dropped again on rollback, since H2's DDL is not transactional. */
+    final List<TableName> createdTables = new ArrayList<>();
+
+    /** The tables that this transaction has left REORG pending. */
+    final Set<TableName> restructuredTables = new HashSet<>();
+
+    /** The SQL that ran, for faults to match. */
+    final Set<String> statements = ConcurrentHashMap.newKeySet();
+
+    long changedRows;
+    boolean ranDdl;
+
+    private final Database database;
+    private @Nullable Session session;
+
+    /** H2's name for a prepared transaction that no session holds. */
+    private @Nullable String inDoubtName;
+
+    Transaction(Database database) {
+        this.database = database;
+    }
+
+    static Transaction inDoubt(Database database, String name) {
+        Transaction transaction = new Transaction(database);
+        transaction.inDoubtName = name;
+        database.locks.markWritingAnywhere(transaction);
+        return transaction;
+    }
+
+    Session session(String currentSchema) throws SQLException {
+        database.storage.ensureSchema(currentSchema);
+        Session used = session == null ? database.storage.borrow() : session;
+        session = used;
+        database.storage.runShared(() -> used.useSchema(currentSchema));
+        return used;
+    }
+
+    /** H2 cannot run DDL beside uncommitted rows, so those are committed first. */
+    void beforeDdl() throws SQLException {
+        ranDdl = true;
+        Session used = session;
+        if (used != null) {
+            database.storage.runShared(used.connection::commit);
+        }
+    }
+
+    void prepare(String name) throws SQLException {
+        Session used = requireNonNull(session);
+        database.storage.runShared(() -> used.execute("PREPARE COMMIT " + Tokens.quote(name)));
+        database.storage.makeDurable();
+    }
+
+    void commit() throws SQLException {
+        finish(true);
+    }
+
+    void rollback() throws SQLException {
+        finish(false);
+    }
+
+    private void finish(boolean commit) throws SQLException {
+        try {
+            boolean changed = changedRows > 0 || ranDdl || inDoubtName != null;
+            database.storage.runShared(() -> finishInH2(commit));
+            for (int i = createdTables.size() - 1; i >= 0 && !commit; i--) {
+                Ddl.undoCreate(database, createdTables.get(i));
+            }
+            if (changed) {
+                database.storage.makeDurable();
+            }
+        } finally {
+            createdTables.clear();
+            changedRows = 0;
+            ranDdl = false;
+            database.locks.release(this);
+        }
+    }
+
+    private void finishInH2(boolean commit) throws SQLException {
+        Session used = session;
+        session = null;
+        if (inDoubtName != null) {
+            database.storage.admin.execute(
+                    (commit ? "COMMIT" : "ROLLBACK") + " TRANSACTION " + Tokens.quote(inDoubtName));
+        } else if (used != null) {
+            if (commit) {
+                used.connection.commit();
+            } else {
+                used.connection.rollback();
+            }
+            database.storage.giveBack(used);
+        }
+    }
+}

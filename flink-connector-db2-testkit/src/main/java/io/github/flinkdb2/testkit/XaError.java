@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.SQLException;
+import javax.transaction.xa.XAException;
+
+/** An XA error on its way through code that throws only SQL errors. */
+final class XaError extends SQLException {
+
+    private static final long serialVersionUID = 1L;
+
+    final int xaCode;
+
+    XaError(int xaCode, String detail) {
+        super("XA error " + xaCode + ": " + detail, SqlCode.XA_ERROR.state, SqlCode.XA_ERROR.code);
+        this.xaCode = xaCode;
+    }
+
+    static XAException toXaException(SQLException e) {
+        XAException xa = new XAException(e.getMessage());
+        if (e instanceof XaError) {
+            xa.errorCode = ((XaError) e).xaCode;
+        } else {
+            xa.errorCode =
+                    SqlCode.CONNECTION_LOST.is(e) || SqlCode.CLOSED.is(e)
+                            ? XAException.XAER_RMFAIL
+                            : XAException.XAER_RMERR;
+            xa.initCause(e);
+        }
+        return xa;
+    }
+}

@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import javax.sql.ConnectionEventListener;
+import javax.sql.StatementEventListener;
+import javax.sql.XAConnection;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+import org.jspecify.annotations.Nullable;
+
+/** An XA connection and its resource. It serves no pool, so it sends no events. */
+final class XaHandle implements XAConnection, XAResource {
+
+    private final Link link;
+    private @Nullable ConnectionHandle handle;
+    private volatile int timeoutSeconds;
+
+    XaHandle(Link link) {
+        this.link = link;
+    }
+
+    @Override
+    public XAResource getXAResource() {
+        return this;
+    }
+
+    @Override
+    public synchronized Connection getConnection() throws SQLException {
+        if (handle != null) {
+            handle.close();
+        }
+        handle = new ConnectionHandle(link, false);
+        handle.checkOpen();
+        return handle.proxy;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        link.close();
+    }
+
+    @Override
+    public void start(Xid xid, int flags) throws XAException {
+        call(
+                Call.START,
+                xid,
+                () -> {
+                    requireNoBranch();
+                    if (link.hasLocalTransaction()) {
+                        throw new XaError(XAException.XAER_OUTSIDE, "a local transaction is open");
+                    }
+                    if (flags == TMNOFLAGS) {
+                        link.setBranch(
+                                link.database.branches.start(BranchId.of(xid), timeoutSeconds));
+                    } else {
+                        Branch branch = branch(xid);
+                        branch.resume();
+                        link.setBranch(branch);
+                    }
+                    return XA_OK;
+                });
+    }
+
+    @Override
+    public void end(Xid xid, int flags) throws XAException {
+        call(
+                Call.END,
+                xid,
+                () -> {
+                    Branch branch = branch(xid);
+                    if (branch != link.branch()) {
+                        throw new XaError(
+                                XAException.XAER_PROTO,
+                                branch.id + " is not active on this connection");
+                    }
+                    link.setBranch(null);
+                    branch.end(flags == TMFAIL);
+                    return XA_OK;
+                });
+    }
+
+    @Override
+    public int prepare(Xid xid) throws XAException {
+        return call(
+                Call.PREPARE,
+                xid,
+                () -> {
+                    requireNoBranch();
+                    return branch(xid).prepare();
+                });
+    }
+
+    @Override
+    public void commit(Xid xid, boolean onePhase) throws XAException {
+        call(
+                Call.COMMIT,
+                xid,
+                () -> {
+                    requireNoBranch();
+                    branch(xid).commit(onePhase);
+                    return XA_OK;
+                });
+    }
+
+    @Override
+    public void rollback(Xid xid) throws XAException {
+        call(
+                Call.ROLLBACK,
+                xid,
+                () -> {
+                    requireNoBranch();
+                    branch(xid).rollback();
+                    return XA_OK;
+                });
+    }
+
+    @Override
+    public Xid[] recover(int flags) throws XAException {
+        try {
+            return link.call(
+                    Call.RECOVER,
+                    List.of(),
+                    () ->
+                            (flags & TMSTARTRSCAN) == 0
+                                    ? new Xid[0]
+                                    : link.database.branches.inDoubt().toArray(new Xid[0]));
+        } catch (SQLException e) {
+            throw XaError.toXaException(e);
+        }
+    }
+
+    /** Nothing is remembered of an injected heuristic outcome, so there is nothing to forget. */
+    @Override
+    public void forget(Xid xid) throws XAException {
+        call(null, xid, () -> XA_OK);
+    }
+
+    private int call(@Nullable Call call, Xid xid, SqlSupplier<Integer> work) throws XAException {
+        Optional<Branch> branch = link.database.branches.find(BranchId.of(xid));
+        try {
+            return link.call(
+                    call, branch.map(known -> known.transaction.statements).orElse(Set.of()), work);
+        } catch (SQLException e) {
+            XAException error = XaError.toXaException(e);
+            branch.ifPresent(known -> makeTrue(error, known, call));
+            throw error;
+        }
+    }
+
+    /** An injected code that reports an outcome brings that outcome about. */
+    private void makeTrue(XAException error, Branch branch, @Nullable Call call) {
+        int code = error.errorCode;
+        boolean rolledBack =
+                code == XAException.XA_HEURRB
+                        || (code >= XAException.XA_RBBASE && code <= XAException.XA_RBEND);
+        try {
+            if (rolledBack && call == Call.END) {
+                link.run(
+                        null,
+                        List.of(),
+                        () -> {
+                            if (link.branch() == branch) {
+                                link.setBranch(null);
+                                branch.end(true);
+                            }
+                            branch.undoWork();
+                        });
+            } else if (rolledBack || code == XAException.XA_HEURCOM) {
+                ServerThreads.run(() -> branch.finish(!rolledBack));
+            }
+        } catch (SQLException e) {
+            error.addSuppressed(e);
+        }
+    }
+
+    private Branch branch(Xid xid) throws SQLException {
+        return link.database.branches.get(BranchId.of(xid));
+    }
+
+    private void requireNoBranch() throws XaError {
+        Branch active = link.branch();
+        if (active != null) {
+            throw new XaError(XAException.XAER_PROTO, active.id + " is active on this connection");
+        }
+    }
+
+    @Override
+    public int getTransactionTimeout() {
+        return timeoutSeconds;
+    }
+
+    @Override
+    public boolean setTransactionTimeout(int seconds) {
+        timeoutSeconds = seconds;
+        return true;
+    }
+
+    @Override
+    public boolean isSameRM(XAResource other) {
+        return other instanceof XaHandle && ((XaHandle) other).link.database == link.database;
+    }
+
+    @Override
+    public void addConnectionEventListener(ConnectionEventListener listener) {}
+
+    @Override
+    public void removeConnectionEventListener(ConnectionEventListener listener) {}
+
+    @Override
+    public void addStatementEventListener(StatementEventListener listener) {}
+
+    @Override
+    public void removeStatementEventListener(StatementEventListener listener) {}
+}
