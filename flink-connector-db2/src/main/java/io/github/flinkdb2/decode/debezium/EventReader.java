@@ -19,6 +19,8 @@ final class EventReader {
     /** Debezium's topic router adds this field to keys. It is not a column. */
     private static final String ROUTER_KEY_FIELD = "__dbz__physicalTableIdentifier";
 
+    private static final String SCHEMA_FIRST = "{\"schema\":{";
+
     private final JsonFactory factory =
             JsonFactory.builder()
                     .disable(JsonFactory.Feature.CHARSET_DETECTION)
@@ -32,13 +34,23 @@ final class EventReader {
                     .build();
 
     private final SchemaCache schemas = new SchemaCache();
+    private final FieldNames topFields = new FieldNames();
+    private final FieldNames payloadFields = new FieldNames();
+    private final FieldNames sourceFields = new FieldNames();
     private final RawRow before = new RawRow();
     private final RawRow after = new RawRow();
     private final RawRow key = new RawRow();
 
     Event read(JsonInput input) {
         Event event = new Event();
-        JsonInput rest = read(input, event, 0);
+        // Where the block comes first, as Connect writes it, no parser is needed to find it.
+        JsonInput rest =
+                input.startsWith(SCHEMA_FIRST)
+                        ? withoutKnownSchema(input, SCHEMA_FIRST.length() - 1, event)
+                        : null;
+        if (rest == null) {
+            rest = read(input, event, 0);
+        }
         if (rest == null) {
             return event;
         }
@@ -70,14 +82,13 @@ final class EventReader {
     /** The top level: a schema and a payload, or the envelope itself. */
     private @Nullable JsonInput readWrapper(JsonParser parser, JsonInput input, Event event)
             throws IOException {
-        for (String name; (name = parser.nextFieldName()) != null; ) {
+        for (String name = topFields.first(parser); name != null; name = topFields.next(parser)) {
             JsonToken token = parser.nextToken();
             if (name.equals("schema") && token == JsonToken.START_OBJECT && event.schema == null) {
                 int start = input.position(parser) - 1;
-                SchemaCache.Entry known = schemas.find(input, start);
-                if (known != null) {
-                    event.schema = known.schema;
-                    return input.without(start + 1, start + known.text.length() - 1);
+                JsonInput rest = withoutKnownSchema(input, start, event);
+                if (rest != null) {
+                    return rest;
                 }
                 event.schema = SchemaReader.read(parser, input);
                 schemas.add(input, start, input.position(parser), event.schema);
@@ -86,7 +97,9 @@ final class EventReader {
             } else if (!name.equals("payload")) {
                 readEnvelopeField(name, parser, input, event);
             } else if (isObject(parser, name)) {
-                for (String field; (field = parser.nextFieldName()) != null; ) {
+                for (String field = payloadFields.first(parser);
+                        field != null;
+                        field = payloadFields.next(parser)) {
                     parser.nextToken();
                     readEnvelopeField(field, parser, input, event);
                 }
@@ -95,6 +108,15 @@ final class EventReader {
             }
         }
         return null;
+    }
+
+    private @Nullable JsonInput withoutKnownSchema(JsonInput input, int start, Event event) {
+        SchemaCache.Entry known = schemas.find(input, start);
+        if (known == null) {
+            return null;
+        }
+        event.schema = known.schema;
+        return input.without(start + 1, start + known.text.length() - 1);
     }
 
     private void readEnvelopeField(String name, JsonParser parser, JsonInput input, Event event)
@@ -142,9 +164,11 @@ final class EventReader {
         parser.skipChildren();
     }
 
-    private static void readSource(JsonParser parser, Event event) throws IOException {
+    private void readSource(JsonParser parser, Event event) throws IOException {
         event.hasSource = true;
-        for (String name; (name = parser.nextFieldName()) != null; ) {
+        for (String name = sourceFields.first(parser);
+                name != null;
+                name = sourceFields.next(parser)) {
             parser.nextToken();
             switch (name) {
                 case "db":

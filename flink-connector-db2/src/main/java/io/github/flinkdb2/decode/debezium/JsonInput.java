@@ -30,6 +30,8 @@ abstract class JsonInput {
 
     abstract int length();
 
+    abstract int unitAt(int offset);
+
     abstract JsonParser parser(JsonFactory factory) throws IOException;
 
     abstract int offsetOf(JsonLocation location);
@@ -46,6 +48,15 @@ abstract class JsonInput {
      */
     abstract int compareAt(int from, JsonInput block);
 
+    final boolean startsWith(String ascii) {
+        for (int i = 0; i < ascii.length(); i++) {
+            if (i == length() || unitAt(i) != ascii.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The offset after the parser's current bracket or brace. */
     final int position(JsonParser parser) {
         return offsetOf(parser.currentLocation());
@@ -61,6 +72,11 @@ abstract class JsonInput {
         @Override
         int length() {
             return bytes.length;
+        }
+
+        @Override
+        int unitAt(int offset) {
+            return bytes[offset];
         }
 
         @Override
@@ -116,6 +132,11 @@ abstract class JsonInput {
         @Override
         int length() {
             return length;
+        }
+
+        @Override
+        int unitAt(int offset) {
+            return chars[offset];
         }
 
         @Override

@@ -27,7 +27,8 @@ final class NestedJson {
     }
 
     static boolean isNested(Object value) {
-        return value instanceof NestedJson || value instanceof Map;
+        // A test for an interface is slow where it fails, and most values are strings.
+        return !(value instanceof String) && (value instanceof NestedJson || value instanceof Map);
     }
 
     /** The fields of a struct that stands for one value, which {@code expected} names. */

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * table, and may give its schema, after its rows. One instance is filled again for each event.
  */
 final class RawRow {
+    private final FieldNames fields = new FieldNames();
     private String[] names = new String[16];
     private @Nullable Object[] values = new Object[16];
     private int size;
@@ -20,13 +21,13 @@ final class RawRow {
     RawRow read(JsonParser parser, JsonInput input) throws IOException {
         Arrays.fill(values, 0, size, null);
         size = 0;
-        for (String name; (name = parser.nextFieldName()) != null; size++) {
+        for (String name = fields.first(parser); name != null; name = fields.next(parser)) {
             if (size == names.length) {
                 grow();
             }
             parser.nextToken();
             names[size] = name;
-            values[size] = readValue(parser, input);
+            values[size++] = readValue(parser, input);
         }
         return this;
     }

@@ -9,7 +9,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.flink.util.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -24,9 +23,7 @@ final class StringFields {
         return new FieldType(
                 type,
                 value ->
-                        value instanceof Map || value instanceof List
-                                ? JsonText.of(value)
-                                : value.toString());
+                        value instanceof String ? value : String.valueOf(JsonText.ifNested(value)));
     }
 
     /** An array whose elements have a logical type, and would be unreadable as they come. */

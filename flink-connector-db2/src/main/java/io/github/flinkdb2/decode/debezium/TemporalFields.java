@@ -124,13 +124,18 @@ final class TemporalFields {
         try {
             if (value instanceof String) {
                 Instant utc = UtcText.parse((String) value);
-                return utc != null ? utc : parseTimestamp(finite((String) value));
+                return utc != null
+                        ? utc
+                        : checkRange(parseTimestamp(finite((String) value)), value);
             }
             Map<?, ?> fields = fieldsOf(value, "a timestamp");
             LocalDateTime local = dateOf(fields).atTime(timeOf(fields));
-            return fields.get("offsetSeconds") == null
-                    ? local
-                    : local.toInstant(ZoneOffset.ofTotalSeconds(part(fields, "offsetSeconds")));
+            return checkRange(
+                    fields.get("offsetSeconds") == null
+                            ? local
+                            : local.toInstant(
+                                    ZoneOffset.ofTotalSeconds(part(fields, "offsetSeconds"))),
+                    value);
         } catch (DateTimeException e) {
             throw notInCalendar(value, "timestamp");
         }
@@ -138,6 +143,15 @@ final class TemporalFields {
 
     private static Object parseTimestamp(String text) {
         return DateTimeFormatter.ISO_DATE_TIME.parseBest(text, Instant::from, LocalDateTime::from);
+    }
+
+    private static Object checkRange(Object time, Object value) {
+        long seconds =
+                time instanceof Instant
+                        ? ((Instant) time).getEpochSecond()
+                        : ((LocalDateTime) time).toEpochSecond(ZoneOffset.UTC);
+        checkDay(Math.floorDiv(seconds, SECONDS_PER_DAY), value);
+        return time;
     }
 
     private static long count(Object value) {
