@@ -31,6 +31,9 @@ final class Command {
 
     final List<@Nullable Db2Type> markers;
 
+    /** The column of each marker, if the statement has one list that names them all. Else empty. */
+    final List<String> markerNames;
+
     /** The table that a write, or a query FOR UPDATE, locks. */
     final @Nullable TableName target;
 
@@ -48,6 +51,8 @@ final class Command {
         Translator translator = new Translator(currentSchema);
         this.h2Sql = kind == Kind.DDL ? "" : translator.translate(tokens.copy());
         this.markers = translator.markers();
+        this.markerNames =
+                kind == Kind.WRITE ? markerNamesOf(tokens.copy(), markers.size()) : List.of();
         this.target = targetOf(tokens.copy(), kind, currentSchema);
         this.search =
                 verb.equals("UPDATE") || verb.equals("DELETE")
@@ -132,6 +137,21 @@ final class Command {
             sql.accept("FROM");
         }
         return sql.tableName(schema);
+    }
+
+    private static List<String> markerNamesOf(Tokens sql, int markers) throws SQLException {
+        if (sql.startsWith("MERGE")) {
+            sql.until("USING");
+            sql.until("AS", "ON");
+        } else if (!sql.startsWith("INSERT")) {
+            return List.of();
+        }
+        sql.until("(", "VALUES", "SELECT", "ON");
+        List<String> names =
+                sql.startsWith("(") && !sql.startsWith("(", "SELECT")
+                        ? TableClauses.columnNames(sql)
+                        : List.of();
+        return names.size() == markers ? names : List.of();
     }
 
     private static Command searchOf(Tokens sql, String schema) throws SQLException {

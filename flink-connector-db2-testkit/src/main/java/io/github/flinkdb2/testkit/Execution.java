@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit;
 
+import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Types;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +63,28 @@ final class Execution {
                     "only INSERT, UPDATE, DELETE and MERGE can be batched with values");
         }
         return inTransaction(() -> new Writes(link, command).runBatch(rows));
+    }
+
+    /** The JDBC type of each marker. */
+    int[] describe() throws SQLException {
+        int[] types = new int[command.markers.size()];
+        Arrays.fill(types, Types.VARCHAR);
+        if (command.kind != Command.Kind.WRITE && command.kind != Command.Kind.QUERY) {
+            return types;
+        }
+        return inTransaction(
+                () -> {
+                    Session session = link.transaction().session(command.currentSchema);
+                    return database.storage.shared(
+                            () -> {
+                                ParameterMetaData markers =
+                                        session.prepare(command.h2Sql).getParameterMetaData();
+                                for (int i = 0; i < types.length; i++) {
+                                    types[i] = markers.getParameterType(i + 1);
+                                }
+                                return types;
+                            });
+                });
     }
 
     private <T> T inTransaction(SqlSupplier<T> work) throws SQLException {

@@ -49,6 +49,7 @@ final class PaddedKeys {
 
     private final TableName table;
     private final Set<String> columns = new HashSet<>();
+    private final Set<String> otherColumns;
     private final List<String> duplicateQueries = new ArrayList<>();
     private final Map<String, String> rewritten = new ConcurrentHashMap<>();
     private volatile boolean scanned;
@@ -76,6 +77,8 @@ final class PaddedKeys {
                                 + " HAVING COUNT(*) > 1");
             }
         }
+        otherColumns = new HashSet<>(definition.columns.keySet());
+        otherColumns.removeAll(columns);
     }
 
     /** Looks for trailing blanks in what is about to be written and, once, in what is stored. */
@@ -87,7 +90,8 @@ final class PaddedKeys {
         boolean found =
                 command.h2Sql.contains(" ' ")
                         || command.h2Sql.endsWith(" '")
-                        || rows.stream().anyMatch(PaddedKeys::hasTrailingBlank);
+                        || rows.stream()
+                                .anyMatch(row -> hasTrailingBlank(row, command.markerNames));
         if (!found && !scanned) {
             String anyBlank =
                     columns.stream()
@@ -109,9 +113,12 @@ final class PaddedKeys {
         scanned = true;
     }
 
-    private static boolean hasTrailingBlank(@Nullable Object[] row) {
-        for (Object value : row) {
-            if (value instanceof String && ((String) value).endsWith(" ")) {
+    private boolean hasTrailingBlank(@Nullable Object[] row, List<String> names) {
+        for (int i = 0; i < row.length; i++) {
+            Object value = row[i];
+            if (value instanceof String
+                    && ((String) value).endsWith(" ")
+                    && (names.isEmpty() || !otherColumns.contains(names.get(i)))) {
                 return true;
             }
         }

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
 import java.sql.Date;
+import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -99,6 +100,15 @@ final class PreparedHandle extends StatementHandle {
         } catch (SQLException e) {
             throw BatchFailure.ofAll(batch.size(), e);
         }
+    }
+
+    public ParameterMetaData getParameterMetaData() throws SQLException {
+        connection.checkOpen();
+        Execution execution = new Execution(link, command());
+        return PartialProxy.of(
+                ParameterMetaData.class,
+                new ParameterHandle(link.call(null, List.of(), execution::describe)),
+                null);
     }
 
     public void clearParameters() {

@@ -14,6 +14,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -236,6 +237,16 @@ class WriteTest extends StandInTest {
                         "<a/>",
                         Double.NaN,
                         new byte[] {1, 2});
+    }
+
+    @Test
+    void describesMarkers() throws SQLException {
+        java.sql.ParameterMetaData markers =
+                db.connect().prepareStatement("INSERT INTO T VALUES (?, ?)").getParameterMetaData();
+
+        assertThat(markers.getParameterCount()).isEqualTo(2);
+        assertThat(List.of(markers.getParameterType(1), markers.getParameterType(2)))
+                .containsExactly(Types.VARCHAR, Types.INTEGER);
     }
 
     @Test

@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+import java.sql.SQLException;
+
+/** The supported part of {@link java.sql.ParameterMetaData}. */
+final class ParameterHandle {
+
+    private final int[] types;
+
+    ParameterHandle(int[] types) {
+        this.types = types;
+    }
+
+    public int getParameterCount() {
+        return types.length;
+    }
+
+    public int getParameterType(int index) throws SQLException {
+        if (index < 1 || index > types.length) {
+            throw SqlCode.BAD_ARGUMENT.error("parameter index " + index + " is out of range");
+        }
+        return types[index - 1];
+    }
+}
