@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2;
+
+import static java.util.Objects.requireNonNull;
+import static org.apache.flink.util.Preconditions.checkArgument;
+
+import io.github.flinkdb2.catalog.NameTemplate;
+import io.github.flinkdb2.change.ChangeDecoder;
+import io.github.flinkdb2.change.StatementBinder;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.OptionKeys;
+import io.github.flinkdb2.options.SinkConfig;
+import io.github.flinkdb2.options.TableRule;
+import io.github.flinkdb2.route.Input;
+import io.github.flinkdb2.route.UserStatement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import javax.sql.DataSource;
+import javax.sql.XADataSource;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.annotation.PublicEvolving;
+import org.apache.flink.api.common.ExecutionConfig.ClosureCleanerLevel;
+import org.apache.flink.api.java.ClosureCleaner;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.util.function.SerializableSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a {@link Db2Sink}. It needs a URL or a data source, and a decoder or statements:
+ *
+ * <pre>{@code
+ * Db2Sink.<String>builder()
+ *         .setUrl("jdbc:db2://localhost:50000/SAMPLE")
+ *         .setUsername("db2inst1")
+ *         .setPassword(password)
+ *         .setDecoder(DebeziumJson.ofString())
+ *         .build();
+ * }</pre>
+ *
+ * <p>Every other setting is one of the {@link Db2SinkOptions}. A wrong one is refused with an
+ * IllegalArgumentException, by its setter or by {@link #build}.
+ */
+@PublicEvolving
+public final class Db2SinkBuilder<T> {
+    private final Configuration options = new Configuration();
+    private final List<TableRule<String>> routes = new ArrayList<>();
+    private final List<TableRule<List<String>>> keys = new ArrayList<>();
+    private final List<UserStatement<T>> statements = new ArrayList<>();
+    private @Nullable ChangeDecoder<T> decoder;
+    private @Nullable SerializableSupplier<? extends DataSource> dataSource;
+    private @Nullable SerializableSupplier<? extends XADataSource> xaDataSource;
+
+    Db2SinkBuilder() {}
+
+    public Db2SinkBuilder<T> setUrl(String url) {
+        return set(Db2SinkOptions.URL, url);
+    }
+
+    public Db2SinkBuilder<T> setUsername(String username) {
+        return set(Db2SinkOptions.USERNAME, username);
+    }
+
+    public Db2SinkBuilder<T> setPassword(String password) {
+        return set(Db2SinkOptions.PASSWORD, password);
+    }
+
+    /** Sets a property of IBM's driver, such as sslConnection. It wins over one in the URL. */
+    public Db2SinkBuilder<T> setProperty(String name, String value) {
+        return set(Db2SinkOptions.PROPERTIES, Map.of(name, value));
+    }
+
+    /** Takes the place of a URL. The supplier is called on the task managers. */
+    public Db2SinkBuilder<T> setDataSource(SerializableSupplier<? extends DataSource> supplier) {
+        dataSource = clean(supplier);
+        return this;
+    }
+
+    /**
+     * Takes the place of a URL under exactly-once. Db2 runs REORG only with a plain data source
+     * too.
+     */
+    public Db2SinkBuilder<T> setXaDataSource(
+            SerializableSupplier<? extends XADataSource> supplier) {
+        xaDataSource = clean(supplier);
+        return this;
+    }
+
+    /** Sets how elements become changes: DebeziumJson, RowDecoders, or your own. */
+    public Db2SinkBuilder<T> setDecoder(ChangeDecoder<T> changeDecoder) {
+        decoder = clean(changeDecoder);
+        return this;
+    }
+
+    /**
+     * Runs your own statement for each element, in the place of a decoder. Several statements run
+     * in the order of these calls, and are never folded.
+     *
+     * @param keyParameters are the markers, counted from 1, that tell which row the statement
+     *     changes. Elements whose values for them are equal keep their order, over all statements.
+     *     With none, one writer runs the statement.
+     */
+    public Db2SinkBuilder<T> addStatement(
+            String sql, StatementBinder<T> binder, int... keyParameters) {
+        checkArgument(!sql.isBlank(), "A statement must not be empty.");
+        checkArgument(
+                Arrays.stream(keyParameters).allMatch(marker -> marker > 0),
+                "Key parameters are counted from 1.");
+        statements.add(
+                new UserStatement<>(
+                        sql,
+                        clean(binder),
+                        Arrays.stream(keyParameters).map(marker -> marker - 1).toArray()));
+        return this;
+    }
+
+    /**
+     * Sets the Db2 table of the source tables that no route matches. See {@link
+     * Db2SinkOptions#TABLE_NAME}.
+     */
+    public Db2SinkBuilder<T> setTableName(String template) {
+        NameTemplate.parse(template, 0);
+        return set(Db2SinkOptions.TABLE_NAME, template);
+    }
+
+    /**
+     * Sends the source tables whose full name matches the regular expression to a Db2 table. The
+     * first route that matches wins. Besides the usual placeholders, ${1} is the pattern's first
+     * group.
+     */
+    public Db2SinkBuilder<T> addRoute(String sourceTables, String template) {
+        TableRule<String> route = new TableRule<>(sourceTables, template);
+        NameTemplate.parse(template, route.groupCount());
+        routes.add(route);
+        return this;
+    }
+
+    /**
+     * Names the key of the source tables that match the regular expression. The first match wins.
+     */
+    public Db2SinkBuilder<T> setPrimaryKey(String sourceTables, String... columns) {
+        checkArgument(columns.length > 0, "Name at least one key column for '%s'.", sourceTables);
+        keys.add(new TableRule<>(sourceTables, List.of(columns)));
+        return this;
+    }
+
+    public Db2SinkBuilder<T> setDeliveryGuarantee(DeliveryGuarantee guarantee) {
+        return set(Db2SinkOptions.DELIVERY_GUARANTEE, guarantee);
+    }
+
+    /** Needed for exactly-once. See {@link Db2SinkOptions#TRANSACTIONAL_ID_PREFIX}. */
+    public Db2SinkBuilder<T> setTransactionalIdPrefix(String prefix) {
+        return set(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX, prefix);
+    }
+
+    /** Sets one of the {@link Db2SinkOptions}. The entries of a map are added to earlier ones. */
+    public <V> Db2SinkBuilder<T> set(ConfigOption<V> option, V value) {
+        checkArgument(
+                OptionKeys.all().contains(option),
+                "'%s' is not one of the Db2SinkOptions.",
+                option.key());
+        checkArgument(value != null, "The value for %s is null.", option.key());
+        if (value instanceof Map) {
+            ((Map<?, ?>) value)
+                    .forEach(
+                            (name, entry) ->
+                                    options.setString(
+                                            option.key() + "." + name, String.valueOf(entry)));
+        } else {
+            options.set(option, value);
+        }
+        return this;
+    }
+
+    /** Sets options by their keys, from text. */
+    public Db2SinkBuilder<T> setOptions(Map<String, String> keysAndValues) {
+        keysAndValues.forEach((key, value) -> OptionKeys.set(options, key, value));
+        return this;
+    }
+
+    public Db2Sink<T> build() {
+        SinkConfig config = buildConfig();
+        if (statements.isEmpty()) {
+            checkArgument(
+                    decoder != null,
+                    "Say how elements become changes: call setDecoder, as with"
+                            + " DebeziumJson.ofString(), or addStatement.");
+            return new Db2Sink<>(config, Input.decodedBy(requireNonNull(decoder)));
+        }
+        checkArgument(
+                decoder == null && config.find(Db2SinkOptions.STATEMENT).isEmpty(),
+                "addStatement takes the place of a decoder and of sink.statement. Use one of them"
+                        + " in a sink.");
+        ConfigCheck.checkOwnSql(config);
+        return new Db2Sink<>(config, Input.boundTo(statements));
+    }
+
+    /** The checked settings alone, for the tools and adapters of this project. */
+    @Internal
+    public SinkConfig buildConfig() {
+        SinkConfig config = new SinkConfig(options, routes, keys, dataSource, xaDataSource);
+        ConfigCheck.check(config);
+        return config;
+    }
+
+    private static <F> F clean(F function) {
+        ClosureCleaner.clean(requireNonNull(function), ClosureCleanerLevel.RECURSIVE, true);
+        return function;
+    }
+}

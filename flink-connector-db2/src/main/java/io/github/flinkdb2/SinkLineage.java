@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2;
+
+import io.github.flinkdb2.connect.SessionFactory;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.SinkConfig;
+import io.github.flinkdb2.options.TableRule;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.streaming.api.lineage.LineageDataset;
+import org.apache.flink.streaming.api.lineage.LineageDatasetFacet;
+import org.apache.flink.streaming.api.lineage.LineageVertex;
+
+/**
+ * The target tables as far as they are known before the job runs. Placeholders stay as they are.
+ */
+final class SinkLineage implements LineageVertex {
+    private final SinkConfig config;
+
+    SinkLineage(SinkConfig config) {
+        this.config = config;
+    }
+
+    @Override
+    public List<LineageDataset> datasets() {
+        Stream<String> templates =
+                Stream.concat(
+                        config.routes().stream().map(TableRule::value),
+                        Stream.of(config.get(Db2SinkOptions.TABLE_NAME)));
+        return templates
+                .distinct()
+                .map(
+                        template ->
+                                new Dataset(
+                                        SessionFactory.describe(config),
+                                        template.matches("(?s).*([\"]|\\$\\{).*")
+                                                ? template
+                                                : config.cased(template)))
+                .collect(Collectors.toList());
+    }
+
+    private static final class Dataset implements LineageDataset {
+        private final String namespace;
+        private final String name;
+
+        Dataset(String namespace, String name) {
+            this.namespace = namespace;
+            this.name = name;
+        }
+
+        @Override
+        public String name() {
+            return name;
+        }
+
+        @Override
+        public String namespace() {
+            return namespace;
+        }
+
+        @Override
+        public Map<String, LineageDatasetFacet> facets() {
+            return Map.of();
+        }
+    }
+}

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2;
+
+import static org.apache.flink.util.Preconditions.checkArgument;
+
+import io.github.flinkdb2.gate.GateOperator;
+import io.github.flinkdb2.message.Message;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.SinkConfig;
+import io.github.flinkdb2.route.Input;
+import io.github.flinkdb2.route.RouteOperator;
+import io.github.flinkdb2.shuffle.KeyPartitioner;
+import io.github.flinkdb2.shuffle.MessageTypeInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.operators.ChainingStrategy;
+import org.apache.flink.streaming.api.transformations.LegacySourceTransformation;
+import org.apache.flink.streaming.api.transformations.PartitionTransformation;
+import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
+import org.apache.flink.streaming.api.transformations.SinkTransformation;
+import org.apache.flink.streaming.api.transformations.UnionTransformation;
+
+/** Puts the route stage, the shuffle and the gate in front of the writer. */
+final class SinkTopology {
+    private final Db2Sink<?> sink;
+    private final SinkConfig config;
+    private final StreamExecutionEnvironment env;
+    private final List<SinkTransformation<?, ?>> db2Sinks = new ArrayList<>();
+
+    /** What the user set on the sink. Flink does not pass it, so it is looked up in the job. */
+    private final Optional<SinkTransformation<?, ?>> own;
+
+    SinkTopology(Db2Sink<?> sink, DataStream<?> stream) {
+        this.sink = sink;
+        this.config = sink.config();
+        this.env = stream.getExecutionEnvironment();
+        for (Transformation<?> each : env.getTransformations()) {
+            if (each instanceof SinkTransformation
+                    && ((SinkTransformation<?, ?>) each).getSink() instanceof Db2Sink) {
+                db2Sinks.add((SinkTransformation<?, ?>) each);
+            }
+        }
+        this.own =
+                db2Sinks.stream()
+                        .filter(
+                                each ->
+                                        each.getSink() == sink
+                                                && each.getInputs()
+                                                        .contains(stream.getTransformation()))
+                        .findFirst();
+    }
+
+    <T> DataStream<Message> build(DataStream<T> stream, Input<T> input) {
+        Transformation<T> upstream = stream.getTransformation();
+        JobRequirements job = new JobRequirements(env, upstream);
+        job.check(config);
+        checkPrefixIsUnique();
+        checkOrderSurvives(upstream);
+        boolean shuffled = !canFeedWriterDirectly(upstream);
+        String jobToken =
+                db2Sinks.isEmpty()
+                        ? sink.token()
+                        : ((Db2Sink<?>) db2Sinks.get(0).getSink()).token();
+
+        // A fresh stream, since batch mode would sort a keyed one and so lose each key's order.
+        SingleOutputStreamOperator<Message> routed =
+                new DataStream<>(env, upstream)
+                        .transform(
+                                "Route",
+                                new MessageTypeInfo(),
+                                new RouteOperator<>(config, input, jobToken, shuffled));
+        routed.getTransformation()
+                .setParallelism(upstream.getParallelism(), upstream.isParallelismConfigured());
+        chainAndName(routed, "route");
+
+        DataStream<Message> exchanged =
+                shuffled
+                        ? new DataStream<>(
+                                env,
+                                new PartitionTransformation<>(
+                                        routed.getTransformation(), new KeyPartitioner()))
+                        : routed;
+        SingleOutputStreamOperator<Message> gated =
+                exchanged.transform(
+                        "Gate",
+                        new MessageTypeInfo(),
+                        GateOperator.ofMessages(config, job.isBatch()));
+        chainAndName(gated, "gate");
+        return gated;
+    }
+
+    private void chainAndName(SingleOutputStreamOperator<Message> operator, String uid) {
+        ((PhysicalTransformation<?>) operator.getTransformation())
+                .setChainingStrategy(ChainingStrategy.ALWAYS);
+        // Flink refuses a uid here unless the sink has one, which it then puts in front.
+        if (hasUid()) {
+            operator.uid(uid);
+        }
+    }
+
+    private boolean hasUid() {
+        return own.map(Transformation::getUid).isPresent();
+    }
+
+    /**
+     * Without a uid, operator ids depend on the chaining, and a savepoint taken at parallelism 1
+     * would fit no other. A legacy source's thread could not wait in the gate.
+     */
+    private boolean canFeedWriterDirectly(Transformation<?> upstream) {
+        ReadableConfig options = env.getConfiguration();
+        boolean mayBeScaled =
+                options.get(JobManagerOptions.SCHEDULER) == JobManagerOptions.SchedulerType.Adaptive
+                        || options.getOptional(JobManagerOptions.SCHEDULER_MODE).isPresent()
+                        || !options.get(PipelineOptions.PARALLELISM_OVERRIDES).isEmpty();
+        return hasUid()
+                && own.orElseThrow().getParallelism() == 1
+                && upstream.getParallelism() == 1
+                && !mayBeScaled
+                && upstream.getTransitivePredecessors().stream()
+                        .noneMatch(LegacySourceTransformation.class::isInstance);
+    }
+
+    private void checkPrefixIsUnique() {
+        Optional<String> prefix = config.find(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX);
+        long users =
+                db2Sinks.stream()
+                        .map(each -> ((Db2Sink<?>) each.getSink()).config())
+                        .filter(
+                                other ->
+                                        other.find(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX)
+                                                        .equals(prefix)
+                                                && other.find(Db2SinkOptions.URL)
+                                                        .equals(config.find(Db2SinkOptions.URL)))
+                        .count();
+        checkArgument(
+                prefix.isEmpty() || users <= 1,
+                "%s sinks of this job have the sink.transactional-id-prefix '%s', and would roll"
+                        + " back each other's branches. Give each its own.",
+                users,
+                prefix.orElse(""));
+    }
+
+    /** Flink would rebalance the inputs of a union whose parallelism is not the route stage's. */
+    private static void checkOrderSurvives(Transformation<?> upstream) {
+        if (upstream instanceof UnionTransformation) {
+            for (Transformation<?> part : upstream.getInputs()) {
+                checkArgument(
+                        part instanceof PartitionTransformation
+                                || part.getParallelism() == upstream.getParallelism()
+                                || upstream.getParallelism() == 1,
+                        "The Db2 sink's input is a union of streams of different parallelism, so"
+                            + " the changes of a key could overtake each other. Give them the same"
+                            + " parallelism, or use keyBy.");
+                checkOrderSurvives(part);
+            }
+        }
+    }
+}

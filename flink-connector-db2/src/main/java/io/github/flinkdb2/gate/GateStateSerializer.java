@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.message.MessageFormat;
+import io.github.flinkdb2.message.Row;
+import io.github.flinkdb2.message.Shape;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+
+/** Stores neither shape ids nor hashes, so that a later release may derive them differently. */
+final class GateStateSerializer implements SimpleVersionedSerializer<GateState> {
+    private static final int VERSION_1 = 1;
+
+    @Override
+    public int getVersion() {
+        return VERSION_1;
+    }
+
+    @Override
+    public byte[] serialize(GateState state) throws IOException {
+        DataOutputSerializer out = new DataOutputSerializer(256);
+        Map<Long, Integer> numbers = new LinkedHashMap<>();
+        state.rows.forEach(row -> numbers.putIfAbsent(row.shapeId(), numbers.size()));
+        out.writeInt(numbers.size());
+        for (long id : numbers.keySet()) {
+            MessageFormat.writeShape(requireNonNull(state.shapes.get(id)), out);
+        }
+        out.writeInt(state.rows.size());
+        for (Row row : state.rows) {
+            out.writeInt(requireNonNull(numbers.get(row.shapeId())));
+            MessageFormat.writeRow(row, out);
+        }
+        return out.getCopyOfBuffer();
+    }
+
+    @Override
+    public GateState deserialize(int version, byte[] bytes) throws IOException {
+        if (version != VERSION_1) {
+            throw MessageFormat.unknownVersion("gate's state", version);
+        }
+        DataInputDeserializer in = new DataInputDeserializer(bytes);
+        List<Shape> shapes = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            shapes.add(MessageFormat.readShape(in));
+        }
+        GateState state = new GateState(new HashMap<>(), new ArrayList<>());
+        for (int left = in.readInt(); left > 0; left--) {
+            Shape shape = shapes.get(in.readInt());
+            Row row = MessageFormat.readRow(shape.id(), 0, in);
+            state.shapes.put(shape.id(), shape);
+            state.rows.add(row.with(shape.hash(row.values()), row.values()));
+        }
+        return state;
+    }
+}

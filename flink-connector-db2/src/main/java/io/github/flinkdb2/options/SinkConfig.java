@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.options;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import javax.sql.DataSource;
+import javax.sql.XADataSource;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.util.function.SerializableSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** All that a sink was told, as it travels to the cluster. */
+@Internal
+public final class SinkConfig implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final Configuration options;
+    private final List<TableRule<String>> routes;
+    private final List<TableRule<List<String>>> keys;
+    private final @Nullable SerializableSupplier<? extends DataSource> dataSource;
+    private final @Nullable SerializableSupplier<? extends XADataSource> xaDataSource;
+
+    public SinkConfig(
+            Configuration options,
+            List<TableRule<String>> routes,
+            List<TableRule<List<String>>> keys,
+            @Nullable SerializableSupplier<? extends DataSource> dataSource,
+            @Nullable SerializableSupplier<? extends XADataSource> xaDataSource) {
+        this.options = new Configuration(options);
+        this.routes = List.copyOf(routes);
+        this.keys = List.copyOf(keys);
+        this.dataSource = dataSource;
+        this.xaDataSource = xaDataSource;
+    }
+
+    /** The value of an option that has a default or is known to be set. */
+    public <V> V get(ConfigOption<V> option) {
+        return requireNonNull(options.get(option), option.key());
+    }
+
+    /** The value that the user set, if any. */
+    public <V> Optional<V> find(ConfigOption<V> option) {
+        return options.getOptional(option);
+    }
+
+    public boolean isExactlyOnce() {
+        return get(Db2SinkOptions.DELIVERY_GUARANTEE) == DeliveryGuarantee.EXACTLY_ONCE;
+    }
+
+    public ZoneId timeZone() {
+        return ZoneId.of(get(Db2SinkOptions.TIME_ZONE));
+    }
+
+    public TruncatePolicy truncates() {
+        boolean strict =
+                get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR) == SchemaChangeBehavior.EXCEPTION;
+        return find(Db2SinkOptions.TRUNCATES)
+                .orElse(strict ? TruncatePolicy.FAIL : TruncatePolicy.IGNORE);
+    }
+
+    /** A name in the letter case that it has in Db2. */
+    public String cased(String name) {
+        switch (get(Db2SinkOptions.IDENTIFIER_CASE)) {
+            case UPPER:
+                return name.toUpperCase(Locale.ROOT);
+            case LOWER:
+                return name.toLowerCase(Locale.ROOT);
+            default:
+                return name;
+        }
+    }
+
+    public List<TableRule<String>> routes() {
+        return routes;
+    }
+
+    public List<TableRule<List<String>>> keys() {
+        return keys;
+    }
+
+    public @Nullable SerializableSupplier<? extends DataSource> dataSource() {
+        return dataSource;
+    }
+
+    public @Nullable SerializableSupplier<? extends XADataSource> xaDataSource() {
+        return xaDataSource;
+    }
+}

@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.route;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.change.ChangeDecoder;
+import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.change.TableSchema;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Collects what a decoder finds in one element, so that its errors stay apart from the sink's. */
+final class DecodedEvent implements ChangeDecoder.Output {
+    /** Each is a {@link Change}, a declared {@link TableSchema} or a truncated {@link TableId}. */
+    final List<Object> findings = new ArrayList<>();
+
+    @Override
+    public void emit(Change change) {
+        findings.add(requireNonNull(change));
+    }
+
+    @Override
+    public void declare(TableSchema schema) {
+        findings.add(requireNonNull(schema));
+    }
+
+    @Override
+    public void truncate(TableId table) {
+        findings.add(requireNonNull(table));
+    }
+}

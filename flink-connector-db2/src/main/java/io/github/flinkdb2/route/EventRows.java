@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.route;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.error.RowProblem;
+import io.github.flinkdb2.message.Keys;
+import io.github.flinkdb2.message.Placement;
+import io.github.flinkdb2.message.Row;
+import io.github.flinkdb2.message.Shape;
+import io.github.flinkdb2.message.Values;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of the event in hand, kept back until all of it is known to be good. It also pairs the
+ * two halves of an update, which become a delete and an insert only where the key has changed.
+ */
+final class EventRows {
+    private final List<Row> rows = new ArrayList<>();
+    private @Nullable Row before;
+    private @Nullable Shape beforeShape;
+    private boolean beforeIsFromThisEvent;
+    private @Nullable String origin;
+    private @Nullable String text;
+    private long appends;
+
+    void begin(@Nullable String eventOrigin, @Nullable String eventText) {
+        origin = eventOrigin;
+        text = eventText;
+        beforeIsFromThisEvent = false;
+    }
+
+    void add(Change change, RowMaker maker) {
+        Row.Op op = maker.opFor(change.getKind());
+        if (op == null) {
+            return;
+        }
+        Shape shape = maker.shape();
+        @Nullable Object[] values = maker.valuesOf(change, op);
+        String missing =
+                op == Row.Op.INSERT || op == Row.Op.EXECUTE ? null : maker.missingKeyColumn(values);
+        if (missing != null && change.getKind() == RowKind.UPDATE_BEFORE) {
+            return;
+        } else if (missing != null) {
+            throw new RowProblem(
+                    "the key column "
+                            + missing
+                            + " of "
+                            + shape.table()
+                            + " is NULL or missing. Mend the data, or name a key that every change"
+                            + " has.");
+        }
+        if (before != null && change.getKind() == RowKind.UPDATE_AFTER) {
+            values = pairWithBefore(shape, values);
+        }
+        releaseBefore();
+        Row row = row(shape, op, values);
+        if (change.getKind() == RowKind.UPDATE_BEFORE) {
+            before = row;
+            beforeShape = shape;
+            beforeIsFromThisEvent = true;
+        } else {
+            rows.add(row);
+        }
+    }
+
+    void add(Shape shape, Row.Op op, @Nullable Object[] values) {
+        releaseBefore();
+        rows.add(row(shape, op, values));
+    }
+
+    private @Nullable Object[] pairWithBefore(Shape shape, @Nullable Object[] after) {
+        Row old = requireNonNull(before);
+        Shape oldShape = requireNonNull(beforeShape);
+        if (!oldShape.table().equals(shape.table())) {
+            return after;
+        } else if (Keys.identical(old.values(), oldShape.key(), after, shape.key())) {
+            before = null;
+            return after;
+        }
+        // The row under the new key starts empty, so "left as it is" would lose the value.
+        @Nullable Object[] whole = oldShape == shape ? Values.overlay(old.values(), after) : after;
+        int absent = Arrays.asList(whole).indexOf(Change.ABSENT);
+        if (absent >= 0) {
+            throw new RowProblem(
+                    "an update changes the key but carries no value for column "
+                            + shape.columns().get(absent).getName()
+                            + ". Have the source send whole rows, as with REPLICA IDENTITY FULL.");
+        }
+        return whole;
+    }
+
+    private Row row(Shape shape, Row.Op op, @Nullable Object[] values) {
+        long hash =
+                shape.placement().scope() == Placement.Scope.NONE
+                        ? Keys.mix(++appends)
+                        : shape.hash(values);
+        return new Row(shape.id(), hash, op, values, origin, text);
+    }
+
+    /** Replaces the event's rows with the news that it is bad. */
+    void reject(String problem) {
+        rows.clear();
+        // The first half of an update whose second half is bad must not delete the row.
+        if (beforeIsFromThisEvent) {
+            before = null;
+        }
+        rows.add(
+                new Row(
+                        0,
+                        Keys.mix(++appends),
+                        Row.Op.REJECT,
+                        new Object[] {problem},
+                        origin,
+                        text));
+    }
+
+    boolean awaitsSecondHalf() {
+        return before != null;
+    }
+
+    /** An UPDATE_BEFORE that no UPDATE_AFTER follows is a delete. */
+    void releaseBefore() {
+        if (before != null) {
+            rows.add(before);
+            before = null;
+        }
+    }
+
+    void sendTo(Consumer<Row> out) {
+        for (int i = 0; i < rows.size(); i++) {
+            out.accept(rows.get(i));
+        }
+        rows.clear();
+    }
+}

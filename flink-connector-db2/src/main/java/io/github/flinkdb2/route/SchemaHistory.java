@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.route;
+
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.message.Shape;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.SchemaChangeBehavior;
+import io.github.flinkdb2.options.SinkConfig;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Notes how each source table has changed, and reports what the sink does not follow. */
+final class SchemaHistory {
+    private static final Logger LOG = LoggerFactory.getLogger(SchemaHistory.class);
+
+    private final RouteState state;
+    private final SchemaChangeBehavior behavior;
+    private final Counter ignoredChanges;
+
+    SchemaHistory(RouteState state, SinkConfig config, MetricGroup metrics) {
+        this.state = state;
+        this.behavior = config.get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR);
+        this.ignoredChanges = metrics.counter("numIgnoredSchemaChanges");
+    }
+
+    /**
+     * Returns the shape with the columns marked that differ from the table's earlier shapes.
+     *
+     * @param droppedInDb2 tells whether the Db2 table has lost a column too
+     */
+    Shape record(Shape shape, Predicate<String> droppedInDb2) {
+        Shape last = state.lastShapes.get(shape.source());
+        Set<String> changed = new HashSet<>();
+        if (last != null && last.table().equals(shape.table())) {
+            changed.addAll(last.changedColumns());
+            Map<String, Column> current =
+                    shape.columns().stream()
+                            .collect(Collectors.toMap(Column::getName, Function.identity()));
+            for (Column before : last.columns()) {
+                Column now = current.get(before.getName());
+                if (before.getType().getKind() == ColumnType.Kind.NULL) {
+                    continue;
+                } else if (now == null && !droppedInDb2.test(before.getName())) {
+                    reportDropped(shape, before.getName());
+                }
+                if (now == null
+                        || !now.getType().equals(before.getType())
+                        || (now.isNullable() && !before.isNullable())) {
+                    changed.add(before.getName());
+                }
+            }
+        }
+        Shape marked =
+                Shape.ofTable(
+                        shape.source(),
+                        shape.table(),
+                        shape.columns(),
+                        shape.key(),
+                        shape.placement(),
+                        changed);
+        state.lastShapes.put(shape.source(), marked);
+        state.changed = true;
+        return marked;
+    }
+
+    void forget(TableId source) {
+        state.lastShapes.remove(source.toString());
+        state.changed = true;
+    }
+
+    private void reportDropped(Shape shape, String column) {
+        String event =
+                "The source table "
+                        + shape.source()
+                        + " no longer has the column "
+                        + column
+                        + ", which was dropped or renamed";
+        if (behavior == SchemaChangeBehavior.EXCEPTION) {
+            throw new BadInputException(
+                    event
+                            + ", and the schema change behavior is exception. Set it to lenient, or"
+                            + " drop the column from "
+                            + shape.table()
+                            + ".");
+        }
+        ignoredChanges.inc();
+        LOG.warn("{}. {} keeps the column and its values.", event, shape.table());
+    }
+}

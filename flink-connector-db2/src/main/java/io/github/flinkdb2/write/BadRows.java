@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.catalog.TableName;
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.error.RowProblem;
+import io.github.flinkdb2.message.Row;
+import io.github.flinkdb2.message.Shape;
+import io.github.flinkdb2.options.BadRowPolicy;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.SinkConfig;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.apache.flink.metrics.Counter;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Applies {@code sink.bad-rows}. Both of the writer's threads use it. */
+final class BadRows {
+    private static final Logger LOG = LoggerFactory.getLogger(BadRows.class);
+    private static final int MAX_LOGGED_PER_MINUTE = 10;
+    private static final int MAX_ORIGIN = 120;
+    private static final int MAX_ERROR = 1000;
+    private static final Pattern HALF_PAIR = Pattern.compile("\\p{Cs}");
+
+    private final BadRowPolicy policy;
+    private final Counter count;
+    private volatile @Nullable BoundShape deadLetters;
+    private volatile @Nullable WriteStatement insertLetter;
+    private long minuteStartNanos = System.nanoTime();
+    private int loggedThisMinute;
+
+    BadRows(SinkConfig config, Counter count) {
+        this.policy = config.get(Db2SinkOptions.BAD_ROWS);
+        this.count = count;
+    }
+
+    static Shape deadLetterShape(TableName table) {
+        return Shape.ofOwnTable(
+                table,
+                0,
+                Column.of("REJECTED_AT", ColumnType.instant(6)),
+                Column.of("TABLE_NAME", ColumnType.string(260)),
+                Column.of("ORIGIN", ColumnType.string(MAX_ORIGIN)),
+                Column.of("ERROR", ColumnType.string(MAX_ERROR)),
+                Column.of("EVENT", ColumnType.TEXT));
+    }
+
+    void setDeadLetterTable(BoundShape table) {
+        deadLetters = table;
+        insertLetter =
+                table.target.statementFor(
+                        Row.Op.INSERT, letter(new Rejection(null, null, "", null)).values);
+    }
+
+    /** Stops the job, unless the policy is to go on. */
+    Rejection reject(
+            @Nullable String table,
+            @Nullable String origin,
+            String problem,
+            @Nullable String event,
+            @Nullable Throwable cause) {
+        if (policy == BadRowPolicy.FAIL) {
+            throw RowProblem.stop(origin, problem, cause);
+        }
+        return new Rejection(table, origin, problem, event);
+    }
+
+    /** The inserts that keep the rejected events, if there is a dead-letter table. */
+    Optional<Run> lettersFor(List<Rejection> rejections) {
+        WriteStatement insert = insertLetter;
+        if (insert == null || rejections.isEmpty()) {
+            return Optional.empty();
+        }
+        Run run = new Run(insert);
+        rejections.forEach(rejection -> run.rows.add(letter(rejection)));
+        return Optional.of(run);
+    }
+
+    /** Counts and logs, once the flush that met the rows will not be repeated. */
+    void record(List<Rejection> rejections) {
+        count.inc(rejections.size());
+        if (System.nanoTime() - minuteStartNanos > TimeUnit.MINUTES.toNanos(1)) {
+            minuteStartNanos = System.nanoTime();
+            loggedThisMinute = 0;
+        }
+        for (Rejection rejection : rejections) {
+            if (loggedThisMinute < MAX_LOGGED_PER_MINUTE) {
+                loggedThisMinute++;
+                LOG.warn(
+                        "A bad row was {}. {}{}{}",
+                        policy == BadRowPolicy.SKIP
+                                ? "skipped"
+                                : "written to the dead-letter table",
+                        rejection.origin == null ? "" : rejection.origin + ": ",
+                        rejection.problem,
+                        loggedThisMinute == MAX_LOGGED_PER_MINUTE
+                                ? " Further ones in this minute are only counted."
+                                : "");
+            }
+        }
+    }
+
+    private PendingRow letter(Rejection rejection) {
+        @Nullable Object[] values = {
+            Instant.now().truncatedTo(ChronoUnit.MICROS),
+            storable(rejection.table, 260),
+            storable(rejection.origin, MAX_ORIGIN),
+            storable(rejection.problem, MAX_ERROR),
+            storable(rejection.event, Integer.MAX_VALUE)
+        };
+        try {
+            return requireNonNull(deadLetters)
+                    .check(new Row(0, 0, Row.Op.INSERT, values, null, null));
+        } catch (RowProblem problem) {
+            throw new BadInputException(
+                    "A bad row does not fit the dead-letter table. " + problem.getMessage());
+        }
+    }
+
+    /** Half a surrogate pair may be the very fault, so it is kept as a JSON escape. */
+    private static @Nullable String storable(@Nullable String text, int maxLength) {
+        if (text == null) {
+            return null;
+        }
+        String cut = text.substring(0, Math.min(text.length(), maxLength));
+        return HALF_PAIR
+                .matcher(cut)
+                .replaceAll(
+                        half ->
+                                maxLength < Integer.MAX_VALUE
+                                        ? "?"
+                                        : "\\\\u" + Integer.toHexString(half.group().charAt(0)));
+    }
+}

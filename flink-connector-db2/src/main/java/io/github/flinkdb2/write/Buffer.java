@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.write;
+
+import io.github.flinkdb2.message.Placement;
+import io.github.flinkdb2.message.Row;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The rows of all tables since the last flush. */
+final class Buffer {
+    private static final Object SHARED_LANE = new Object();
+
+    /** In the order of their first rows, which keeps a table's rows in order across an ALTER. */
+    private final List<Lane> lanes = new ArrayList<>();
+
+    private final Map<Object, Lane> openLanes = new IdentityHashMap<>();
+    private int rows;
+    private long bytes;
+
+    void add(PendingRow row) {
+        Placement placement = row.target.placement;
+        boolean shared = placement.scope() == Placement.Scope.JOB || row.op == Row.Op.EXECUTE;
+        Object laneKey = shared ? SHARED_LANE : row.target;
+        Lane lane = row.op == Row.Op.TRUNCATE ? null : openLanes.get(laneKey);
+        if (lane == null) {
+            lane = Lane.of(row.op == Row.Op.TRUNCATE ? Placement.Order.STRICT : placement.order());
+            lanes.add(lane);
+            openLanes.put(laneKey, lane);
+        }
+        int before = lane.size();
+        bytes += lane.add(row);
+        rows += lane.size() - before;
+        if (row.op == Row.Op.TRUNCATE) {
+            openLanes.clear();
+        }
+    }
+
+    int rows() {
+        return rows;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    List<Run> runs() {
+        return lanes.stream().flatMap(lane -> lane.runs().stream()).collect(Collectors.toList());
+    }
+}

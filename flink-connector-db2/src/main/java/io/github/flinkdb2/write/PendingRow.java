@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.write;
+
+import io.github.flinkdb2.message.Keys;
+import io.github.flinkdb2.message.Row;
+import io.github.flinkdb2.message.Values;
+import org.jspecify.annotations.Nullable;
+
+/** A checked row in the buffer. Two are equal when they have the same key, for folding. */
+final class PendingRow {
+    final Target target;
+
+    Row.Op op;
+    @Nullable Object[] values;
+    @Nullable String origin;
+    @Nullable String event;
+    long heapBytes;
+
+    /** Whether the key's old row must be deleted before this upsert. */
+    boolean deleteFirst;
+
+    private int keyHash;
+
+    PendingRow(Target target, Row row, @Nullable Object[] values) {
+        this.target = target;
+        this.op = row.op();
+        this.values = values;
+        this.origin = row.origin();
+        this.event = row.event();
+        this.heapBytes = row.heapBytes() + 4L * (values.length - row.values().length);
+    }
+
+    /** Takes in the next change of the same key. */
+    void fold(PendingRow newer) {
+        @Nullable Object[] folded = newer.values;
+        long bytes = newer.heapBytes;
+        if (newer.op == Row.Op.DELETE) {
+            deleteFirst = false;
+        } else if (op == Row.Op.DELETE) {
+            deleteFirst =
+                    !target.replacesWholeRow(folded)
+                            || !Keys.identical(values, target.key, folded, target.key);
+        } else {
+            folded = Values.overlay(values, folded);
+            bytes += folded == newer.values ? 0 : heapBytes;
+            // An update leaves the key spelled as it was inserted.
+            for (int column : target.key) {
+                folded[column] = values[column];
+            }
+        }
+        op = newer.op;
+        values = folded;
+        origin = newer.origin;
+        heapBytes = bytes;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof PendingRow
+                && Keys.equal(values, ((PendingRow) other).values, target.key);
+    }
+
+    @Override
+    public int hashCode() {
+        if (keyHash == 0) {
+            keyHash = Long.hashCode(Keys.hash(0, values, target.key));
+        }
+        return keyHash;
+    }
+}

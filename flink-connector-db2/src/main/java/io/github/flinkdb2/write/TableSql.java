@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.write;
+
+import io.github.flinkdb2.catalog.Db2Column;
+import io.github.flinkdb2.catalog.Db2Table;
+import io.github.flinkdb2.error.RowProblem;
+import io.github.flinkdb2.message.Row;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.SinkConfig;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.flink.configuration.ConfigOption;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the SQL for a table. Values are markers and names are quoted, without exception. */
+final class TableSql {
+    final int versionColumn;
+
+    private final TableTarget target;
+    private final Db2Table table;
+    private final List<Integer> key;
+    private final boolean skipUnchanged;
+    private final Set<Integer> bookkeeping = new HashSet<>();
+
+    TableSql(TableTarget target, SinkConfig config) {
+        this.target = target;
+        this.table = target.table;
+        this.key = Arrays.stream(target.key).boxed().collect(Collectors.toList());
+        this.versionColumn = positionOf(Db2SinkOptions.VERSION_COLUMN, config);
+        this.skipUnchanged = config.get(Db2SinkOptions.SKIP_UNCHANGED);
+        bookkeeping.add(positionOf(Db2SinkOptions.OPERATION_COLUMN, config));
+        bookkeeping.add(positionOf(Db2SinkOptions.SOURCE_TIME_COLUMN, config));
+    }
+
+    private int positionOf(ConfigOption<String> option, SinkConfig config) {
+        return config.find(option)
+                .map(name -> table.positionsOf(List.of(config.cased(name)))[0])
+                .orElse(-1);
+    }
+
+    WriteStatement statement(Row.Op op, BitSet present) {
+        List<Integer> all = present.stream().boxed().collect(Collectors.toList());
+        List<Integer> data =
+                all.stream().filter(column -> !key.contains(column)).collect(Collectors.toList());
+        boolean versioned = data.contains(versionColumn);
+        switch (op) {
+            case INSERT:
+                if (all.isEmpty()) {
+                    throw new RowProblem(
+                            "the change has no value for any column of the table. Check the column"
+                                    + " names.");
+                }
+                return statement(
+                        op,
+                        "INSERT INTO "
+                                + table.name().sql()
+                                + " ("
+                                + join(all, ", ", Db2Column::sql)
+                                + ") VALUES ("
+                                + join(all, ", ", column -> "?")
+                                + ")",
+                        all,
+                        null);
+            case DELETE:
+                return byKey(
+                        op,
+                        "DELETE FROM " + table.name().sql(),
+                        List.of(),
+                        versioned ? "<=" : "",
+                        null);
+            case SOFT_DELETE:
+                return update(op, data, versioned ? "<=" : "", null);
+            case TRUNCATE:
+                // TRUNCATE could be neither part of a branch nor rolled back.
+                return statement(op, "DELETE FROM " + table.name().sql(), List.of(), null);
+            default:
+                // Db2 may refuse a MERGE whose INSERT lacks a required column, even for a row that
+                // exists.
+                Optional<Db2Column> lacked =
+                        IntStream.range(0, table.columns().size())
+                                .filter(column -> !present.get(column))
+                                .mapToObj(table.columns()::get)
+                                .filter(Db2Column::isRequired)
+                                .findFirst();
+                return lacked.isEmpty()
+                        ? merge(all, data, versioned)
+                        : update(
+                                op,
+                                data.isEmpty() ? key : data,
+                                versioned ? "<" : "",
+                                versioned ? null : lacked.get().name());
+        }
+    }
+
+    private WriteStatement merge(List<Integer> all, List<Integer> data, boolean versioned) {
+        StringBuilder sql =
+                new StringBuilder("MERGE INTO ")
+                        .append(table.name().sql())
+                        .append(" AS T USING (VALUES (")
+                        .append(join(all, ", ", column -> "CAST(? AS " + column.type() + ")"))
+                        .append(")) AS S (")
+                        .append(join(all, ", ", Db2Column::sql))
+                        .append(") ON ")
+                        .append(
+                                join(
+                                        key,
+                                        " AND ",
+                                        column -> "T." + column.sql() + " = S." + column.sql()));
+        if (!data.isEmpty()) {
+            sql.append(" WHEN MATCHED");
+            if (versioned) {
+                String version = table.columns().get(versionColumn).sql();
+                sql.append(" AND (T.")
+                        .append(version)
+                        .append(" IS NULL OR T.")
+                        .append(version)
+                        .append(" < S.")
+                        .append(version)
+                        .append(")");
+            }
+            sql.append(changedGuard(data))
+                    .append(" THEN UPDATE SET ")
+                    .append(join(data, ", ", column -> column.sql() + " = S." + column.sql()));
+        }
+        sql.append(" WHEN NOT MATCHED THEN INSERT (")
+                .append(join(all, ", ", Db2Column::sql))
+                .append(") VALUES (")
+                .append(join(all, ", ", column -> "S." + column.sql()))
+                .append(")");
+        return statement(Row.Op.UPSERT, sql.toString(), all, null);
+    }
+
+    /** Db2 cannot compare LOBs or XML, so a row that has one always counts as changed. */
+    private String changedGuard(List<Integer> data) {
+        List<Integer> compared =
+                data.stream()
+                        .filter(column -> !bookkeeping.contains(column))
+                        .collect(Collectors.toList());
+        if (!skipUnchanged
+                || compared.isEmpty()
+                || compared.stream()
+                        .anyMatch(column -> table.columns().get(column).type().isLarge())) {
+            return "";
+        }
+        // Strings that differ only in trailing blanks compare as equal.
+        return " AND ("
+                + join(
+                        compared,
+                        " OR ",
+                        column ->
+                                "T."
+                                        + column.sql()
+                                        + " IS DISTINCT FROM S."
+                                        + column.sql()
+                                        + (column.type().isVarying()
+                                                ? " OR LENGTH(T."
+                                                        + column.sql()
+                                                        + ") <> LENGTH(S."
+                                                        + column.sql()
+                                                        + ")"
+                                                : ""))
+                + ")";
+    }
+
+    private WriteStatement update(
+            Row.Op op, List<Integer> columns, String versionTest, @Nullable String lacked) {
+        return byKey(
+                op,
+                "UPDATE "
+                        + table.name().sql()
+                        + " SET "
+                        + join(columns, ", ", column -> column.sql() + " = ?"),
+                columns,
+                versionTest,
+                lacked);
+    }
+
+    private WriteStatement byKey(
+            Row.Op op,
+            String start,
+            List<Integer> markersInStart,
+            String versionTest,
+            @Nullable String lacked) {
+        List<Integer> markers = new ArrayList<>(markersInStart);
+        markers.addAll(key);
+        String sql = start + " WHERE " + join(key, " AND ", column -> column.sql() + " = ?");
+        if (!versionTest.isEmpty()) {
+            String version = table.columns().get(versionColumn).sql();
+            sql += " AND (" + version + " IS NULL OR " + version + " " + versionTest + " ?)";
+            markers.add(versionColumn);
+        }
+        return statement(op, sql, markers, lacked);
+    }
+
+    private WriteStatement statement(
+            Row.Op op, String sql, List<Integer> markers, @Nullable String lacked) {
+        return new WriteStatement(
+                target,
+                op,
+                sql,
+                markers.stream().mapToInt(Integer::intValue).toArray(),
+                markers.stream()
+                        .mapToInt(column -> table.columns().get(column).type().jdbcType())
+                        .toArray(),
+                lacked);
+    }
+
+    private String join(List<Integer> columns, String separator, Function<Db2Column, String> text) {
+        return columns.stream()
+                .map(table.columns()::get)
+                .map(text)
+                .collect(Collectors.joining(separator));
+    }
+}

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.xa;
+
+import io.github.flinkdb2.catalog.TableName;
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.connect.Session;
+import io.github.flinkdb2.message.Shape;
+import java.sql.SQLException;
+
+/**
+ * Db2 answers a commit of an unknown Xid alike whether the branch was committed before or rolled
+ * back. A row that the branch itself inserted tells the two apart. An attempt's branches commit in
+ * order, so only its newest marker is kept.
+ */
+final class CommitMarkers {
+
+    private CommitMarkers() {}
+
+    static Shape shapeOf(TableName table) {
+        return Shape.ofOwnTable(
+                table,
+                2,
+                Column.of("ATTEMPT", ColumnType.string(36)),
+                Column.of("SEQ", ColumnType.BIGINT),
+                Column.of("PREFIX", ColumnType.string(BranchId.MAX_PREFIX_BYTES)),
+                Column.of("WRITTEN_AT", ColumnType.timestamp(6)));
+    }
+
+    static void insert(Session branchSession, TableName table, BranchId branch)
+            throws SQLException {
+        branchSession.update(
+                "INSERT INTO "
+                        + table.sql()
+                        + " (\"ATTEMPT\", \"SEQ\", \"PREFIX\", \"WRITTEN_AT\") VALUES (?, ?, ?,"
+                        + " CURRENT TIMESTAMP)",
+                branch.attempt().toString(),
+                branch.sequence(),
+                branch.prefix());
+    }
+
+    /** Stops at the first marker, since a later one may be locked by a prepared branch. */
+    static boolean proveCommit(Session session, TableName table, BranchId branch)
+            throws SQLException {
+        return !session.query(
+                        "SELECT \"SEQ\" FROM "
+                                + table.sql()
+                                + " WHERE \"ATTEMPT\" = ? AND \"SEQ\" >= ? ORDER BY \"ATTEMPT\","
+                                + " \"SEQ\" FETCH FIRST 1 ROWS ONLY",
+                        row -> true,
+                        branch.attempt().toString(),
+                        branch.sequence())
+                .isEmpty();
+    }
+
+    /** Deletes by exact key, since a range would wait for the markers of prepared branches. */
+    static void prunePrevious(Session session, Db2Committable committed) throws SQLException {
+        if (committed.markerTable != null && committed.previousMarker != Db2Committable.NO_MARKER) {
+            session.update(
+                    "DELETE FROM "
+                            + committed.markerTable.sql()
+                            + " WHERE \"ATTEMPT\" = ? AND \"SEQ\" = ?",
+                    committed.branch.attempt().toString(),
+                    committed.previousMarker);
+        }
+    }
+}
