@@ -124,7 +124,7 @@ public final class SessionFactory {
     }
 
     /** IBM's is not found as a service, since a fat jar may lose service files. */
- public static DataSourceProvider providerFor(String url, ClassLoader loader) {
+    public static DataSourceProvider providerFor(String url, ClassLoader loader) {
         DataSourceProvider ibm = new IbmDataSourceProvider();
         if (ibm.accepts(url)) {
             return ibm;

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.exactlyonce;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.SinkJob;
+import io.github.flinkdb2.support.TestDatabase;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** An exactly-once job over a workload, and the checks that every test ends with. */
+abstract class ExactlyOnceTestBase {
+    @RegisterExtension final TestDatabase db = new TestDatabase();
+
+    SinkJob job;
+    Workload workload = Workload.mixed();
+
+    @BeforeEach
+    void createJob() {
+        job = newJob();
+    }
+
+    @AfterEach
+    void closeJob() {
+        job.close();
+    }
+
+    SinkJob newJob() {
+        return new SinkJob(db)
+                .exactlyOnce()
+                .set(Db2SinkOptions.FLUSH_INTERVAL, Duration.ofMillis(20))
+                .set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(20));
+    }
+
+    void send(int changes) {
+        job.sendAll(workload.next(changes));
+    }
+
+    /** Keeps the keys hot until the condition holds. */
+    void sendUntil(Callable<Boolean> condition) {
+        job.awaitThat(
+                () -> {
+                    send(40);
+                    return condition.call();
+                });
+    }
+
+    void sendThroughCheckpoints(int count) {
+        long target = job.awaitRunning().completedCheckpoints() + count;
+        sendUntil(() -> job.completedCheckpoints() >= target);
+    }
+
+    long count(String table) {
+        return ((Number) db.query("SELECT COUNT(*) FROM " + table).get(0).get(0)).longValue();
+    }
+
+    void finishAndCheck() {
+        settleAndFinish();
+        check();
+    }
+
+    /** Ends the input once the latest barrier is not that of a savepoint or a failed checkpoint. */
+    void settleAndFinish() {
+        long before = job.awaitRead().completedCheckpoints();
+        job.awaitThat(() -> job.completedCheckpoints() > before + 1).finish();
+    }
+
+    void check() {
+        workload.model.assertEquals(db);
+        assertNothingIsLeft();
+    }
+
+    void assertNothingIsLeft() {
+        assertThat(db.inDoubt()).as("branches in doubt").isEmpty();
+        if (db.isEmbedded()) {
+            SinkJob.eventually()
+                    .untilAsserted(
+                            () ->
+                                    assertThat(db.embedded().openConnections())
+                                            .as("connections")
+                                            .isZero());
+            assertThat(db.embedded().unfinishedBranches()).as("unfinished branches").isZero();
+        }
+    }
+
+    void assertUndisturbed() {
+        assertThat(job.restarts()).as("restarts").isZero();
+        if (db.isEmbedded()) {
+            assertThat(db.embedded().lockTimeouts()).as("lock timeouts").isZero();
+        }
+    }
+}
