@@ -1,0 +1,22 @@
+# Syncs every table of MySQL's shop database into Db2, and keeps it current.
+# docs/mysql.md goes through it, with the servers of compose.yaml.
+source:
+  type: mysql
+  hostname: 127.0.0.1
+  port: 3306
+  username: sync
+  password: ${env:MYSQL_PASSWORD}
+  tables: shop.\.*
+  server-id: 5400-5403
+
+sink:
+  type: db2
+  url: jdbc:db2://127.0.0.1:50000/SAMPLE
+  username: db2inst1
+  password: ${env:DB2_PASSWORD}
+  sink.delivery-guarantee: exactly-once
+  sink.transactional-id-prefix: shop-sync
+
+pipeline:
+  name: shop
+  parallelism: 4

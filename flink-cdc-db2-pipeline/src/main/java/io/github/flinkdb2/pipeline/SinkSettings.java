@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline;
+
+import io.github.flinkdb2.Db2Sink;
+import io.github.flinkdb2.Db2SinkBuilder;
+import io.github.flinkdb2.change.ChangeDecoder;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.SchemaChangeBehavior;
+import io.github.flinkdb2.pipeline.config.NamedKey;
+import io.github.flinkdb2.pipeline.config.PipelineFile;
+import io.github.flinkdb2.pipeline.config.Section;
+import io.github.flinkdb2.pipeline.config.TablePattern;
+import io.github.flinkdb2.pipeline.config.Values;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.apache.flink.configuration.ConfigOption;
+
+/** Builds the sink from a pipeline file's {@code sink}, {@code route} and {@code pipeline}. */
+final class SinkSettings {
+    private static final String EMBEDDED = "jdbc:db2-embedded:";
+    private static final Pattern GROUP = Pattern.compile("\\$([1-9])");
+
+    /** Gives a builder whose settings are known to fit together. */
+    static <T> Db2SinkBuilder<T> read(
+            PipelineFile file, List<NamedKey> keys, ChangeDecoder<T> decoder) {
+        Section sink = file.section("sink");
+        sink.require("type", Values.oneOf("db2"));
+        Db2SinkBuilder<T> builder = Db2Sink.<T>builder().setDecoder(decoder);
+        sink.forEachExcept(
+                List.of("type", "name"), (key, value) -> builder.setOptions(Map.of(key, value)));
+        builder.setUrl(sink.require("url", url -> withAbsolutePath(url, sink)));
+        builder.set(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR, schemaChangeBehavior(file));
+        shared(file, "local-time-zone", Db2SinkOptions.TIME_ZONE, ZoneId::of)
+                .ifPresent(zone -> builder.set(Db2SinkOptions.TIME_ZONE, zone.getId()));
+        for (Section route : file.list("route")) {
+            route.allowOnly(List.of("source-table", "sink-table", "replace-symbol", "description"));
+            TablePattern tables = route.require("source-table", TablePattern::parse);
+            route.require(
+                    "sink-table",
+                    name -> {
+                        tables.regexes()
+                                .forEach(regex -> builder.addRoute(regex, template(name, route)));
+                        return name;
+                    });
+        }
+        for (NamedKey key : keys) {
+            key.tables()
+                    .regexes()
+                    .forEach(
+                            regex ->
+                                    builder.setPrimaryKey(
+                                            regex, key.columns().toArray(new String[0])));
+        }
+        try {
+            builder.build();
+            return builder;
+        } catch (IllegalArgumentException e) {
+            throw sink.error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    static SchemaChangeBehavior schemaChangeBehavior(PipelineFile file) {
+        return shared(
+                        file,
+                        "schema.change.behavior",
+                        Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR,
+                        Values.oneOf("lenient", "exception", "ignore"))
+                .map(name -> SchemaChangeBehavior.valueOf(name.toUpperCase(Locale.ROOT)))
+                .orElse(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR.defaultValue());
+    }
+
+    /** A setting that Flink CDC has under {@code pipeline}, and the sink has as an option. */
+    private static <V> Optional<V> shared(
+            PipelineFile file, String key, ConfigOption<?> option, Function<String, V> parser) {
+        Section pipeline = file.section("pipeline");
+        Optional<V> ofPipeline = pipeline.get(key, parser);
+        Optional<V> ofSink = file.section("sink").get(option.key(), parser);
+        if (ofPipeline.isPresent() && ofSink.isPresent() && !ofPipeline.equals(ofSink)) {
+            throw pipeline.error(
+                    key,
+                    key + " differs from the sink's " + option.key() + ". Remove one of them.");
+        }
+        return ofPipeline.or(() -> ofSink);
+    }
+
+    private static String withAbsolutePath(String url, Section sink) {
+        return url.startsWith(EMBEDDED) && !url.matches(EMBEDDED + "(|mem:.*|tcp://.*)")
+                ? EMBEDDED + sink.resolve(url.substring(EMBEDDED.length()))
+                : url;
+    }
+
+    /** Flink CDC writes a group as {@code $1}, and the table's name as a symbol of one's choice. */
+    private static String template(String name, Section route) {
+        String template = GROUP.matcher(name).replaceAll("\\${$1}");
+        return route.get("replace-symbol")
+                .map(symbol -> template.replace(symbol, "${table_name}"))
+                .orElse(template);
+    }
+
+    private SinkSettings() {}
+}

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline;
+
+import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.change.TableSchema;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of a source database as they are now, for {@code check} and {@code verify}. */
+@Internal
+public interface SourceContent extends AutoCloseable {
+
+    /** The tables that are synced. */
+    List<TableSchema> tables();
+
+    /** The tables that are left out, and what Db2 cannot hold of the others. */
+    List<Finding> warnings();
+
+    /** Streams a table's rows. A value that the sink would never get is {@link Change#ABSENT}. */
+    void scan(TableSchema table, Consumer<@Nullable Object[]> eachRow) throws SQLException;
+
+    @Override
+    void close() throws SQLException;
+}

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline;
+
+import io.github.flinkdb2.Db2SinkBuilder;
+import io.github.flinkdb2.admin.SinkInspector;
+import io.github.flinkdb2.error.SqlFailure;
+import io.github.flinkdb2.options.SinkConfig;
+import io.github.flinkdb2.pipeline.config.NamedKey;
+import io.github.flinkdb2.pipeline.config.PipelineFile;
+import io.github.flinkdb2.pipeline.config.Section;
+import io.github.flinkdb2.pipeline.config.Values;
+import io.github.flinkdb2.pipeline.file.JsonFileSource;
+import io.github.flinkdb2.pipeline.mysql.MySqlSyncSource;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+
+/** A pipeline file, checked and ready to be added to a Flink environment. */
+@Internal
+public final class SyncJob<T> {
+    private static final int MAX_PARALLELISM = 1 << 15;
+
+    private final SyncSource<T> source;
+    private final Db2SinkBuilder<T> sink;
+    private final Configuration flinkOptions;
+
+    private SyncJob(
+            SyncSource<T> source,
+            PipelineFile file,
+            List<NamedKey> keys,
+            Configuration flinkOptions) {
+        this.source = source;
+        this.sink = SinkSettings.read(file, keys, source.decoder());
+        this.flinkOptions = flinkOptions;
+    }
+
+    /**
+     * Reads a file, and connects to nothing.
+     *
+     * @param given Flink's options from elsewhere, which win over the file and the defaults
+     * @throws ConfigException with the line of a mistake
+     */
+    public static SyncJob<?> read(Path path, Map<String, String> environment, Configuration given) {
+        PipelineFile file = PipelineFile.read(path, environment);
+        Configuration options = flinkOptions(file.section("pipeline"), given);
+        List<NamedKey> keys =
+                file.list("transform").stream().map(NamedKey::of).collect(Collectors.toList());
+        Section source = file.section("source");
+        if (source.require("type", Values.oneOf("debezium-json", "mysql")).equals("mysql")) {
+            int parallelism = options.get(CoreOptions.DEFAULT_PARALLELISM);
+            return new SyncJob<>(
+                    new MySqlSyncSource(
+                            source, keys, SinkSettings.schemaChangeBehavior(file), parallelism),
+                    file,
+                    keys,
+                    options);
+        }
+        return new SyncJob<>(new JsonFileSource(source), file, keys, options);
+    }
+
+    private static Configuration flinkOptions(Section pipeline, Configuration given) {
+        pipeline.allowOnly(
+                List.of("name", "parallelism", "schema.change.behavior", "local-time-zone"));
+        Configuration options = new Configuration();
+        options.set(PipelineOptions.NAME, pipeline.get("name").orElse("db2-sync"));
+        options.set(PipelineOptions.GENERIC_TYPES, false);
+        options.set(PipelineOptions.OBJECT_REUSE, true);
+        options.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(10));
+        // A server that stays away ends the job after some minutes, and never keeps it restarting.
+        options.set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
+        options.set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_ATTEMPTS, 12);
+        options.set(
+                RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_RESET_BACKOFF_THRESHOLD,
+                Duration.ofMinutes(10));
+        pipeline.get("parallelism", Values.integer(1, MAX_PARALLELISM))
+                .ifPresent(count -> options.set(CoreOptions.DEFAULT_PARALLELISM, count));
+        options.addAll(given);
+        return options;
+    }
+
+    public Configuration flinkOptions() {
+        return new Configuration(flinkOptions);
+    }
+
+    public SyncSource<T> source() {
+        return source;
+    }
+
+    public SinkConfig sinkConfig() {
+        return sink.buildConfig();
+    }
+
+    /** Logs in to Db2, without the retries of a running job. */
+    public SinkInspector connectToDb2() {
+        SinkInspector db2 = new SinkInspector(sinkConfig());
+        try {
+            db2.database().session();
+            return db2;
+        } catch (SQLException e) {
+            db2.close();
+            throw SqlFailure.of(e).toException("Connecting to Db2");
+        }
+    }
+
+    /** The uids are fixed, so that checkpoints outlive changes to the file. */
+    public void addTo(StreamExecutionEnvironment env) {
+        source.addTo(env)
+                .uid("db2-sync-source")
+                .sinkTo(sink.build())
+                .name("Db2")
+                .uid("db2-sync-sink");
+    }
+}

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.cli;
+
+import io.github.flinkdb2.admin.SinkInspector;
+import io.github.flinkdb2.catalog.Db2Table;
+import io.github.flinkdb2.catalog.TableName;
+import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.error.RowProblem;
+import io.github.flinkdb2.message.Shape;
+import io.github.flinkdb2.pipeline.Finding;
+import io.github.flinkdb2.pipeline.SourceContent;
+import io.github.flinkdb2.pipeline.SyncJob;
+import io.github.flinkdb2.pipeline.run.Terminal;
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Checks both ends, and shows the routes and the DDL, with no change to a user's table. */
+final class CheckCommand {
+    private final SyncJob<?> job;
+    private final Terminal terminal;
+    private boolean passed = true;
+
+    CheckCommand(SyncJob<?> job, Terminal terminal) {
+        this.job = job;
+        this.terminal = terminal;
+    }
+
+    boolean run() throws SQLException {
+        job.source().check().forEach(this::show);
+        List<TableSchema> tables = passed ? sourceTables() : List.of();
+        try (SinkInspector db2 = job.connectToDb2()) {
+            show(Finding.ok("Db2 login"));
+            attempt(() -> "Db2 table spaces and their page sizes: " + db2.catalog().pageSizes());
+            if (job.sinkConfig().isExactlyOnce()) {
+                attempt(
+                        () -> {
+                            db2.checkXa();
+                            return "Db2 XA: prepared a branch, and rolled it back from a second"
+                                    + " connection";
+                        });
+            }
+            checkTables(db2, tables);
+        } catch (Db2SinkException e) {
+            show(Finding.failed(String.valueOf(e.getMessage())));
+        }
+        terminal.print(passed ? "All checks passed." : "Mend what has FAILED, then check again.");
+        return passed;
+    }
+
+    private List<TableSchema> sourceTables() throws SQLException {
+        Optional<SourceContent> opened = job.source().openContent();
+        if (opened.isEmpty()) {
+            terminal.print(
+                    "Routes and DDL are not shown, as this source's tables are known only from its"
+                            + " events.");
+            return List.of();
+        }
+        try (SourceContent content = opened.get()) {
+            content.warnings().forEach(this::show);
+            return content.tables();
+        }
+    }
+
+    private void checkTables(SinkInspector db2, List<TableSchema> tables) {
+        Db2Privileges privileges = new Db2Privileges(db2);
+        Set<TableName> seen = new HashSet<>();
+        for (TableSchema table : tables) {
+            try {
+                Shape shape = db2.route(table);
+                if (shape.statement() != null) {
+                    terminal.print(table.getId() + " -> sink.statement");
+                    continue;
+                }
+                terminal.print(
+                        table.getId()
+                                + " -> "
+                                + shape.table()
+                                + ", key "
+                                + IntStream.of(shape.key())
+                                        .mapToObj(shape.columnNames()::get)
+                                        .collect(Collectors.joining(", ")));
+                boolean first = seen.add(shape.table());
+                Optional<Db2Table> existing = db2.catalog().read(shape.table());
+                if (first || existing.isPresent()) {
+                    db2.plannedDdl(shape).forEach(ddl -> terminal.print("  " + ddl + ";"));
+                }
+                if (first) {
+                    (existing.isPresent()
+                                    ? privileges.checkWrite(existing.get())
+                                    : privileges.checkCreate(shape.table().schema()))
+                            .ifPresent(this::show);
+                }
+            } catch (Db2SinkException | RowProblem e) {
+                show(Finding.failed(table.getId() + ": " + e.getMessage()));
+            }
+        }
+    }
+
+    private void attempt(Supplier<String> check) {
+        try {
+            show(Finding.ok(check.get()));
+        } catch (Db2SinkException e) {
+            show(Finding.failed(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private void show(Finding finding) {
+        passed &= !finding.isFailure();
+        terminal.print(finding.toString());
+    }
+}

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.cli;
+
+import io.github.flinkdb2.admin.SinkInspector;
+import io.github.flinkdb2.catalog.Db2Column;
+import io.github.flinkdb2.catalog.Db2Table;
+import io.github.flinkdb2.catalog.TableName;
+import io.github.flinkdb2.error.SqlFailure;
+import io.github.flinkdb2.pipeline.Finding;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+
+/**
+ * Tries what the sink will do, in a transaction that is rolled back. The catalog's grants would not
+ * show all that comes through groups and roles.
+ */
+final class Db2Privileges {
+    private final SinkInspector db2;
+    private final Set<String> checkedSchemas = new HashSet<>();
+
+    Db2Privileges(SinkInspector db2) {
+        this.db2 = db2;
+    }
+
+    /** Nothing for a schema that has been checked. */
+    Optional<Finding> checkCreate(String schema) {
+        if (!checkedSchemas.add(schema)) {
+            return Optional.empty();
+        }
+        String scratch =
+                new TableName(
+                                schema,
+                                "FLINK_DB2_CHECK_"
+                                        + Integer.toHexString(UUID.randomUUID().hashCode()))
+                        .sql();
+        return Optional.of(
+                attempt(
+                        "Db2 privilege to create tables in " + schema,
+                        "CREATE TABLE " + scratch + " (N INTEGER)",
+                        "DROP TABLE " + scratch));
+    }
+
+    /** Nothing for a table with no column that can be written. */
+    Optional<Finding> checkWrite(Db2Table table) {
+        String name = table.name().sql();
+        return table.columns().stream()
+                .filter(Db2Column::isWritable)
+                .findFirst()
+                .map(Db2Column::sql)
+                .map(
+                        column ->
+                                attempt(
+                                        "Db2 privilege to write to " + table.name(),
+                                        "INSERT INTO "
+                                                + name
+                                                + " ("
+                                                + column
+                                                + ") SELECT "
+                                                + column
+                                                + " FROM "
+                                                + name
+                                                + " WHERE 1 = 0",
+                                        "UPDATE "
+                                                + name
+                                                + " SET "
+                                                + column
+                                                + " = "
+                                                + column
+                                                + " WHERE 1 = 0",
+                                        "DELETE FROM " + name + " WHERE 1 = 0"));
+    }
+
+    private Finding attempt(String subject, String... statements) {
+        try {
+            Connection connection = db2.database().session().connection();
+            connection.setAutoCommit(false);
+            try (Statement statement = connection.createStatement()) {
+                for (String sql : statements) {
+                    statement.execute(sql);
+                }
+            } finally {
+                connection.rollback();
+                connection.setAutoCommit(true);
+            }
+            return Finding.ok(subject);
+        } catch (SQLException e) {
+            return Finding.failed(subject, SqlFailure.of(e).describe());
+        }
+    }
+}

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.cli;
+
+import io.github.flinkdb2.pipeline.SyncJob;
+import io.github.flinkdb2.pipeline.config.ConfigException;
+import io.github.flinkdb2.pipeline.run.Failures;
+import io.github.flinkdb2.pipeline.run.Terminal;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.util.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code db2-sync} command. */
+@Internal
+@Command(
+        name = "db2-sync",
+        customSynopsis = {
+            "db2-sync [-v] [-Dkey=value]... [--state-dir DIR] FILE",
+            "       db2-sync (check | verify | transactions) [OPTIONS] FILE"
+        },
+        description =
+                "Copies changes from MySQL or Debezium JSON into Db2, as a pipeline file"
+                        + " describes.",
+        exitCodeListHeading = "%nExit codes:%n",
+        exitCodeList = {
+            "0:Finished, or stopped by Ctrl-C with everything committed.",
+            "1:Failed: a bad event, a refused login or an unreachable server.",
+            "2:A mistake on the command line or in the file.",
+            "3:check found a problem, or verify a difference."
+        })
+public final class Db2Sync implements Callable<Integer> {
+    static final int OK = 0;
+    static final int FAILED = 1;
+    static final int MISTAKE = 2;
+    static final int FOUND_PROBLEMS = 3;
+
+    private static final String FILE = "The pipeline file, in YAML.";
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Shows this text.")
+    boolean help;
+
+    @Option(
+            names = {"-v", "--verbose"},
+            scope = ScopeType.INHERIT,
+            description = "Shows Flink's log and stack traces.")
+    boolean verbose;
+
+    @Option(
+            names = "-D",
+            paramLabel = "key=value",
+            description = "Sets an option of Flink, such as execution.checkpointing.interval=1s.")
+    Map<String, String> flinkOptions = new LinkedHashMap<>();
+
+    @Option(
+            names = "--state-dir",
+            paramLabel = "DIR",
+            description = "Keeps checkpoints there, and resumes from the newest.")
+    @Nullable Path stateDir;
+
+    @Parameters(paramLabel = "FILE", arity = "0..1", description = FILE)
+    @Nullable Path file;
+
+    private final Terminal terminal;
+    private final Map<String, String> environment;
+    private final StopRequest stopRequest;
+
+    /** Asked for only by a job, so that Ctrl-C ends the other commands at once. */
+    interface StopRequest {
+        Future<?> listen();
+    }
+
+    Db2Sync(Terminal terminal, Map<String, String> environment, StopRequest stopRequest) {
+        this.terminal = terminal;
+        this.environment = environment;
+        this.stopRequest = stopRequest;
+    }
+
+    public static void main(String[] arguments) {
+        Terminal terminal =
+                new Terminal(
+                        new PrintWriter(
+                                new OutputStreamWriter(System.out, StandardCharsets.UTF_8), true),
+                        new PrintWriter(
+                                new OutputStreamWriter(System.err, StandardCharsets.UTF_8), true),
+                        System.console() != null);
+        System.exit(
+                new Db2Sync(terminal, System.getenv(), Signals::firstInterrupt).execute(arguments));
+    }
+
+    int execute(String... arguments) {
+        // Flink CDC upper-cases type names in the default locale, and fails in Turkish.
+        Locale.setDefault(Locale.ROOT);
+        return new CommandLine(this)
+                .setOut(terminal.out())
+                .setErr(terminal.err())
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler(
+                        (mistake, unused) ->
+                                report(
+                                        new ConfigException(
+                                                mistake.getMessage() + ". See db2-sync --help.")))
+                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure))
+                .execute(arguments);
+    }
+
+    private int report(Exception failure) {
+        boolean mistake = failure instanceof ConfigException;
+        terminal.tell("Error: " + (mistake ? failure.getMessage() : Failures.describe(failure)));
+        if (verbose) {
+            terminal.tell(ExceptionUtils.stringifyException(failure));
+        }
+        return mistake ? MISTAKE : FAILED;
+    }
+
+    private SyncJob<?> read(Path path) {
+        Logging.sendTo(terminal, verbose);
+        try {
+            return SyncJob.read(path, environment, Configuration.fromMap(flinkOptions));
+        } catch (IllegalArgumentException e) {
+            throw new ConfigException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    @Override
+    public Integer call() throws Exception {
+        if (file == null) {
+            throw new ConfigException(
+                    "Name a pipeline file, as in: db2-sync examples/quickstart.yaml. See db2-sync"
+                            + " --help.");
+        }
+        new RunCommand(read(file), terminal).run(stateDir, stopRequest);
+        return OK;
+    }
+
+    @Command(
+            description =
+                    "Checks the source and Db2, and prints each route and the DDL that a run would"
+                            + " start with. It changes none of your tables.")
+    int check(@Parameters(paramLabel = "FILE", description = FILE) Path path) throws Exception {
+        return new CheckCommand(read(path), terminal).run() ? OK : FOUND_PROBLEMS;
+    }
+
+    @Command(description = "Compares MySQL's tables with Db2's, value by value.")
+    int verify(@Parameters(paramLabel = "FILE", description = FILE) Path path) throws Exception {
+        return new VerifyCommand(read(path), terminal).run() ? OK : FOUND_PROBLEMS;
+    }
+
+    @Command(
+            description =
+                    "Lists this pipeline's transactions that are in doubt in Db2, or ends one.")
+    int transactions(
+            @Parameters(paramLabel = "FILE", description = FILE) Path path,
+            @Option(names = "--commit", paramLabel = "ID", description = "Commits this one.")
+                    @Nullable String commit,
+            @Option(names = "--rollback", paramLabel = "ID", description = "Rolls this one back.")
+                    @Nullable String rollback)
+            throws Exception {
+        if (commit != null && rollback != null) {
+            throw new ConfigException("Give --commit or --rollback, not both.");
+        }
+        TransactionsCommand command = new TransactionsCommand(read(path), terminal);
+        String id = commit != null ? commit : rollback;
+        if (id == null) {
+            command.list();
+        } else {
+            command.end(id, commit != null);
+        }
+        return OK;
+    }
+}

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.cli;
+
+import io.github.flinkdb2.pipeline.run.Terminal;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.logging.log4j.Level;
+import org.apache.logging.log4j.core.LogEvent;
+import org.apache.logging.log4j.core.LoggerContext;
+import org.apache.logging.log4j.core.appender.AbstractAppender;
+import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.logging.log4j.core.config.LoggerConfig;
+import org.apache.logging.log4j.core.config.Property;
+import org.apache.logging.log4j.core.layout.PatternLayout;
+
+/** Sends this product's warnings to the terminal, and everything else only under --verbose. */
+final class Logging extends AbstractAppender {
+    private static final String BINLOG_READER =
+            "io.debezium.connector.mysql.MySqlStreamingChangeEventSource";
+
+    /** Debezium only logs that it skipped a statement or a value, and users must hear of that. */
+    private static final List<String> SHOWN =
+            List.of(
+                    "io.github.flinkdb2",
+                    "io.debezium.connector.mysql.MySqlDatabaseSchema",
+                    BINLOG_READER,
+                    "io.debezium.relational.TableSchemaBuilder");
+
+    private static final int MAX_REMEMBERED = 10_000;
+
+    private final Terminal terminal;
+    private final boolean verbose;
+    private final Set<String> told = ConcurrentHashMap.newKeySet();
+
+    private Logging(Terminal terminal, boolean verbose) {
+        super(
+                "terminal",
+                null,
+                PatternLayout.newBuilder().withPattern("%d{HH:mm:ss.SSS} %-5p %c{1} %m%ex").build(),
+                true,
+                Property.EMPTY_ARRAY);
+        this.terminal = terminal;
+        this.verbose = verbose;
+    }
+
+    static void sendTo(Terminal terminal, boolean verbose) {
+        LoggerConfig root = LoggerContext.getContext(false).getConfiguration().getRootLogger();
+        root.getAppenders().keySet().forEach(root::removeAppender);
+        Logging appender = new Logging(terminal, verbose);
+        appender.start();
+        root.addAppender(appender, null, null);
+        // The binlog client logs through the JDK.
+        java.util.logging.Logger.getLogger("")
+                .setLevel(verbose ? java.util.logging.Level.INFO : java.util.logging.Level.OFF);
+        Configurator.setRootLevel(verbose ? Level.INFO : Level.OFF);
+        SHOWN.forEach(logger -> Configurator.setLevel(logger, verbose ? Level.INFO : Level.WARN));
+    }
+
+    @Override
+    public void append(LogEvent event) {
+        if (verbose) {
+            terminal.tell(String.valueOf(getLayout().toSerializable(event)));
+            return;
+        }
+        // Its errors also fail the job, and are told then.
+        if (event.getLoggerName().equals(BINLOG_READER) && event.getLevel() != Level.WARN) {
+            return;
+        }
+        if (told.size() > MAX_REMEMBERED) {
+            told.clear();
+        }
+        // Parallel subtasks warn of the same thing.
+        String message = event.getMessage().getFormattedMessage();
+        if (told.add(message)) {
+            terminal.tell("Warning: " + message);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.cli;
+
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+
+/**
+ * Hears Ctrl-C and {@code kill}. A shutdown hook would run alongside Flink's own, which close the
+ * cluster under a job that is still committing. The JDK keeps {@code sun.misc.Signal} for this use,
+ * but no compiler option silences its warning about it, hence the reflection.
+ */
+final class Signals {
+    private static final int INTERRUPTED = 130;
+
+    /** Completes at the first signal. A second one ends the process. */
+    static Future<?> firstInterrupt() {
+        CompletableFuture<Boolean> heard = new CompletableFuture<>();
+        try {
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
+            Object handler =
+                    Proxy.newProxyInstance(
+                            Signals.class.getClassLoader(),
+                            new Class<?>[] {handlerType},
+                            (proxy, method, arguments) -> {
+                                if (!heard.complete(true)) {
+                                    Runtime.getRuntime().halt(INTERRUPTED);
+                                }
+                                return null;
+                            });
+            for (String name : List.of("INT", "TERM")) {
+                signal.getMethod("handle", signal, handlerType)
+                        .invoke(
+                                null,
+                                signal.getConstructor(String.class).newInstance(name),
+                                handler);
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("This JVM does not let db2-sync hear Ctrl-C.", e);
+        }
+        return heard;
+    }
+
+    private Signals() {}
+}

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.cli;
+
+import io.github.flinkdb2.admin.SinkInspector;
+import io.github.flinkdb2.catalog.Db2Table;
+import io.github.flinkdb2.catalog.TableName;
+import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.message.Shape;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.SchemaChangeBehavior;
+import io.github.flinkdb2.options.SinkConfig;
+import io.github.flinkdb2.pipeline.SourceContent;
+import io.github.flinkdb2.pipeline.SyncJob;
+import io.github.flinkdb2.pipeline.config.ConfigException;
+import io.github.flinkdb2.pipeline.run.Terminal;
+import io.github.flinkdb2.pipeline.verify.Differences;
+import io.github.flinkdb2.pipeline.verify.Differences.Kind;
+import io.github.flinkdb2.pipeline.verify.TableComparison;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Compares every synced table, and prints the counts and some of the keys that differ. */
+final class VerifyCommand {
+    private static final int SAMPLE_CHARACTERS = 200;
+
+    private final SyncJob<?> job;
+    private final Terminal terminal;
+    private final TextTable counts = new TextTable();
+    private final List<String> details = new ArrayList<>();
+
+    VerifyCommand(SyncJob<?> job, Terminal terminal) {
+        this.job = job;
+        this.terminal = terminal;
+    }
+
+    boolean run() throws SQLException, IOException {
+        SinkConfig config = job.sinkConfig();
+        if (config.find(Db2SinkOptions.STATEMENT).isPresent()) {
+            throw new ConfigException("verify cannot know what sink.statement writes.");
+        }
+        counts.add(List.of("TABLE", "SOURCE", "DB2", "MISSING", "EXTRA", "CHANGED"));
+        try (SourceContent source =
+                        job.source()
+                                .openContent()
+                                .orElseThrow(
+                                        () ->
+                                                new ConfigException(
+                                                        "verify needs a source of the type"
+                                                                + " mysql."));
+                SinkInspector db2 = job.connectToDb2()) {
+            if (source.tables().isEmpty()) {
+                throw new BadInputException(
+                        "No table with a key matches 'tables', so there is nothing to compare.");
+            }
+            source.warnings().forEach(warning -> terminal.tell("Warning: " + warning.text()));
+            Map<TableName, Map<TableSchema, Shape>> routes = new LinkedHashMap<>();
+            for (TableSchema table : source.tables()) {
+                Shape shape = db2.route(table);
+                routes.computeIfAbsent(shape.table(), unused -> new LinkedHashMap<>())
+                        .put(table, shape);
+            }
+            for (Map.Entry<TableName, Map<TableSchema, Shape>> route : routes.entrySet()) {
+                Optional<Db2Table> table = db2.catalog().read(route.getKey());
+                if (table.isPresent()) {
+                    compare(
+                            route.getKey(),
+                            new TableComparison(config, db2, table.get(), route.getValue()),
+                            source);
+                } else {
+                    details.add(route.getKey() + " does not exist.");
+                }
+            }
+        }
+        counts.lines().forEach(terminal::print);
+        details.forEach(terminal::print);
+        terminal.print(details.isEmpty() ? "No differences." : "Source and Db2 differ.");
+        return details.isEmpty();
+    }
+
+    private void compare(TableName name, TableComparison comparison, SourceContent source)
+            throws SQLException, IOException {
+        if (!comparison.lackedColumns().isEmpty()) {
+            String lack =
+                    name
+                            + " lacks the columns "
+                            + String.join(", ", comparison.lackedColumns())
+                            + ".";
+            if (job.sinkConfig().get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR)
+                    == SchemaChangeBehavior.IGNORE) {
+                terminal.tell("Warning: " + lack);
+            } else {
+                details.add(lack);
+            }
+        }
+        Differences found = comparison.compareWith(source);
+        counts.add(
+                List.of(
+                        name,
+                        found.sourceRows(),
+                        found.targetRows(),
+                        found.count(Kind.MISSING),
+                        found.count(Kind.EXTRA),
+                        found.count(Kind.CHANGED)));
+        for (Kind kind : Kind.values()) {
+            for (String sample : found.samples(kind)) {
+                details.add(
+                        name
+                                + " "
+                                + kind.name().toLowerCase(Locale.ROOT)
+                                + ": "
+                                + TextTable.shorten(sample, SAMPLE_CHARACTERS));
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.config;
+
+import io.github.flinkdb2.options.OptionKeys;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.apache.flink.annotation.Internal;
+
+/** The settings under one heading of a pipeline file, each as the text that was typed. */
+@Internal
+public final class Section implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final String file;
+    private final String name;
+    private final int line;
+    private final Map<String, String> values = new LinkedHashMap<>();
+    private final Map<String, Integer> lines = new HashMap<>();
+
+    Section(Path file, String name, int line) {
+        this.file = file.toString();
+        this.name = name;
+        this.line = line;
+    }
+
+    void add(String key, String value, int keyLine) {
+        Integer earlier = lines.put(key, keyLine);
+        if (earlier != null) {
+            throw error(key, "'" + key + "' is already set in line " + earlier + ". Remove one.");
+        }
+        values.put(key, value);
+    }
+
+    public Set<String> keys() {
+        return Collections.unmodifiableSet(values.keySet());
+    }
+
+    public Optional<String> get(String key) {
+        return Optional.ofNullable(values.get(key));
+    }
+
+    /** The parser refuses a value with an IllegalArgumentException, to which this adds the line. */
+    public <V> Optional<V> get(String key, Function<String, V> parser) {
+        try {
+            return get(key).map(parser);
+        } catch (IllegalArgumentException | DateTimeException e) {
+            throw error(key, key + ": " + e.getMessage());
+        }
+    }
+
+    public String require(String key) {
+        return require(key, Function.identity());
+    }
+
+    public <V> V require(String key, Function<String, V> parser) {
+        return get(key, parser).orElseThrow(() -> error(name + " needs '" + key + "'."));
+    }
+
+    /** Hands over the other settings one by one, so that a refusal gets its line. */
+    public void forEachExcept(Collection<String> skipped, BiConsumer<String, String> setter) {
+        values.forEach(
+                (key, value) -> {
+                    try {
+                        if (!skipped.contains(key)) {
+                            setter.accept(key, value);
+                        }
+                    } catch (IllegalArgumentException e) {
+                        throw error(key, String.valueOf(e.getMessage()));
+                    }
+                });
+    }
+
+    /** The settings whose key starts with the prefix, without it. */
+    public Map<String, String> withPrefix(String prefix) {
+        Map<String, String> found = new LinkedHashMap<>();
+        values.forEach(
+                (key, value) -> {
+                    if (key.startsWith(prefix)) {
+                        found.put(key.substring(prefix.length()), value);
+                    }
+                });
+        return found;
+    }
+
+    /** Resolves a path against the folder of the pipeline file. */
+    public Path resolve(String path) {
+        return Path.of(file).toAbsolutePath().resolveSibling(path).normalize();
+    }
+
+    /** Refuses every other key. A known key that ends in {@code *} stands for a prefix. */
+    public void allowOnly(Collection<String> known) {
+        for (String key : values.keySet()) {
+            if (known.stream().noneMatch(candidate -> covers(candidate, key))) {
+                throw error(
+                        key,
+                        name
+                                + " has no setting '"
+                                + key
+                                + "'. The nearest is '"
+                                + OptionKeys.nearest(key, known)
+                                + "'.");
+            }
+        }
+    }
+
+    private static boolean covers(String known, String key) {
+        return known.endsWith("*")
+                ? key.startsWith(known.substring(0, known.length() - 1))
+                : key.equals(known);
+    }
+
+    public ConfigException error(String message) {
+        return errorAt(file, line, message);
+    }
+
+    public ConfigException error(String key, String message) {
+        return errorAt(file, lines.getOrDefault(key, line), message);
+    }
+
+    static ConfigException errorAt(Object file, int line, String message) {
+        return new ConfigException(file + ":" + line + ": " + message);
+    }
+}

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.file;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.flink.connector.file.src.FileSourceSplit;
+import org.apache.flink.connector.file.src.assigners.FileSplitAssigner;
+import org.jspecify.annotations.Nullable;
+
+/** Hands out files in the order of their paths, with numbers by value: part-2 before part-10. */
+final class NameOrder implements FileSplitAssigner {
+    private static final Pattern NUMBER = Pattern.compile("\\d+");
+    private static final int NUMBER_WIDTH = 40;
+
+    private final TreeMap<String, FileSourceSplit> remaining = new TreeMap<>();
+
+    NameOrder(Collection<FileSourceSplit> files) {
+        files.forEach(this::add);
+    }
+
+    private void add(FileSourceSplit file) {
+        String path = file.path().getPath();
+        String padded =
+                NUMBER.matcher(path)
+                        .replaceAll(
+                                digits ->
+                                        "0"
+                                                        .repeat(
+                                                                Math.max(
+                                                                        0,
+                                                                        NUMBER_WIDTH
+                                                                                - digits.group()
+                                                                                        .length()))
+                                                + digits.group());
+        remaining.put(padded + '\0' + path, file);
+    }
+
+    @Override
+    public Optional<FileSourceSplit> getNext(@Nullable String hostname) {
+        return Optional.ofNullable(remaining.pollFirstEntry()).map(Map.Entry::getValue);
+    }
+
+    @Override
+    public void addSplits(Collection<FileSourceSplit> files) {
+        files.forEach(this::add);
+    }
+
+    @Override
+    public Collection<FileSourceSplit> remainingSplits() {
+        return new ArrayList<>(remaining.values());
+    }
+}

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.mysql;
+
+import io.debezium.relational.Table;
+import io.debezium.relational.TableId;
+import io.debezium.relational.history.TableChanges.TableChange;
+import io.github.flinkdb2.error.Db2SinkException;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
+import org.apache.flink.cdc.connectors.mysql.table.StartupMode;
+
+/**
+ * A binlog position from before the snapshot, and the shape that each table had there.
+ *
+ * <p>Left alone, Flink CDC starts the binlog inside the snapshot with the shapes of the snapshot's
+ * end, and misreads the rows before any ALTER in between. From a baseline, each row is read in the
+ * shape it was written in. Every change made during the snapshot is then applied after it, so a row
+ * ends right whichever version its chunk saw.
+ */
+final class Baseline {
+    private static final int MAX_ATTEMPTS = 100;
+
+    private final MySqlBinlogSplit start;
+
+    Baseline(MySqlBinlogSplit start) {
+        this.start = start;
+    }
+
+    /** Takes no lock: a position counts if the definitions before and after it are the same. */
+    static Baseline take(MySqlSession mysql) throws SQLException {
+        for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+            Map<TableId, String> before = definitions(mysql);
+            BinlogOffset position = mysql.position();
+            if (before.equals(definitions(mysql))) {
+                return new Baseline(
+                        new MySqlBinlogSplit(
+                                "baseline",
+                                position,
+                                BinlogOffset.ofNonStopping(),
+                                List.of(),
+                                mysql.parse(before),
+                                0));
+            }
+        }
+        throw new Db2SinkException(
+                "MySQL's tables were altered during each of "
+                        + MAX_ATTEMPTS
+                        + " attempts to read their definitions. Start the job when migrations have"
+                        + " ended.");
+    }
+
+    private static Map<TableId, String> definitions(MySqlSession mysql) throws SQLException {
+        return mysql.definitions(mysql.tables());
+    }
+
+    MySqlBinlogSplit asSplit() {
+        return start;
+    }
+
+    List<Table> tables() {
+        return start.getTableSchemas().values().stream()
+                .map(TableChange::getTable)
+                .collect(Collectors.toList());
+    }
+
+    /** Gives the split these shapes, and this position unless the user chose one. */
+    MySqlBinlogSplit applyTo(MySqlBinlogSplit split, StartupMode mode) {
+        boolean fromHere = mode == StartupMode.INITIAL || mode == StartupMode.LATEST_OFFSET;
+        return new MySqlBinlogSplit(
+                split.splitId(),
+                fromHere ? start.getStartingOffset() : split.getStartingOffset(),
+                split.getEndingOffset(),
+                split.getFinishedSnapshotSplitInfos(),
+                new HashMap<>(start.getTableSchemas()),
+                split.getTotalFinishedSplitSize(),
+                split.isSuspended());
+    }
+}

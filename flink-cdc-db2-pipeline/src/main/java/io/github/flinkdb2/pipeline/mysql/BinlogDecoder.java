@@ -1,0 +1,270 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.mysql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.debezium.document.Document;
+import io.debezium.relational.RelationalChangeRecordEmitter;
+import io.debezium.relational.Table;
+import io.debezium.relational.TableId;
+import io.debezium.relational.history.HistoryRecord;
+import io.debezium.relational.history.TableChanges.TableChange;
+import io.debezium.relational.history.TableChanges.TableChangeType;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.pipeline.run.JobMetrics;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
+import org.apache.flink.cdc.connectors.mysql.source.utils.RecordUtils;
+import org.apache.flink.cdc.debezium.DebeziumDeserializationSchema;
+import org.apache.flink.cdc.debezium.history.FlinkJsonTableChangeSerializer;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.SimpleCounter;
+import org.apache.flink.util.Collector;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns Flink CDC's binlog records into events. Built in its subtask, and never serialized. */
+final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
+    private static final long serialVersionUID = 1L;
+    private static final Logger LOG = LoggerFactory.getLogger(BinlogDecoder.class);
+    private static final long IDLE_AFTER_MILLIS = 1000;
+
+    private final MySqlSettings settings;
+    private final Counter droppedTables = new SimpleCounter();
+    private final Counter renamedTables = new SimpleCounter();
+    private final Counter keylessChanges = new SimpleCounter();
+    private final List<SourceTable> undeclared = new ArrayList<>();
+    private @Nullable BinlogTables tables;
+    private boolean withinKeyChange;
+    private long lastRecordAt;
+    private volatile @Nullable Long lagMillis;
+
+    BinlogDecoder(MySqlSettings settings) {
+        this.settings = settings;
+    }
+
+    void register(MetricGroup metrics) {
+        metrics.counter("numDroppedTables", droppedTables);
+        metrics.counter("numRenamedTables", renamedTables);
+        metrics.counter("numKeylessChangesSkipped", keylessChanges);
+        metrics.gauge(JobMetrics.LAG, () -> lagMillis);
+    }
+
+    boolean isStarted() {
+        return tables != null;
+    }
+
+    /**
+     * Learns the split's shapes, and adds those of selected tables that it lacks. Debezium would
+     * skip their rows.
+     */
+    MySqlBinlogSplit startAt(MySqlBinlogSplit split) {
+        try (MySqlSession mysql = new MySqlSession(settings)) {
+            BinlogTables known = new BinlogTables(settings, mysql);
+            boolean hadNoSnapshot = settings.config().getStartupOptions().isStreamOnly();
+            for (TableChange shape : split.getTableSchemas().values()) {
+                if (shape.getType() != TableChangeType.DROP && mysql.selects(shape.getId())) {
+                    SourceTable table = known.put(shape.getTable(), "");
+                    if (hadNoSnapshot && table.hasKey()) {
+                        undeclared.add(table);
+                    }
+                }
+            }
+            List<TableId> missing = mysql.tables();
+            missing.removeIf(table -> known.get(table) != null);
+            Map<TableId, TableChange> added = mysql.parse(mysql.definitions(missing));
+            for (TableChange shape : added.values()) {
+                known.put(shape.getTable(), "");
+            }
+            tables = known;
+            lastRecordAt = System.currentTimeMillis();
+            return MySqlBinlogSplit.fillTableSchemas(split, added);
+        } catch (SQLException e) {
+            throw MySqlErrors.explain(e);
+        }
+    }
+
+    /** Has the tables created that no snapshot has. */
+    void declarePending(Consumer<MySqlEvent> out) {
+        for (SourceTable table : undeclared) {
+            table.losses().forEach(LOG::warn);
+            out.accept(MySqlEvent.declare(table.schema()));
+        }
+        undeclared.clear();
+    }
+
+    void noteIdleness() {
+        if (isStarted() && System.currentTimeMillis() - lastRecordAt > IDLE_AFTER_MILLIS) {
+            lagMillis = 0L;
+        }
+    }
+
+    /**
+     * Debezium gives a change of key as a delete and an insert, both with the position after the
+     * row. A checkpoint between the two must point at the row again, or the insert would be lost.
+     */
+    MySqlBinlogSplit resumePoint(MySqlBinlogSplit split) {
+        if (!withinKeyChange) {
+            return split;
+        }
+        BinlogOffset after = split.getStartingOffset();
+        Map<String, String> offset = new HashMap<>(after.getOffset());
+        offset.put(
+                BinlogOffset.ROWS_TO_SKIP_OFFSET_KEY,
+                Long.toString(after.getRestartSkipRows() - 1));
+        return new MySqlBinlogSplit(
+                split.splitId(),
+                BinlogOffset.builder().setOffsetMap(offset).build(),
+                split.getEndingOffset(),
+                split.getFinishedSnapshotSplitInfos(),
+                split.getTableSchemas(),
+                split.getTotalFinishedSplitSize(),
+                split.isSuspended());
+    }
+
+    @Override
+    public void deserialize(SourceRecord record, Collector<MySqlEvent> out)
+            throws IOException, SQLException {
+        withinKeyChange =
+                record.headers().lastWithName(RelationalChangeRecordEmitter.PK_UPDATE_NEWKEY_FIELD)
+                        != null;
+        if (RecordUtils.isSchemaChangeEvent(record)) {
+            follow(record, out);
+            return;
+        }
+        Struct value = (Struct) record.value();
+        long time = RecordUtils.getMessageTimestamp(record);
+        SourceTable table = tableOf(RecordUtils.getTableId(record));
+        if (table.hasKey()) {
+            out.collect(
+                    table.binlogEvent(
+                            value.getStruct("before"),
+                            value.getStruct("after"),
+                            Instant.ofEpochMilli(time)));
+        } else {
+            keylessChanges.inc();
+        }
+        lastRecordAt = System.currentTimeMillis();
+        lagMillis = Math.max(0, lastRecordAt - time);
+    }
+
+    private SourceTable tableOf(TableId id) {
+        SourceTable table = requireNonNull(tables).get(id);
+        if (table == null) {
+            throw new BadInputException(
+                    "The binlog has a change of "
+                            + id
+                            + ", whose columns are not known. Start again without the checkpoint.");
+        }
+        return table;
+    }
+
+    private void follow(SourceRecord record, Collector<MySqlEvent> out)
+            throws IOException, SQLException {
+        Document history = RecordUtils.getHistoryRecord(record).document();
+        Ddl ddl = new Ddl(history.getString(HistoryRecord.Fields.DDL_STATEMENTS));
+        TableId id = RecordUtils.getTableId(record);
+        if (ddl.truncates()) {
+            SourceTable table = tableOf(id);
+            if (table.hasKey()) {
+                out.collect(MySqlEvent.truncate(table.schema()));
+            }
+        } else if (ddl.dropsTable()) {
+            droppedTables.inc();
+            notFollowed(ddl, "Its table in Db2 keeps its rows.");
+        } else if (ddl.renamesTable()) {
+            renamedTables.inc();
+            notFollowed(
+                    ddl,
+                    "Db2 keeps the rows under the old name. Only later changes go to the new one.");
+        } else if (ddl.movesPartitions()) {
+            notFollowed(
+                    ddl,
+                    "The binlog does not hold the rows that this moved, so Db2 stays as it was.");
+        }
+        boolean described = false;
+        for (TableChange change :
+                new FlinkJsonTableChangeSerializer()
+                        .deserialize(history.getArray(HistoryRecord.Fields.TABLE_CHANGES), true)) {
+            if (change.getType() != TableChangeType.DROP) {
+                reshape(change.getTable(), ddl, out);
+                described = true;
+            }
+        }
+        if (ddl.renamesTable() && !described) {
+            throw new UnknownTable(id);
+        }
+    }
+
+    /** Debezium knows nothing of a table that came from outside of the selection by a rename. */
+    static final class UnknownTable extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        private final TableId table;
+
+        UnknownTable(TableId table) {
+            this.table = table;
+        }
+
+        /** Leaves the table's shape out, for {@link #startAt} to read from MySQL. */
+        MySqlSplit forget(MySqlSplit split) {
+            if (split.isBinlogSplit()) {
+                split.getTableSchemas().remove(table);
+            }
+            return split;
+        }
+    }
+
+    private void notFollowed(Ddl ddl, String outcome) {
+        if (settings.stopsAtSchemaChange()) {
+            throw new BadInputException(
+                    "MySQL ran "
+                            + ddl
+                            + ", and schema.change.behavior is exception. Set it to lenient to go"
+                            + " on. "
+                            + outcome);
+        }
+        LOG.warn("MySQL ran {}. {}", ddl, outcome);
+    }
+
+    private void reshape(Table shape, Ddl ddl, Collector<MySqlEvent> out) throws SQLException {
+        SourceTable before = ddl.createsTable() ? null : requireNonNull(tables).get(shape.id());
+        SourceTable after = requireNonNull(tables).put(shape, ddl.text());
+        if (!after.hasKey()) {
+            LOG.warn(TableSelection.keylessWarning(shape.id()));
+            return;
+        }
+        if (before != null && !before.hasKey()) {
+            LOG.warn(
+                    "{} has a key now, and its changes are synced from here on. Its older rows need"
+                            + " a new snapshot.",
+                    shape.id());
+        } else if (before != null && ddl.fillsRows()) {
+            LOG.warn(
+                    "MySQL ran {}. The binlog does not hold the values that this gave to existing"
+                            + " rows. Db2 gets them as each row changes.",
+                    ddl);
+        }
+        after.losses().forEach(LOG::warn);
+        out.collect(MySqlEvent.declare(after.schema()));
+    }
+
+    @Override
+    public TypeInformation<MySqlEvent> getProducedType() {
+        return MySqlEventType.INSTANCE;
+    }
+}

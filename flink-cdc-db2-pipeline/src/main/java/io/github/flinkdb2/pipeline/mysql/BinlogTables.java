@@ -1,0 +1,81 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.mysql;
+
+import io.debezium.relational.Table;
+import io.debezium.relational.TableId;
+import io.debezium.relational.Tables.ColumnNameFilter;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shape of each table at the binlog reader's position. It needs no state of its own, as the
+ * binlog split holds the shapes at each checkpoint.
+ */
+final class BinlogTables {
+    private final MySqlSettings settings;
+    private final ColumnNameFilter columnFilter;
+    private final Map<TableId, SourceTable> tables = new HashMap<>();
+    private final boolean namesIgnoreCase;
+    private final ZoneId serverZone;
+
+    BinlogTables(MySqlSettings settings, MySqlSession mysql) throws SQLException {
+        this.settings = settings;
+        columnFilter = settings.config().getMySqlConnectorConfig().getColumnFilter();
+        namesIgnoreCase = !mysql.variable("lower_case_table_names").equals("0");
+        serverZone =
+                settings.serverZone().isPresent()
+                        ? settings.serverZone().get()
+                        : mysql.serverOffset();
+    }
+
+    @Nullable SourceTable get(TableId id) {
+        return tables.get(namesIgnoreCase ? lowerCase(id) : id);
+    }
+
+    /** Takes a table's new shape, with the DDL that gave it or with none. */
+    SourceTable put(Table table, String ddl) throws SQLException {
+        TableId id = namesIgnoreCase ? lowerCase(table.id()) : table.id();
+        Table complete = table.edit().tableId(id).setDefaultCharsetName(charsetOf(table)).create();
+        SourceTable described =
+                new SourceTable(
+                        complete,
+                        ddl,
+                        ddl.isEmpty() ? ZoneOffset.UTC : serverZone,
+                        settings.selection(),
+                        columnFilter);
+        tables.put(id, described);
+        return described;
+    }
+
+    private static TableId lowerCase(TableId id) {
+        return new TableId(
+                id.catalog().toLowerCase(Locale.ROOT), null, id.table().toLowerCase(Locale.ROOT));
+    }
+
+    /** A CREATE TABLE that names no character set gets its database's, which only MySQL knows. */
+    private @Nullable String charsetOf(Table table) throws SQLException {
+        if (table.defaultCharsetName() != null) {
+            return table.defaultCharsetName();
+        }
+        try (MySqlSession mysql = new MySqlSession(settings)) {
+            return mysql
+                    .query(
+                            "SELECT SUBSTRING_INDEX(COALESCE(TABLE_COLLATION,"
+                                + " DEFAULT_COLLATION_NAME), '_', 1) FROM"
+                                + " information_schema.SCHEMATA LEFT JOIN information_schema.TABLES"
+                                + " ON TABLE_SCHEMA = SCHEMA_NAME AND TABLE_NAME = ? WHERE"
+                                + " SCHEMA_NAME = ?",
+                            table.id().table(),
+                            table.id().catalog())
+                    .stream()
+                    .map(row -> row.get(0))
+                    .findFirst()
+                    .orElse(null);
+        }
+    }
+}

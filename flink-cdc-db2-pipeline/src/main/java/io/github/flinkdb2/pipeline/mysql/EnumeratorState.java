@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.mysql;
+
+import java.util.List;
+import org.apache.flink.cdc.connectors.mysql.source.assigners.state.PendingSplitsState;
+
+/** Flink CDC's state, with the baseline and what was selected when it was written. */
+final class EnumeratorState {
+    final PendingSplitsState splits;
+    final Baseline baseline;
+    final String selectionRegex;
+    final List<String> keylessTables;
+
+    EnumeratorState(
+            PendingSplitsState splits,
+            Baseline baseline,
+            String selectionRegex,
+            List<String> keylessTables) {
+        this.splits = splits;
+        this.baseline = baseline;
+        this.selectionRegex = selectionRegex;
+        this.keylessTables = keylessTables;
+    }
+}

@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.mysql;
+
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Debezium hands on string literals from DDL with their escapes. This takes them out. */
+final class Literals {
+    private static final Pattern ESCAPE = Pattern.compile("''|\\\\(.)", Pattern.DOTALL);
+    private static final Map<String, String> CONTROLS =
+            Map.of(
+                    "0", "\0", "b", "\b", "n", "\n", "r", "\r", "t", "\t", "Z", "\032", "%", "\\%",
+                    "_", "\\_");
+
+    static String unescape(String literal) {
+        return ESCAPE.matcher(literal)
+                .replaceAll(
+                        found ->
+                                Matcher.quoteReplacement(
+                                        found.group(1) == null
+                                                ? "'"
+                                                : CONTROLS.getOrDefault(
+                                                        found.group(1), found.group(1))));
+    }
+
+    /**
+     * A value of an ENUM or SET, which comes in quotes, and which MySQL stores without its padding.
+     */
+    static String option(String quoted) {
+        return unescape(quoted.substring(1, quoted.length() - 1)).replaceFirst(" +$", "");
+    }
+
+    private Literals() {}
+}

@@ -1,0 +1,368 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.mysql;
+
+import io.debezium.relational.Table;
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.decode.debezium.BadValueException;
+import io.github.flinkdb2.decode.debezium.BinaryHandlingMode;
+import io.github.flinkdb2.decode.debezium.ConnectTypes;
+import io.github.flinkdb2.decode.debezium.FieldType;
+import io.github.flinkdb2.error.BadInputException;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Turns the values of one MySQL column into the sink's. Its type and the last step of each value
+ * are those of the Debezium JSON decoder, so both sources make the same Db2 tables.
+ */
+final class MySqlColumn {
+    private static final Logger LOG = LoggerFactory.getLogger(MySqlColumn.class);
+    private static final long MICROS_PER_DAY = TimeUnit.DAYS.toMicros(1);
+    private static final Instant YEAR_ONE =
+            LocalDate.of(1, 1, 1).atStartOfDay().toInstant(ZoneOffset.UTC);
+    private static final int DB2_DECIMAL_DIGITS = 31;
+    private static final int DB2_DECFLOAT_DIGITS = 34;
+
+    /** Debezium's stand-in for a default of CURRENT_TIMESTAMP. */
+    private static final String NOW = "1970-01-01 00:00:00";
+
+    private final io.debezium.relational.Column source;
+    private final String fullName;
+    private final MySqlType type;
+    private final List<String> options;
+    private final Function<byte[], String> text;
+    private final FieldType field;
+    private boolean warnedOfZeroDate;
+
+    MySqlColumn(Table table, io.debezium.relational.Column source) {
+        this.source = source;
+        this.fullName = table.id() + "." + source.name();
+        this.type = MySqlType.of(source.typeName(), source.length(), source.scale().isPresent());
+        this.options =
+                source.enumValues() == null
+                        ? List.of()
+                        : source.enumValues().stream()
+                                .map(Literals::option)
+                                .collect(Collectors.toList());
+        boolean isText = type == MySqlType.CHAR || type == MySqlType.TEXT;
+        this.text =
+                TextDecoder.of(
+                        !isText
+                                ? null
+                                : source.charsetName() != null
+                                        ? source.charsetName()
+                                        : table.defaultCharsetName());
+        this.field = fieldType();
+    }
+
+    private FieldType fieldType() {
+        int size = Math.max(source.length(), 1);
+        int digits = Math.max(source.length(), 0);
+        switch (type) {
+            case TINYINT:
+            case SMALLINT:
+                return connect("int16", null, 0);
+            case MEDIUMINT:
+            case INT:
+                return connect("int32", null, 0);
+            case BIGINT:
+                return connect("int64", null, 0);
+            case DECIMAL:
+                return connect("bytes", "org.apache.kafka.connect.data.Decimal", size);
+            case FLOAT:
+                return connect("float32", null, 0);
+            case DOUBLE:
+                return connect("float64", null, 0);
+            case BIT:
+                return connect("bytes", "io.debezium.data.Bits", size);
+            case YEAR:
+                return connect("int32", "io.debezium.time.Year", 0);
+            case DATE:
+                return connect("int32", "io.debezium.time.Date", 0);
+            case TIME:
+                return connect("int64", "io.debezium.time.MicroTime", digits);
+            case DATETIME:
+                return connect("int64", "io.debezium.time.MicroTimestamp", digits);
+            case TIMESTAMP:
+                return connect("string", "io.debezium.time.ZonedTimestamp", digits);
+            case ENUM:
+                return connect("string", "io.debezium.data.Enum", 0);
+            case SET:
+                return connect("string", "io.debezium.data.EnumSet", 0);
+            case POINT:
+            case GEOMETRY:
+                return connect("struct", null, 0);
+            default:
+                return connect(type.isBytes() ? "bytes" : "string", null, size);
+        }
+    }
+
+    private FieldType connect(String connectType, @Nullable String logicalName, int length) {
+        boolean unsigned = source.typeName().matches("(?i).* (UNSIGNED|ZEROFILL).*");
+        String scale = source.scale().orElse(0).toString();
+        Map<String, String> parameters =
+                Map.of(
+                        ConnectTypes.SOURCE_TYPE,
+                        type + (unsigned ? " UNSIGNED" : ""),
+                        ConnectTypes.SOURCE_LENGTH,
+                        Integer.toString(length),
+                        "length",
+                        Integer.toString(length),
+                        "scale",
+                        scale,
+                        "allowed",
+                        options.stream()
+                                .map(option -> option.replace(",", "\\,"))
+                                .collect(Collectors.joining(",")));
+        return ConnectTypes.of(connectType, logicalName, parameters, BinaryHandlingMode.BYTES);
+    }
+
+    String name() {
+        return source.name();
+    }
+
+    String selectExpression() {
+        return type.select(MySqlSession.quote(name()));
+    }
+
+    /**
+     * The column for the sink, with the value that MySQL gives to rows that lack one as its
+     * default.
+     *
+     * @param ddl the statement that made the column, or empty. It tells two defaults apart that
+     *     Debezium does not
+     */
+    Column describe(boolean inKey, String ddl, ZoneId zoneOfDdl) {
+        Column column = Column.of(name(), field.columnType());
+        if (inKey) {
+            return column.notNull();
+        }
+        column = source.isOptional() ? column : column.notNull();
+        Optional<String> literal = source.defaultValueExpression();
+        boolean isTimestamp = type == MySqlType.DATETIME || type == MySqlType.TIMESTAMP;
+        if (isTimestamp
+                && literal.equals(Optional.of(NOW))
+                && !Pattern.compile("\\b" + Pattern.quote(name()) + "\\b[^,]*" + NOW)
+                        .matcher(ddl)
+                        .find()) {
+            return column.withDefaultNow();
+        }
+        try {
+            Object value = literal.map(given -> parseDefault(given, zoneOfDdl)).orElse(null);
+            return column.withDefault(
+                    value != null
+                            ? convert(value)
+                            : source.isOptional() ? null : implicitDefault());
+        } catch (BadInputException
+                | BadValueException
+                | DateTimeException
+                | IllegalArgumentException
+                | IndexOutOfBoundsException e) {
+            // Each row carries its own value, so only rows from before an ADD COLUMN can miss it.
+            LOG.warn("The default '{}' of {} is not copied to Db2.", literal.orElse(""), fullName);
+            return column;
+        }
+    }
+
+    private @Nullable Object parseDefault(String literal, ZoneId zone) {
+        boolean isNumber = field.columnType().getKind().compareTo(ColumnType.Kind.DOUBLE) <= 0;
+        if (isNumber && literal.matches("(?i)true|false")) {
+            return Boolean.parseBoolean(literal) ? 1 : 0;
+        }
+        if (type == MySqlType.BIT && literal.matches("[01]+")) {
+            return type.fromText(new BigInteger(literal, 2).toString(), zone);
+        }
+        return type.fromText(Literals.unescape(isNumber ? literal.trim() : literal), zone);
+    }
+
+    /** For a date this is also what stands for a zero date, where NULL is not allowed. */
+    private @Nullable Object implicitDefault() {
+        switch (type) {
+            case DATE:
+                return LocalDate.ofInstant(YEAR_ONE, ZoneOffset.UTC);
+            case DATETIME:
+                return LocalDateTime.ofInstant(YEAR_ONE, ZoneOffset.UTC);
+            case TIMESTAMP:
+                return Instant.EPOCH;
+            case ENUM:
+                return convert(1L);
+            case JSON:
+                return "null";
+            case POINT:
+            case GEOMETRY:
+                return null;
+            case CHAR:
+            case TEXT:
+            case SET:
+                return "";
+            default:
+                return convert(type.isBytes() ? ByteBuffer.allocate(0) : (Object) 0L);
+        }
+    }
+
+    /** What Db2 cannot hold of this column's values. */
+    Optional<String> loss() {
+        if (type == MySqlType.TIME && source.length() > 0) {
+            return Optional.of(
+                    fullName
+                            + " is TIME("
+                            + source.length()
+                            + "), and Db2's TIME drops the fraction of a second. To keep it, set"
+                            + " sink.column-types."
+                            + name()
+                            + ": VARCHAR(17).");
+        }
+        if (type == MySqlType.DECIMAL && source.length() > DB2_DECFLOAT_DIGITS) {
+            return Optional.of(
+                    fullName
+                            + " has "
+                            + source.length()
+                            + " digits. Above "
+                            + DB2_DECIMAL_DIGITS
+                            + " it becomes DECFLOAT, which holds "
+                            + DB2_DECFLOAT_DIGITS
+                            + " that are significant. To keep all, set sink.column-types."
+                            + name()
+                            + ": VARCHAR(67).");
+        }
+        return Optional.empty();
+    }
+
+    @Nullable Object read(ResultSet row, int index) throws SQLException {
+        if (type.isBytes()) {
+            byte[] bytes = row.getBytes(index);
+            return bytes == null ? null : convert(ByteBuffer.wrap(bytes));
+        }
+        String value = row.getString(index);
+        if (value == null) {
+            return null;
+        }
+        try {
+            return toChangeValue(type.fromText(value, ZoneOffset.UTC));
+        } catch (DateTimeException e) {
+            throw new BadInputException(
+                    fullName
+                            + " holds "
+                            + value
+                            + ", which is not in the calendar. Correct it in MySQL.",
+                    e);
+        }
+    }
+
+    /** Takes a value in the form of its {@link MySqlType}. */
+    @Nullable Object toChangeValue(@Nullable Object value) {
+        if (value != null) {
+            return convert(value);
+        }
+        if (source.isOptional()) {
+            return null;
+        }
+        if (type != MySqlType.DATE && type != MySqlType.DATETIME && type != MySqlType.TIMESTAMP) {
+            throw new BadInputException(
+                    "The binlog's value for "
+                            + fullName
+                            + " does not fit its type "
+                            + source.typeName()
+                            + ". An ALTER was missed: start again without the checkpoint.");
+        }
+        if (!warnedOfZeroDate) {
+            warnedOfZeroDate = true;
+            LOG.warn(
+                    "{} is NOT NULL and holds zero dates, which Db2 has no value for. They become"
+                            + " {}.",
+                    fullName,
+                    implicitDefault());
+        }
+        return implicitDefault();
+    }
+
+    private Object convert(Object value) {
+        switch (type) {
+            case CHAR:
+            case TEXT:
+                return value instanceof String ? value : text.apply(((ByteBuffer) value).array());
+            case ENUM:
+                return value instanceof String
+                        ? value
+                        : (Long) value == 0 ? "" : options.get(((Long) value).intValue() - 1);
+            case SET:
+                return value instanceof String
+                        ? value
+                        : BitSet.valueOf(new long[] {(Long) value}).stream()
+                                .mapToObj(options::get)
+                                .collect(Collectors.joining(","));
+            case BINARY:
+                // The binlog leaves out the zeros that pad it.
+                return Arrays.copyOf(((ByteBuffer) value).array(), Math.max(source.length(), 1));
+            case TIME:
+                return toTime((Long) value);
+            case POINT:
+            case GEOMETRY:
+                return field.convert(geometry(((ByteBuffer) value).array()));
+            default:
+                return field.convert(value);
+        }
+    }
+
+    /** A day or more goes as text, which a TIME column refuses and a VARCHAR column takes. */
+    private Object toTime(long micros) {
+        if (micros < 0) {
+            // The binlog client misreads many of these, so none is passed on.
+            throw new BadInputException(
+                    fullName
+                            + " holds a negative TIME, which Db2 has no value for. Correct it in"
+                            + " MySQL, leave the column out with debezium.column.exclude.list, or"
+                            + " set sink.bad-rows.");
+        }
+        if (micros < MICROS_PER_DAY) {
+            return field.convert(micros);
+        }
+        String withinHour =
+                DateTimeFormatter.ISO_LOCAL_TIME
+                        .format(LocalTime.ofNanoOfDay(micros % MICROS_PER_DAY * 1000))
+                        .substring(2);
+        return TimeUnit.MICROSECONDS.toHours(micros) + withinHour;
+    }
+
+    /** Debezium's struct, from MySQL's four bytes of SRID and the WKB after them. */
+    private Map<String, @Nullable Object> geometry(byte[] stored) {
+        ByteBuffer bytes = ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN);
+        Map<String, @Nullable Object> struct = new LinkedHashMap<>();
+        if (type == MySqlType.POINT) {
+            struct.put("x", bytes.getDouble(stored.length - 2 * Double.BYTES));
+            struct.put("y", bytes.getDouble(stored.length - Double.BYTES));
+        }
+        struct.put(
+                "wkb",
+                Base64.getEncoder()
+                        .encodeToString(Arrays.copyOfRange(stored, Integer.BYTES, stored.length)));
+        struct.put("srid", bytes.getInt(0) == 0 ? null : bytes.getInt(0));
+        return struct;
+    }
+}

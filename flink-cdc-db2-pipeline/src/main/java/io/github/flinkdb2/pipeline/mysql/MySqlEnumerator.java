@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.mysql;
+
+import static java.util.Objects.requireNonNull;
+
+import io.debezium.relational.Table;
+import io.debezium.relational.TableId;
+import io.github.flinkdb2.error.BadInputException;
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.flink.api.connector.source.SourceEvent;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.cdc.connectors.mysql.source.MySqlSource;
+import org.apache.flink.cdc.connectors.mysql.source.assigners.state.PendingSplitsState;
+import org.apache.flink.cdc.connectors.mysql.source.config.MySqlSourceConfig;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
+import org.apache.flink.cdc.connectors.mysql.table.StartupMode;
+import org.apache.flink.table.catalog.ObjectPath;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Flink CDC's enumerator, kept away from tables without a key, with its binlog split moved to the
+ * {@link Baseline}.
+ *
+ * <p>That enumerator hands out the binlog only after a checkpoint that follows the last chunk. So
+ * no change from the binlog overtakes a snapshot row that another subtask read.
+ */
+final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorState> {
+    private static final Logger LOG = LoggerFactory.getLogger(MySqlEnumerator.class);
+
+    private final MySqlSettings settings;
+    private final SplitEnumeratorContext<MySqlSplit> context;
+    private final @Nullable EnumeratorState restored;
+    private final List<String> keylessTables = new ArrayList<>();
+    private @Nullable Baseline baseline;
+    private @Nullable SplitEnumerator<MySqlSplit, PendingSplitsState> flinkCdc;
+
+    MySqlEnumerator(
+            MySqlSettings settings,
+            SplitEnumeratorContext<MySqlSplit> context,
+            @Nullable EnumeratorState restored) {
+        this.settings = settings;
+        this.context = context;
+        this.restored = restored;
+    }
+
+    /** MySQL is first asked here, as the constructor runs on the JobManager's main thread. */
+    @Override
+    public void start() {
+        try (MySqlSession mysql = new MySqlSession(settings)) {
+            Baseline now = Baseline.take(mysql);
+            baseline = restored == null ? now : restored.baseline;
+            MySqlSource<MySqlEvent> source = sourceOf(now.tables());
+            if (restored == null) {
+                flinkCdc = source.createEnumerator(startingAtBaseline());
+            } else {
+                refuseAddedTables(restored, now.tables());
+                flinkCdc = source.restoreEnumerator(startingAtBaseline(), restored.splits);
+            }
+            flinkCdc.start();
+        } catch (SQLException e) {
+            throw MySqlErrors.explain(e);
+        }
+    }
+
+    private MySqlSource<MySqlEvent> sourceOf(List<Table> tables) {
+        MySqlSource<MySqlEvent> source = settings.flinkCdcSource(new BinlogDecoder(settings));
+        StringBuilder regex = new StringBuilder();
+        for (Table table : tables) {
+            TableId id = table.id();
+            List<String> key = settings.selection().keyOf(table);
+            if (key.isEmpty()) {
+                LOG.warn(TableSelection.keylessWarning(id));
+                keylessTables.add(id.toString());
+                regex.append("(?!(?-i)").append(Pattern.quote(id.toString())).append("$)");
+                continue;
+            }
+            settings.chunkKey(id.toString())
+                    .or(
+                            () ->
+                                    table.primaryKeyColumns().isEmpty()
+                                            ? Optional.of(key.get(0))
+                                            : Optional.empty())
+                    .ifPresent(
+                            column ->
+                                    source.getConfigFactory()
+                                            .chunkKeyColumn(
+                                                    new ObjectPath(
+                                                            Pattern.quote(id.catalog()),
+                                                            Pattern.quote(id.table())),
+                                                    column));
+        }
+        source.getConfigFactory()
+                .tableList(MySqlSettings.asListItem(regex + settings.selection().regex()));
+        return source;
+    }
+
+    /** Without a snapshot of its own, a table that the file now adds would lack its older rows. */
+    private void refuseAddedTables(EnumeratorState before, List<Table> tables) {
+        MySqlSourceConfig config = settings.config();
+        if (config.isScanNewlyAddedTableEnabled() || config.getStartupOptions().isStreamOnly()) {
+            return;
+        }
+        Pattern selected = Pattern.compile(before.selectionRegex, Pattern.CASE_INSENSITIVE);
+        List<String> added =
+                tables.stream()
+                        .map(table -> table.id().toString())
+                        .filter(
+                                table ->
+                                        !selected.matcher(table).matches()
+                                                || (before.keylessTables.contains(table)
+                                                        && settings.selection()
+                                                                .namedKey(table)
+                                                                .isPresent()))
+                        .sorted()
+                        .collect(Collectors.toList());
+        if (!added.isEmpty()) {
+            throw new BadInputException(
+                    "The file now syncs "
+                            + added
+                            + ", which the checkpoint has no snapshot of. Set "
+                            + MySqlSettings.NEW_TABLES
+                            + ": true to take one, or start again without the checkpoint.");
+        }
+    }
+
+    /** A proxy, since the context's other methods differ between versions of Flink. */
+    @SuppressWarnings("unchecked")
+    private SplitEnumeratorContext<MySqlSplit> startingAtBaseline() {
+        StartupMode mode = settings.config().getStartupOptions().startupMode;
+        return (SplitEnumeratorContext<MySqlSplit>)
+                Proxy.newProxyInstance(
+                        getClass().getClassLoader(),
+                        new Class<?>[] {SplitEnumeratorContext.class},
+                        (proxy, method, arguments) -> {
+                            if (method.getName().equals("assignSplit")
+                                    && arguments[0] instanceof MySqlBinlogSplit) {
+                                arguments[0] =
+                                        requireNonNull(baseline)
+                                                .applyTo((MySqlBinlogSplit) arguments[0], mode);
+                            }
+                            try {
+                                return method.invoke(context, arguments);
+                            } catch (InvocationTargetException e) {
+                                throw e.getTargetException();
+                            }
+                        });
+    }
+
+    private SplitEnumerator<MySqlSplit, PendingSplitsState> started() {
+        return requireNonNull(flinkCdc, "The enumerator did not start.");
+    }
+
+    @Override
+    public EnumeratorState snapshotState(long checkpointId) throws Exception {
+        return new EnumeratorState(
+                started().snapshotState(checkpointId),
+                requireNonNull(baseline),
+                settings.selection().regex(),
+                keylessTables);
+    }
+
+    @Override
+    public void handleSplitRequest(int subtask, @Nullable String hostname) {
+        started().handleSplitRequest(subtask, hostname);
+    }
+
+    @Override
+    public void addSplitsBack(List<MySqlSplit> splits, int subtask) {
+        started().addSplitsBack(splits, subtask);
+    }
+
+    @Override
+    public void addReader(int subtask) {
+        started().addReader(subtask);
+    }
+
+    @Override
+    public void handleSourceEvent(int subtask, SourceEvent event) {
+        started().handleSourceEvent(subtask, event);
+    }
+
+    @Override
+    public void notifyCheckpointComplete(long checkpointId) throws Exception {
+        started().notifyCheckpointComplete(checkpointId);
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (flinkCdc != null) {
+            flinkCdc.close();
+        }
+    }
+}

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.mysql;
+
+import io.debezium.relational.Table;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.pipeline.config.NamedKey;
+import io.github.flinkdb2.pipeline.config.TablePattern;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Which of MySQL's tables are synced, and by which key. */
+final class TableSelection implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final TablePattern included;
+    private final @Nullable TablePattern excluded;
+    private final List<NamedKey> namedKeys;
+
+    TableSelection(
+            TablePattern included, @Nullable TablePattern excluded, List<NamedKey> namedKeys) {
+        this.included = included;
+        this.excluded = excluded;
+        this.namedKeys = List.copyOf(namedKeys);
+    }
+
+    /** Matches the whole of {@code database.table}, in any letter case. */
+    String regex() {
+        return (excluded == null ? "" : "(?!(?:" + excluded.regex() + ")$)")
+                + "(?:"
+                + included.regex()
+                + ")";
+    }
+
+    Optional<List<String>> namedKey(String table) {
+        return namedKeys.stream()
+                .filter(key -> key.tables().matches(table))
+                .findFirst()
+                .map(NamedKey::columns);
+    }
+
+    /**
+     * The named key, else the primary key, else none. Debezium reports a unique index as the
+     * primary key of a table that has none, which tells rows apart only if it allows no NULL.
+     */
+    List<String> keyOf(Table table) {
+        Optional<List<String>> named = namedKey(table.id().toString());
+        if (named.isPresent()) {
+            return named.get().stream()
+                    .map(name -> spelling(table, name))
+                    .collect(Collectors.toList());
+        }
+        return table.primaryKeyColumns().stream().anyMatch(column -> column.isOptional())
+                ? List.of()
+                : table.primaryKeyColumns().stream()
+                        .map(column -> column.name())
+                        .collect(Collectors.toList());
+    }
+
+    private static String spelling(Table table, String name) {
+        return table.retrieveColumnNames().stream()
+                .filter(name::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(
+                        () ->
+                                new BadInputException(
+                                        "primary-keys names '"
+                                                + name
+                                                + "' for "
+                                                + table.id()
+                                                + ", whose columns are "
+                                                + table.retrieveColumnNames()
+                                                + ". Correct the transform."));
+    }
+
+    static String keylessWarning(Object table) {
+        return table
+                + " has no primary key and is not synced. Give it one, name a key under transform,"
+                + " or put it in tables.exclude.";
+    }
+}

@@ -1,0 +1,26 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.run;
+
+import io.github.flinkdb2.error.Db2SinkException;
+import java.sql.SQLException;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.util.SerializedThrowable;
+
+/** Finds, in Flink's chain of exceptions, the sentence that is meant for the user. */
+@Internal
+public final class Failures {
+
+    public static String describe(Throwable failure) {
+        Throwable last = failure;
+        int depth = 0;
+        for (Throwable link = failure; link != null && depth++ < 100; link = last.getCause()) {
+            last = SerializedThrowable.get(link, Failures.class.getClassLoader());
+            if (last instanceof Db2SinkException || last instanceof SQLException) {
+                return String.valueOf(last.getMessage());
+            }
+        }
+        return last.toString();
+    }
+
+    private Failures() {}
+}

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.run;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.Metric;
+import org.apache.flink.metrics.MetricConfig;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.reporter.MetricReporter;
+import org.apache.flink.metrics.reporter.MetricReporterFactory;
+
+/** The metrics of an embedded job that its progress is read from. */
+@Internal
+public final class JobMetrics implements MetricReporter, AutoCloseable {
+    /** A source's gauge of what it is doing. It is null in a subtask that does nothing. */
+    public static final String PHASE = "phase";
+
+    /** A source's gauge of how far it is behind, in milliseconds. It is null where unknown. */
+    public static final String LAG = "lag";
+
+    private static final Set<String> ROW_COUNTERS =
+            Set.of("numUpserts", "numInserts", "numDeletes");
+
+    /** Flink builds its reporters from text, so a run's instance is handed over by its id. */
+    private static final Map<String, JobMetrics> OPEN = new ConcurrentHashMap<>();
+
+    private final String id = UUID.randomUUID().toString();
+    private final Map<String, Map<String, Counter>> rowCounters = new ConcurrentHashMap<>();
+    private final Map<Gauge<?>, String> gauges = new ConcurrentHashMap<>();
+
+    /** Found by Flink through its service file. */
+    public static final class Factory implements MetricReporterFactory {
+        @Override
+        public MetricReporter createMetricReporter(Properties properties) {
+            return requireNonNull(OPEN.get(properties.getProperty("id")));
+        }
+    }
+
+    void reportFrom(Configuration cluster) {
+        OPEN.put(id, this);
+        cluster.setString("metrics.reporter.db2-sync.factory.class", Factory.class.getName());
+        cluster.setString("metrics.reporter.db2-sync.id", id);
+    }
+
+    @Override
+    public void open(MetricConfig config) {}
+
+    @Override
+    public void close() {
+        OPEN.remove(id);
+    }
+
+    @Override
+    public void notifyOfAddedMetric(Metric metric, String name, MetricGroup group) {
+        Map<String, String> variables = group.getAllVariables();
+        String table = variables.get("<table>");
+        if (table != null && ROW_COUNTERS.contains(name)) {
+            rowCounters
+                    .computeIfAbsent(table, unused -> new ConcurrentHashMap<>())
+                    .put(name + variables.get("<task_attempt_id>"), (Counter) metric);
+        } else if (name.equals(PHASE) || name.equals(LAG)) {
+            gauges.put((Gauge<?>) metric, name);
+        }
+    }
+
+    /** Counters stay, so that rows are still counted after a restart and at the end. */
+    @Override
+    public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {
+        gauges.remove(metric);
+    }
+
+    /** The rows sent to each Db2 table, by its name. */
+    public Map<String, Long> rowsByTable() {
+        Map<String, Long> rows = new TreeMap<>();
+        rowCounters.forEach(
+                (table, counters) ->
+                        rows.put(
+                                table,
+                                counters.values().stream().mapToLong(Counter::getCount).sum()));
+        return rows;
+    }
+
+    Optional<String> phase() {
+        return valuesOf(PHASE).map(String::valueOf).max(Comparator.naturalOrder());
+    }
+
+    Optional<Duration> lag() {
+        return valuesOf(LAG)
+                .map(millis -> Duration.ofMillis((Long) millis))
+                .max(Comparator.naturalOrder());
+    }
+
+    private Stream<Object> valuesOf(String name) {
+        return gauges.entrySet().stream()
+                .filter(gauge -> gauge.getValue().equals(name))
+                .<Object>map(gauge -> gauge.getKey().getValue())
+                .filter(Objects::nonNull);
+    }
+}

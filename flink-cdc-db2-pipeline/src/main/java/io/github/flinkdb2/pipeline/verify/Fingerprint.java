@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.verify;
+
+import io.github.flinkdb2.change.Change;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import org.apache.flink.types.StringValue;
+import org.apache.flink.util.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A row of either side, reduced to its key and 64 bits for each value. */
+final class Fingerprint {
+    /** The hash of a value that is not compared. */
+    private static final long ANY = 0;
+
+    private static final int OVERHEAD_BYTES = 128;
+
+    final boolean inSource;
+    final String key;
+    private final long[] values;
+
+    private Fingerprint(boolean inSource, String key, long[] values) {
+        this.inSource = inSource;
+        this.key = key;
+        this.values = values;
+    }
+
+    /** Makes the fingerprints of one table's rows. Not thread-safe. */
+    static final class Maker {
+        private final List<String> columns;
+        private final int[] keyIndexes;
+        private final MessageDigest digest;
+
+        Maker(List<String> columns, List<String> key) {
+            this.columns = columns;
+            this.keyIndexes = key.stream().mapToInt(columns::indexOf).toArray();
+            try {
+                digest = MessageDigest.getInstance("SHA-256");
+            } catch (NoSuchAlgorithmException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+
+        /** {@link Change#ABSENT} equals every value. */
+        Fingerprint of(boolean inSource, @Nullable Object[] row) {
+            StringJoiner key = new StringJoiner(", ");
+            for (int index : keyIndexes) {
+                // Db2 does not tell keys apart by their trailing blanks.
+                Object value =
+                        row[index] instanceof String
+                                ? withoutPadding((String) row[index])
+                                : row[index];
+                key.add(columns.get(index) + "=" + literal(value));
+            }
+            long[] values = new long[row.length];
+            for (int i = 0; i < row.length; i++) {
+                values[i] =
+                        row[i] == Change.ABSENT
+                                ? ANY
+                                : ByteBuffer.wrap(
+                                                        digest.digest(
+                                                                literal(row[i])
+                                                                        .getBytes(
+                                                                                StandardCharsets
+                                                                                        .UTF_8)))
+                                                .getLong()
+                                        | 1;
+            }
+            return new Fingerprint(inSource, key.toString(), values);
+        }
+    }
+
+    static String withoutPadding(String text) {
+        int end = text.length();
+        while (end > 0 && text.charAt(end - 1) == ' ') {
+            end--;
+        }
+        return text.substring(0, end);
+    }
+
+    private static String literal(@Nullable Object value) {
+        if (value instanceof String) {
+            return "'" + ((String) value).replace("'", "''") + "'";
+        } else if (value instanceof byte[]) {
+            return "x'" + StringUtils.byteToHexString((byte[]) value) + "'";
+        } else if (value instanceof BigDecimal) {
+            return ((BigDecimal) value).stripTrailingZeros().toPlainString();
+        } else if ((value instanceof Double || value instanceof Float)
+                && ((Number) value).doubleValue() == 0) {
+            return "0";
+        }
+        return value == null ? "NULL" : value.toString();
+    }
+
+    /** The indexes of the values that differ. */
+    IntStream differingFrom(Fingerprint other) {
+        return IntStream.range(0, values.length)
+                .filter(
+                        i ->
+                                values[i] != other.values[i]
+                                        && values[i] != ANY
+                                        && other.values[i] != ANY);
+    }
+
+    long heapBytes() {
+        return OVERHEAD_BYTES + 2L * key.length() + (long) Long.BYTES * values.length;
+    }
+
+    void writeTo(DataOutput out) throws IOException {
+        out.writeBoolean(inSource);
+        StringValue.writeString(key, out);
+        for (long value : values) {
+            out.writeLong(value);
+        }
+    }
+
+    static Fingerprint readFrom(DataInput in, int columns) throws IOException {
+        boolean inSource = in.readBoolean();
+        String key = StringValue.readString(in);
+        long[] values = new long[columns];
+        for (int i = 0; i < columns; i++) {
+            values[i] = in.readLong();
+        }
+        return new Fingerprint(inSource, key, values);
+    }
+}

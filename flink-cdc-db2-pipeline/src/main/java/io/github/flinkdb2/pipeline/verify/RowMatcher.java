@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.verify;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.MathUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pairs the rows of both sides by key, in whatever order they come, since the two databases sort
+ * text differently. Past its memory limit it spreads them over files by a hash of the key, and
+ * matches each file alone.
+ */
+final class RowMatcher implements AutoCloseable {
+    private static final int FILES = 64;
+    private static final int MAX_DEPTH = 5;
+
+    private final List<String> columns;
+    private final long maxBytes;
+    private final int depth;
+    private final List<Fingerprint> rows = new ArrayList<>();
+    private final long[] rowsInFile = new long[FILES];
+    private long bytes;
+    private @Nullable Path folder;
+
+    RowMatcher(List<String> columns, long maxBytes) {
+        this(columns, maxBytes, 0);
+    }
+
+    private RowMatcher(List<String> columns, long maxBytes, int depth) {
+        this.columns = columns;
+        this.maxBytes = maxBytes;
+        this.depth = depth;
+    }
+
+    void add(Fingerprint row) {
+        rows.add(row);
+        bytes += row.heapBytes();
+        if (bytes > maxBytes && depth < MAX_DEPTH) {
+            spill();
+        }
+    }
+
+    private void spill() {
+        try {
+            if (folder == null) {
+                folder = Files.createTempDirectory("db2-sync-verify-");
+            }
+            for (Map.Entry<Integer, List<Fingerprint>> file :
+                    rows.stream().collect(Collectors.groupingBy(this::fileOf)).entrySet()) {
+                try (DataOutputStream out =
+                        new DataOutputStream(
+                                new BufferedOutputStream(
+                                        Files.newOutputStream(
+                                                folder.resolve(file.getKey().toString()),
+                                                StandardOpenOption.CREATE,
+                                                StandardOpenOption.APPEND)))) {
+                    for (Fingerprint row : file.getValue()) {
+                        row.writeTo(out);
+                    }
+                }
+                rowsInFile[file.getKey()] += file.getValue().size();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(
+                    "Cannot write to the temporary folder. Choose one with"
+                            + " JAVA_OPTS=-Djava.io.tmpdir=DIR.",
+                    e);
+        }
+        rows.clear();
+        bytes = 0;
+    }
+
+    private int fileOf(Fingerprint row) {
+        return MathUtils.murmurHash(row.key.hashCode() + depth) % FILES;
+    }
+
+    void compareInto(Differences differences) throws IOException {
+        if (folder == null) {
+            Map<String, List<Fingerprint>> byKey =
+                    rows.stream()
+                            .collect(
+                                    Collectors.groupingBy(
+                                            row -> row.key,
+                                            LinkedHashMap::new,
+                                            Collectors.toList()));
+            byKey.values().forEach(sameKey -> compare(sameKey, differences));
+            return;
+        }
+        spill();
+        for (int file = 0; file < FILES; file++) {
+            if (rowsInFile[file] > 0) {
+                try (RowMatcher part = new RowMatcher(columns, maxBytes, depth + 1);
+                        DataInputStream in =
+                                new DataInputStream(
+                                        new BufferedInputStream(
+                                                Files.newInputStream(
+                                                        folder.resolve(Integer.toString(file)))))) {
+                    for (long left = rowsInFile[file]; left > 0; left--) {
+                        part.add(Fingerprint.readFrom(in, columns.size()));
+                    }
+                    part.compareInto(differences);
+                }
+            }
+        }
+    }
+
+    /**
+     * A side can hold a key twice: merged shards may share one, and a Db2 table may lack its index.
+     */
+    private void compare(List<Fingerprint> sameKey, Differences differences) {
+        List<Fingerprint> source = new ArrayList<>(1);
+        List<Fingerprint> target = new ArrayList<>(1);
+        sameKey.forEach(row -> (row.inSource ? source : target).add(row));
+        differences.sourceRows += source.size();
+        differences.targetRows += target.size();
+        String key = sameKey.get(0).key;
+        for (int i = 0; i < Math.max(source.size(), target.size()); i++) {
+            if (i >= target.size()) {
+                differences.add(Differences.Kind.MISSING, key);
+            } else if (i >= source.size()) {
+                differences.add(Differences.Kind.EXTRA, key);
+            } else {
+                List<String> changed =
+                        source.get(i)
+                                .differingFrom(target.get(i))
+                                .mapToObj(columns::get)
+                                .collect(Collectors.toList());
+                if (!changed.isEmpty()) {
+                    differences.add(
+                            Differences.Kind.CHANGED, key + " in " + String.join(", ", changed));
+                }
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (folder != null) {
+            FileUtils.deleteDirectory(folder.toFile());
+        }
+    }
+}

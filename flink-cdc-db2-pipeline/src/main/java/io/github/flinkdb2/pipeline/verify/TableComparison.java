@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.verify;
+
+import io.github.flinkdb2.admin.SinkInspector;
+import io.github.flinkdb2.catalog.Db2Column;
+import io.github.flinkdb2.catalog.Db2Table;
+import io.github.flinkdb2.catalog.Db2Type;
+import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.error.RowProblem;
+import io.github.flinkdb2.message.Shape;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.DeleteMode;
+import io.github.flinkdb2.options.SinkConfig;
+import io.github.flinkdb2.pipeline.SourceContent;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** Compares one Db2 table with the source tables that are routed to it. */
+@Internal
+public final class TableComparison {
+    private static final long MEMORY_BYTES = 32L << 20;
+    private static final int FETCH_ROWS = 1000;
+    private static final Object UNREADABLE = new Object();
+
+    private final SinkConfig config;
+    private final SinkInspector db2;
+    private final Db2Table table;
+    private final Map<TableSchema, Shape> sources;
+    private final List<Db2Column> columns = new ArrayList<>();
+    private final Set<String> lackedColumns = new TreeSet<>();
+    private final List<UnaryOperator<@Nullable Object>> storedValues;
+
+    public TableComparison(
+            SinkConfig config, SinkInspector db2, Db2Table table, Map<TableSchema, Shape> sources) {
+        this.config = config;
+        this.db2 = db2;
+        this.table = table;
+        this.sources = sources;
+        sources.forEach(
+                (schema, shape) -> {
+                    for (String name : comparedNames(schema, shape)) {
+                        table.column(name)
+                                .ifPresentOrElse(this::addColumn, () -> lackedColumns.add(name));
+                    }
+                });
+        storedValues = columns.stream().map(db2::storedValue).collect(Collectors.toList());
+    }
+
+    private void addColumn(Db2Column column) {
+        if (!columns.contains(column)) {
+            columns.add(column);
+        }
+    }
+
+    /** The source's columns, and then the one that names the source table, if there is one. */
+    private List<String> comparedNames(TableSchema schema, Shape shape) {
+        List<String> names =
+                new ArrayList<>(shape.columnNames().subList(0, schema.getColumns().size()));
+        config.find(Db2SinkOptions.SOURCE_TABLE_COLUMN).map(config::cased).ifPresent(names::add);
+        return names;
+    }
+
+    /** The source's columns that the Db2 table does not have. */
+    public Set<String> lackedColumns() {
+        return lackedColumns;
+    }
+
+    public Differences compareWith(SourceContent content) throws SQLException, IOException {
+        List<String> names = columns.stream().map(Db2Column::name).collect(Collectors.toList());
+        Fingerprint.Maker fingerprints = new Fingerprint.Maker(names, keyNames());
+        try (RowMatcher matcher = new RowMatcher(names, MEMORY_BYTES)) {
+            for (Map.Entry<TableSchema, Shape> source : sources.entrySet()) {
+                TableSchema schema = source.getKey();
+                int[] positions =
+                        comparedNames(schema, source.getValue()).stream()
+                                .mapToInt(
+                                        name -> table.column(name).map(columns::indexOf).orElse(-1))
+                                .toArray();
+                content.scan(
+                        schema,
+                        row ->
+                                matcher.add(
+                                        fingerprints.of(true, asStored(schema, row, positions))));
+            }
+            scanDb2(row -> matcher.add(fingerprints.of(false, row)));
+            Differences differences = new Differences();
+            matcher.compareInto(differences);
+            return differences;
+        }
+    }
+
+    private List<String> keyNames() {
+        Shape shape = sources.values().iterator().next();
+        return IntStream.of(shape.key())
+                .mapToObj(shape.columnNames()::get)
+                .map(
+                        name ->
+                                table.column(name)
+                                        .orElseThrow(
+                                                () ->
+                                                        new BadInputException(
+                                                                table.name()
+                                                                        + " lacks the key column "
+                                                                        + name
+                                                                        + ". Add it, or correct the"
+                                                                        + " route."))
+                                        .name())
+                .collect(Collectors.toList());
+    }
+
+    /** A column that this source table lacks, as one shard may, is not compared. */
+    private @Nullable Object[] asStored(
+            TableSchema schema, @Nullable Object[] row, int[] positions) {
+        @Nullable Object[] stored = new Object[columns.size()];
+        Arrays.fill(stored, Change.ABSENT);
+        for (int i = 0; i < positions.length; i++) {
+            if (positions[i] >= 0) {
+                stored[positions[i]] =
+                        asStored(positions[i], i < row.length ? row[i] : schema.getId().toString());
+            }
+        }
+        return stored;
+    }
+
+    /** Both sides pass through here. A value that Db2 cannot hold equals none that it does. */
+    private @Nullable Object asStored(int column, @Nullable Object value) {
+        if (value == Change.ABSENT) {
+            return UNREADABLE;
+        }
+        try {
+            Object stored = storedValues.get(column).apply(value);
+            Db2Type type = columns.get(column).type();
+            if (stored instanceof String && !type.isVarying() && !type.isLarge()) {
+                return Fingerprint.withoutPadding((String) stored);
+            }
+            return stored;
+        } catch (RowProblem e) {
+            return value;
+        }
+    }
+
+    private void scanDb2(Consumer<@Nullable Object[]> eachRow) throws SQLException {
+        String sql =
+                columns.stream()
+                        .map(Db2Column::sql)
+                        .collect(Collectors.joining(", ", "SELECT ", ""));
+        Optional<Db2Column> deleted =
+                table.column(config.cased(config.get(Db2SinkOptions.SOFT_DELETE_COLUMN)))
+                        .filter(column -> config.get(Db2SinkOptions.DELETES) == DeleteMode.SOFT);
+        sql +=
+                deleted.map(column -> ", " + column.sql()).orElse("")
+                        + " FROM "
+                        + table.name().sql();
+        try (Statement statement = db2.database().session().connection().createStatement()) {
+            statement.setFetchSize(FETCH_ROWS);
+            try (ResultSet result = statement.executeQuery(sql)) {
+                while (result.next()) {
+                    @Nullable Object[] row = new Object[columns.size()];
+                    for (int i = 0; i < row.length; i++) {
+                        row[i] = asStored(i, Db2Values.read(result, i + 1, columns.get(i).type()));
+                    }
+                    if (deleted.isEmpty() || !result.getBoolean(row.length + 1)) {
+                        eachRow.accept(row);
+                    }
+                }
+            }
+        }
+    }
+}
