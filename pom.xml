@@ -22,6 +22,7 @@
         <module>flink-connector-db2</module>
         <module>flink-connector-db2-testkit</module>
         <module>flink-connector-db2-tests</module>
+        <module>flink-sql-connector-db2</module>
         <module>flink-cdc-db2-pipeline</module>
     </modules>
 
