@@ -257,9 +257,10 @@ class EnvelopeTest {
 
     @Test
     void aRecordNeedsNoKryoAndKeepsItsOrigin() throws IOException {
-        SerializerConfigImpl noKryo =
-                new SerializerConfigImpl(
-                        new Configuration().set(PipelineOptions.GENERIC_TYPES, false));
+        SerializerConfigImpl noKryo = new SerializerConfigImpl();
+        noKryo.configure(
+                new Configuration().set(PipelineOptions.GENERIC_TYPES, false),
+                getClass().getClassLoader());
         TypeSerializer<DebeziumRecord> serializer =
                 DebeziumRecord.typeInformation().createSerializer(noKryo);
         byte[] written =
