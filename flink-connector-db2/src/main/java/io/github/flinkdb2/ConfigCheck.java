@@ -47,6 +47,7 @@ import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.DataSaveMode;
 import io.github.flinkdb2.options.DeleteMode;
 import io.github.flinkdb2.options.EarlyCommit;
+import io.github.flinkdb2.options.OptionKeys;
 import io.github.flinkdb2.options.SchemaSaveMode;
 import io.github.flinkdb2.options.SinkConfig;
 import io.github.flinkdb2.options.TruncatePolicy;
@@ -145,6 +146,16 @@ final class ConfigCheck {
     }
 
     private void names() {
+        for (ConfigOption<?> option : OptionKeys.all()) {
+            checkArgument(
+                    option.equals(PASSWORD)
+                            || option.equals(USERNAME)
+                            || config.find(option)
+                                    .filter(value -> value.toString().isBlank())
+                                    .isEmpty(),
+                    "%s is empty. Give it a value, or leave it out.",
+                    option.key());
+        }
         NameTemplate.parse(config.get(TABLE_NAME), 0);
         for (ConfigOption<String> option :
                 List.of(COMMIT_MARKER_TABLE, DEAD_LETTER_TABLE, SAVE_MODE_TABLE)) {
@@ -200,6 +211,13 @@ final class ConfigCheck {
     }
 
     private void writing() {
+        checkArgument(
+                config.get(SCHEMA_SAVE_MODE) != SchemaSaveMode.RECREATE
+                        || config.get(DATA_SAVE_MODE) != DataSaveMode.FAIL_IF_NOT_EMPTY,
+                "%s recreate would drop the rows that %s fail-if-not-empty guards. Set one of"
+                        + " them.",
+                SCHEMA_SAVE_MODE.key(),
+                DATA_SAVE_MODE.key());
         checkArgument(
                 isSet(CUSTOM_SQL) == (config.get(DATA_SAVE_MODE) == DataSaveMode.CUSTOM_SQL),
                 "Set %s together with %s custom-sql, or neither.",

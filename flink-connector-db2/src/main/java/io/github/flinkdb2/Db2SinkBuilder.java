@@ -15,6 +15,7 @@ import io.github.flinkdb2.route.Input;
 import io.github.flinkdb2.route.UserStatement;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import javax.sql.DataSource;
@@ -70,7 +71,8 @@ public final class Db2SinkBuilder<T> {
 
     /** Sets a property of IBM's driver, such as sslConnection. It wins over one in the URL. */
     public Db2SinkBuilder<T> setProperty(String name, String value) {
-        return set(Db2SinkOptions.PROPERTIES, Map.of(name, value));
+        return setOptions(
+                Collections.singletonMap(Db2SinkOptions.PROPERTIES.key() + "." + name, value));
     }
 
     /** Takes the place of a URL. The supplier is called on the task managers. */
@@ -105,13 +107,13 @@ public final class Db2SinkBuilder<T> {
      */
     public Db2SinkBuilder<T> addStatement(
             String sql, StatementBinder<T> binder, int... keyParameters) {
-        checkArgument(!sql.isBlank(), "A statement must not be empty.");
+        checkArgument(!withoutTerminator(sql).isEmpty(), "A statement must not be empty.");
         checkArgument(
                 Arrays.stream(keyParameters).allMatch(marker -> marker > 0),
                 "Key parameters are counted from 1.");
         statements.add(
                 new UserStatement<>(
-                        sql,
+                        withoutTerminator(sql),
                         clean(binder),
                         Arrays.stream(keyParameters).map(marker -> marker - 1).toArray()));
         return this;
@@ -201,9 +203,19 @@ public final class Db2SinkBuilder<T> {
     /** The checked settings alone, for the tools and adapters of this project. */
     @Internal
     public SinkConfig buildConfig() {
+        for (ConfigOption<String> sql :
+                List.of(Db2SinkOptions.STATEMENT, Db2SinkOptions.CUSTOM_SQL)) {
+            options.getOptional(sql).ifPresent(text -> options.set(sql, withoutTerminator(text)));
+        }
         SinkConfig config = new SinkConfig(options, routes, keys, dataSource, xaDataSource);
         ConfigCheck.check(config);
         return config;
+    }
+
+    /** SQL copied from a script ends in a semicolon, which Db2 refuses through JDBC. */
+    private static String withoutTerminator(String sql) {
+        String text = sql.strip();
+        return text.endsWith(";") ? text.substring(0, text.length() - 1).strip() : text;
     }
 
     private static <F> F clean(F function) {

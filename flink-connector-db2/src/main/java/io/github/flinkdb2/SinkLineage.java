@@ -7,6 +7,8 @@ import io.github.flinkdb2.options.SinkConfig;
 import io.github.flinkdb2.options.TableRule;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.streaming.api.lineage.LineageDataset;
@@ -17,6 +19,10 @@ import org.apache.flink.streaming.api.lineage.LineageVertex;
  * The target tables as far as they are known before the job runs. Placeholders stay as they are.
  */
 final class SinkLineage implements LineageVertex {
+    /** A quoted part, a placeholder, or plain text. */
+    private static final Pattern PIECE =
+            Pattern.compile("\"((?:[^\"]|\"\")++)\"|(\\$\\{[^}]*+})|[^\"$]++");
+
     private final SinkConfig config;
 
     SinkLineage(SinkConfig config) {
@@ -29,16 +35,24 @@ final class SinkLineage implements LineageVertex {
                 Stream.concat(
                         config.routes().stream().map(TableRule::value),
                         Stream.of(config.get(Db2SinkOptions.TABLE_NAME)));
+        String database = SessionFactory.describe(config);
         return templates
+                .map(this::spelledAsInDb2)
                 .distinct()
-                .map(
-                        template ->
-                                new Dataset(
-                                        SessionFactory.describe(config),
-                                        template.matches("(?s).*([\"]|\\$\\{).*")
-                                                ? template
-                                                : config.cased(template)))
+                .map(name -> new Dataset(database, name))
                 .collect(Collectors.toList());
+    }
+
+    private String spelledAsInDb2(String template) {
+        return PIECE.matcher(template.strip())
+                .replaceAll(
+                        piece ->
+                                Matcher.quoteReplacement(
+                                        piece.group(1) != null
+                                                ? piece.group(1).replace("\"\"", "\"")
+                                                : piece.group(2) != null
+                                                        ? piece.group(2)
+                                                        : config.cased(piece.group())));
     }
 
     private static final class Dataset implements LineageDataset {

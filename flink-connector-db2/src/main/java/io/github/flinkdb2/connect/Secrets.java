@@ -3,6 +3,7 @@ package io.github.flinkdb2.connect;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Properties;
 import java.util.regex.Pattern;
@@ -10,17 +11,19 @@ import java.util.regex.Pattern;
 /** Keeps passwords out of the errors of a driver, which may quote its URL or properties. */
 final class Secrets {
     private static final Pattern IN_URL =
-            Pattern.compile("(?i)(?:password|apikey|token)\\s*=([^;&]+)");
+            Pattern.compile("(?i)(?:password|apikey|token)\\s*=([^;]+)");
     private static final Pattern SECRET_NAME = Pattern.compile("(?i)password|apikey|token");
 
     private final List<String> secrets = new ArrayList<>();
 
     Secrets(String url, Properties properties) {
-        IN_URL.matcher(url).results().forEach(match -> secrets.add(match.group(1)));
+        IN_URL.matcher(url).results().forEach(match -> secrets.add(match.group(1).strip()));
         properties.stringPropertyNames().stream()
                 .filter(Secrets::isSecretName)
                 .forEach(name -> secrets.add(properties.getProperty(name)));
         secrets.removeIf(String::isEmpty);
+        // One secret may be the start of another.
+        secrets.sort(Comparator.comparingInt(String::length).reversed());
     }
 
     static boolean isSecretName(String name) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.connect;
 
+import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SinkConfig;
 import java.sql.SQLException;
@@ -80,6 +81,7 @@ public final class SessionFactory {
 
     private Session setUp(Session session) throws SQLException {
         try {
+            checkPlatform(session.connection().getMetaData().getDatabaseProductVersion());
             session.connection().setAutoCommit(true);
             session.setSocketTimeout(config.get(Db2SinkOptions.SOCKET_TIMEOUT));
             session.setLockTimeout(config.get(Db2SinkOptions.LOCK_TIMEOUT));
@@ -87,6 +89,17 @@ public final class SessionFactory {
         } catch (SQLException | RuntimeException e) {
             session.close();
             throw e;
+        }
+    }
+
+    /** These would fail later anyway, with an error about a catalog view that they lack. */
+    private static void checkPlatform(String version) {
+        if (version.startsWith("DSN") || version.startsWith("QSQ")) {
+            throw new BadInputException(
+                    "The server is "
+                            + version
+                            + ". Db2 for z/OS and Db2 for IBM i are not supported yet. Use Db2 for"
+                            + " Linux, UNIX and Windows.");
         }
     }
 

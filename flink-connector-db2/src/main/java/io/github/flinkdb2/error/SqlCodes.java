@@ -13,16 +13,25 @@ import java.sql.SQLException;
 import java.sql.SQLRecoverableException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** What each of Db2's errors means for the sink, and what the user can do about it. */
 final class SqlCodes {
     private static final Map<Integer, Advice> BY_CODE = new HashMap<>();
 
+    private static final int FAILED_IN_TRIGGER = -723;
+
+    /** The code and state inside that error's text, as bare tokens or in the full message. */
+    private static final Pattern INNER_ERROR =
+            Pattern.compile("(-[0-9]{3,5})(?:;|\", SQLSTATE \")(\\w{5})");
+
     private static final Advice LOCKED =
             add(
                     TRANSIENT,
                     "A lock was not granted in time. Find its holder, look for branches in doubt"
-                            + " (db2-sync transactions), or raise connection.lock-timeout.",
+                            + " (db2-sync transactions) and for lock escalation, or raise"
+                            + " connection.lock-timeout.",
                     -911,
                     -913);
     private static final Advice LOST =
@@ -59,7 +68,8 @@ final class SqlCodes {
     static {
         add(
                 TRANSIENT,
-                "Db2 had rolled the transaction back. The error before this one says why.",
+                "Db2 had rolled the transaction back. Look for the reason in the error before this"
+                        + " one.",
                 -918,
                 -4497);
         add(
@@ -123,7 +133,15 @@ final class SqlCodes {
                 -531,
                 -532);
         add(BAD_ROW, "The row breaks a check constraint. Mend the data or the constraint.", -545);
-        add(BAD_ROW, "A trigger refused the row. Its text says why.", -438, -723);
+        add(
+                BAD_ROW,
+                "A trigger refused the row. Mend what its text names.",
+                -438,
+                FAILED_IN_TRIGGER);
+        add(
+                BAD_ROW,
+                "IBM's driver cannot convert a value. Give one of the type that Db2 expects.",
+                -4461);
         add(
                 BAD_ROW,
                 "A string cannot be stored in the database's code page. Clean the string, or use a"
@@ -186,11 +204,21 @@ final class SqlCodes {
     private SqlCodes() {}
 
     static Advice adviceFor(SQLException error) {
-        Advice known = BY_CODE.get(error.getErrorCode());
+        if (error.getErrorCode() == FAILED_IN_TRIGGER) {
+            // A trigger that meets a full disk or a missing table would refuse every row.
+            Matcher inner = INNER_ERROR.matcher(String.valueOf(error.getMessage()));
+            if (inner.find()) {
+                return adviceFor(Integer.parseInt(inner.group(1)), inner.group(2), error);
+            }
+        }
+        return adviceFor(error.getErrorCode(), String.valueOf(error.getSQLState()), error);
+    }
+
+    private static Advice adviceFor(int code, String state, SQLException error) {
+        Advice known = BY_CODE.get(code);
         if (known != null) {
             return known;
         }
-        String state = String.valueOf(error.getSQLState());
         if (state.startsWith("22") || state.startsWith("23")) {
             return BAD_VALUE;
         } else if (state.startsWith("40") || state.equals("57033")) {

@@ -40,11 +40,11 @@ public final class SqlFailure {
         PERMANENT
     }
 
-    private final Throwable thrown;
+    private final SQLException thrown;
     private final SQLException decisive;
     private final SqlCodes.Advice advice;
 
-    private SqlFailure(Throwable thrown, SQLException decisive) {
+    private SqlFailure(SQLException thrown, SQLException decisive) {
         this.thrown = thrown;
         this.decisive = decisive;
         this.advice = SqlCodes.adviceFor(decisive);
@@ -116,9 +116,23 @@ public final class SqlFailure {
 
     /** The remedy, followed by Db2's own words. */
     public String describe() {
+        String text = advice.text + " " + cause();
+        if (kind() == Kind.BAD_ROW) {
+            return text;
+        }
+        // A rollback or a closed connection is often only what an earlier error led to.
+        return entriesOf(thrown).stream()
+                .filter(entry -> entry.kind() != Kind.BAD_ROW)
+                .findFirst()
+                .filter(first -> first.advice != advice)
+                .map(first -> text + " Before that: " + first.advice.text + " " + first.cause())
+                .orElse(text);
+    }
+
+    /** Db2's own words. */
+    public String cause() {
         String own = String.valueOf(decisive.getMessage()).replaceAll("\\s+", " ");
-        return advice.text
-                + " Db2 said: SQLCODE="
+        return "Db2 said: SQLCODE="
                 + decisive.getErrorCode()
                 + ", SQLSTATE="
                 + decisive.getSQLState()

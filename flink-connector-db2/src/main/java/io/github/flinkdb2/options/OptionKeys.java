@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.options;
 
+import static org.apache.flink.util.Preconditions.checkArgument;
+
 import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,6 +11,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
@@ -34,10 +37,17 @@ public final class OptionKeys {
     /** Sets an option from text. Refuses an unknown key or a value of the wrong type. */
     public static void set(Configuration options, String key, String value) {
         ConfigOption<?> option = optionFor(key);
+        checkArgument(value != null, "The value for %s is null.", key);
         if (MAPS.contains(option)) {
-            options.setString(key, value);
+            setEntries(options, option, key, value);
             return;
         }
+        // Flink reads a bare number as milliseconds, where other sinks mean seconds.
+        checkArgument(
+                !key.endsWith("timeout") || !value.strip().matches("[0-9]+"),
+                "Give %s with its unit, such as %s s.",
+                key,
+                value.strip());
         Configuration typed = new Configuration();
         typed.setString(option.key(), value);
         boolean isEnum =
@@ -52,6 +62,29 @@ public final class OptionKeys {
                     "'" + value + "' is not a value for " + key + ". " + expectation(option, e));
         }
         options.addAll(typed);
+    }
+
+    /** Flink would let a whole map hide single entries, so it is taken apart. */
+    private static void setEntries(
+            Configuration options, ConfigOption<?> option, String key, String value) {
+        if (!key.equals(option.key())) {
+            options.setString(key, value);
+            return;
+        }
+        try {
+            ((Map<?, ?>) Configuration.fromMap(Map.of(key, value)).get(option))
+                    .forEach(
+                            (name, entry) ->
+                                    options.setString(key + "." + name, String.valueOf(entry)));
+        } catch (IllegalArgumentException e) {
+            // The value and the cause are left out, as they may hold a password.
+            throw new IllegalArgumentException(
+                    "Give each entry of "
+                            + key
+                            + " as an option of its own, named "
+                            + key
+                            + ".NAME.");
+        }
     }
 
     private static String expectation(ConfigOption<?> option, IllegalArgumentException failure) {

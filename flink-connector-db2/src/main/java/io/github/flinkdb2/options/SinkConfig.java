@@ -55,6 +55,14 @@ public final class SinkConfig implements Serializable {
         return get(Db2SinkOptions.DELIVERY_GUARANTEE) == DeliveryGuarantee.EXACTLY_ONCE;
     }
 
+    /** Folding needs the last change of a key to be the one that counts, and to be written. */
+    public boolean mayFold() {
+        return get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.FAIL
+                && get(Db2SinkOptions.WRITE_MODE) == WriteMode.UPSERT
+                && get(Db2SinkOptions.DELETES) != DeleteMode.SOFT
+                && find(Db2SinkOptions.VERSION_COLUMN).isEmpty();
+    }
+
     public ZoneId timeZone() {
         return ZoneId.of(get(Db2SinkOptions.TIME_ZONE));
     }

@@ -6,9 +6,7 @@ import io.github.flinkdb2.catalog.Db2Table;
 import io.github.flinkdb2.message.Placement;
 import io.github.flinkdb2.message.Placement.Order;
 import io.github.flinkdb2.message.Placement.Scope;
-import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.options.DeleteMode;
 import io.github.flinkdb2.options.SinkConfig;
 import io.github.flinkdb2.options.TruncatePolicy;
 import io.github.flinkdb2.options.WriteMode;
@@ -54,7 +52,7 @@ final class PlacementRule {
         }
         return new Placement(
                 wholeTable ? Scope.TABLE : Scope.KEY,
-                foldsSafely(config) ? Order.FOLDED : Order.PER_KEY);
+                config.mayFold() ? Order.FOLDED : Order.PER_KEY);
     }
 
     /** Whether rows of different keys can collide in the index. */
@@ -64,13 +62,5 @@ final class PlacementRule {
         }
         return index.stream()
                 .noneMatch(name -> table.column(name).filter(Db2Column::isGenerated).isPresent());
-    }
-
-    /** Folding needs the last change of a key to be the one that counts, and to be written. */
-    private static boolean foldsSafely(SinkConfig config) {
-        return config.get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.FAIL
-                && config.get(Db2SinkOptions.WRITE_MODE) == WriteMode.UPSERT
-                && config.get(Db2SinkOptions.DELETES) != DeleteMode.SOFT
-                && config.find(Db2SinkOptions.VERSION_COLUMN).isEmpty();
     }
 }

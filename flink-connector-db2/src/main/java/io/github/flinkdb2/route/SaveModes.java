@@ -30,6 +30,9 @@ import org.slf4j.LoggerFactory;
  * Drops, empties or checks a table once in the life of a job. Whichever subtask meets the table
  * first claims it with a row in the sink's own table. The others wait for that row's commit, and a
  * restart or a restore finds it there.
+ *
+ * <p>The job's first start also records its modes. A restored job that does not find that row was
+ * given other modes since, or has lost its claims, and so applies none.
  */
 final class SaveModes {
     private static final Logger LOG = LoggerFactory.getLogger(SaveModes.class);
@@ -39,36 +42,75 @@ final class SaveModes {
     private final Catalog catalog;
     private final Database database;
     private final String runId;
+    private final boolean restored;
     private final boolean recreate;
     private final DataSaveMode dataMode;
+    private boolean active;
     private @Nullable TableName claims;
 
     SaveModes(SinkConfig config, Database database, Catalog catalog, String runId) {
-        boolean knowsRun = !runId.equals(RouteState.UNKNOWN_RUN);
+        this(config, database, catalog, runId, runId.equals(RouteState.UNKNOWN_RUN));
+    }
+
+    SaveModes(
+            SinkConfig config, Database database, Catalog catalog, String runId, boolean restored) {
         this.config = config;
         this.database = database;
         this.catalog = catalog;
         this.runId = runId;
-        this.recreate =
-                knowsRun && config.get(Db2SinkOptions.SCHEMA_SAVE_MODE) == SchemaSaveMode.RECREATE;
-        this.dataMode = knowsRun ? config.get(Db2SinkOptions.DATA_SAVE_MODE) : DataSaveMode.APPEND;
+        this.restored = restored;
+        this.recreate = config.get(Db2SinkOptions.SCHEMA_SAVE_MODE) == SchemaSaveMode.RECREATE;
+        this.dataMode = config.get(Db2SinkOptions.DATA_SAVE_MODE);
     }
 
     void beforeFirstChange() {
-        if (dataMode == DataSaveMode.CUSTOM_SQL) {
-            once(
-                    WHOLE_JOB,
-                    "Running sink.custom-sql",
-                    claim -> claim.execute(config.get(Db2SinkOptions.CUSTOM_SQL)));
+        if (!recreate && dataMode == DataSaveMode.APPEND) {
+            return;
+        }
+        Optional<String> customSql = config.find(Db2SinkOptions.CUSTOM_SQL);
+        String modes = recreate + "/" + dataMode + "/" + customSql.orElse("");
+        if (restored) {
+            active = isClaimed(modes);
+            if (!active) {
+                LOG.warn(
+                        "The job is restored, and {} does not show that it began with these save"
+                                + " modes. They are not applied.",
+                        claims());
+            }
+            return;
+        }
+        once(
+                modes,
+                WHOLE_JOB,
+                customSql.isPresent() ? "Running sink.custom-sql" : "Recording the save modes",
+                claim -> {
+                    if (customSql.isPresent()) {
+                        runCustomSql(claim, customSql.get());
+                    }
+                });
+        active = true;
+    }
+
+    /** Commits with its claim, unless it is a TRUNCATE, which must be first in its transaction. */
+    private void runCustomSql(Session claim, String sql) throws SQLException {
+        try {
+            claim.execute(sql);
+        } catch (SQLException e) {
+            if (!SqlFailure.of(e).hasState("25001")) {
+                throw e;
+            }
+            database.session().execute(sql);
         }
     }
 
     void beforeFirstWrite(TableName name) {
-        if (recreate
-                || dataMode == DataSaveMode.EMPTY_FIRST
-                || dataMode == DataSaveMode.FAIL_IF_NOT_EMPTY) {
+        if (active
+                && (recreate
+                        || dataMode == DataSaveMode.EMPTY_FIRST
+                        || dataMode == DataSaveMode.FAIL_IF_NOT_EMPTY)) {
             once(
                     name.sql(),
+                    name.toString(),
                     "Applying the save mode to " + name,
                     claim -> {
                         Optional<Db2Table> table = catalog.read(name);
@@ -89,10 +131,7 @@ final class SaveModes {
             session.execute("DROP TABLE " + name);
             LOG.info("Dropped {}.", table.name());
         } else if (dataMode == DataSaveMode.EMPTY_FIRST) {
-            session.execute(
-                    table.hasForeignKeys()
-                            ? "DELETE FROM " + name
-                            : "TRUNCATE TABLE " + name + " IMMEDIATE");
+            empty(session, table);
             LOG.info("Emptied {}.", table.name());
         } else if (!session.query("SELECT 1 FROM " + name + " FETCH FIRST 1 ROWS ONLY", row -> true)
                 .isEmpty()) {
@@ -104,11 +143,49 @@ final class SaveModes {
         }
     }
 
-    private void once(String target, String action, ThrowingConsumer<Session, SQLException> work) {
-        // The digest keeps the key short enough for the smallest page.
-        String claimId =
-                UUID.nameUUIDFromBytes((runId + target).getBytes(StandardCharsets.UTF_8))
-                        .toString();
+    private static void empty(Session session, Db2Table table) throws SQLException {
+        String name = table.name().sql();
+        try {
+            session.execute(
+                    table.hasForeignKeys()
+                            ? "DELETE FROM " + name
+                            : "TRUNCATE TABLE " + name + " IMMEDIATE");
+        } catch (SQLException e) {
+            SqlFailure failure = SqlFailure.of(e);
+            if (failure.hasState("23001", "23504")) {
+                throw new BadInputException(
+                        "The table "
+                                + table.name()
+                                + " cannot be emptied while rows of another refer to it. Set"
+                                + " sink.data-save-mode to custom-sql, and delete the children"
+                                + " first. "
+                                + failure.cause(),
+                        e);
+            }
+            throw e;
+        }
+    }
+
+    /** The digest keeps the key short enough for the smallest page. Restored jobs depend on it. */
+    private String claimId(String subject) {
+        return UUID.nameUUIDFromBytes((runId + subject).getBytes(StandardCharsets.UTF_8))
+                .toString();
+    }
+
+    private boolean isClaimed(String subject) {
+        String select = "SELECT 1 FROM " + claims().sql() + " WHERE \"CLAIM\" = ?";
+        return !database.call(
+                        "Reading " + claims(),
+                        session -> session.query(select, row -> true, claimId(subject)))
+                .isEmpty();
+    }
+
+    private void once(
+            String subject,
+            String target,
+            String action,
+            ThrowingConsumer<Session, SQLException> work) {
+        String claimId = claimId(subject);
         String insert =
                 "INSERT INTO "
                         + claims().sql()

@@ -38,7 +38,9 @@ final class StatementRows<T> {
     void bind(T element) throws Exception {
         bound.clear();
         for (int i = 0; i < statements.size(); i++) {
-            bound.add(statements.get(i).binder.parametersOf(element));
+            @Nullable Object[] parameters = statements.get(i).binder.parametersOf(element);
+            // Binders may share one array.
+            bound.add(parameters == null ? null : parameters.clone());
         }
     }
 

@@ -13,6 +13,10 @@ import io.github.flinkdb2.message.Shape;
 import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SinkConfig;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CodingErrorAction;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -28,8 +32,12 @@ import org.slf4j.LoggerFactory;
 final class BadRows {
     private static final Logger LOG = LoggerFactory.getLogger(BadRows.class);
     private static final int MAX_LOGGED_PER_MINUTE = 10;
-    private static final int MAX_ORIGIN = 120;
-    private static final int MAX_ERROR = 1000;
+
+    // Together these fit the row of a 4 KB page. Each is a multiple of 4, the bytes of a character.
+    private static final int TABLE_BYTES = 400;
+    private static final int ORIGIN_BYTES = 800;
+    private static final int ERROR_BYTES = 2400;
+
     private static final Pattern HALF_PAIR = Pattern.compile("\\p{Cs}");
 
     private final BadRowPolicy policy;
@@ -49,9 +57,9 @@ final class BadRows {
                 table,
                 0,
                 Column.of("REJECTED_AT", ColumnType.instant(6)),
-                Column.of("TABLE_NAME", ColumnType.string(260)),
-                Column.of("ORIGIN", ColumnType.string(MAX_ORIGIN)),
-                Column.of("ERROR", ColumnType.string(MAX_ERROR)),
+                Column.of("TABLE_NAME", ColumnType.string(TABLE_BYTES / 4)),
+                Column.of("ORIGIN", ColumnType.string(ORIGIN_BYTES / 4)),
+                Column.of("ERROR", ColumnType.string(ERROR_BYTES / 4)),
                 Column.of("EVENT", ColumnType.TEXT));
     }
 
@@ -113,10 +121,10 @@ final class BadRows {
     private PendingRow letter(Rejection rejection) {
         @Nullable Object[] values = {
             Instant.now().truncatedTo(ChronoUnit.MICROS),
-            storable(rejection.table, 260),
-            storable(rejection.origin, MAX_ORIGIN),
-            storable(rejection.problem, MAX_ERROR),
-            storable(rejection.event, Integer.MAX_VALUE)
+            cut(rejection.table, TABLE_BYTES),
+            cut(rejection.origin, ORIGIN_BYTES),
+            cut(rejection.problem, ERROR_BYTES),
+            storable(rejection.event)
         };
         try {
             return requireNonNull(deadLetters)
@@ -127,18 +135,24 @@ final class BadRows {
         }
     }
 
-    /** Half a surrogate pair may be the very fault, so it is kept as a JSON escape. */
-    private static @Nullable String storable(@Nullable String text, int maxLength) {
+    private static @Nullable String cut(@Nullable String text, int maxBytes) {
         if (text == null) {
             return null;
         }
-        String cut = text.substring(0, Math.min(text.length(), maxLength));
-        return HALF_PAIR
-                .matcher(cut)
-                .replaceAll(
-                        half ->
-                                maxLength < Integer.MAX_VALUE
-                                        ? "?"
-                                        : "\\\\u" + Integer.toHexString(half.group().charAt(0)));
+        ByteBuffer bytes = ByteBuffer.allocate(maxBytes);
+        StandardCharsets.UTF_8
+                .newEncoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .encode(CharBuffer.wrap(text), bytes, true);
+        return new String(bytes.array(), 0, bytes.position(), StandardCharsets.UTF_8);
+    }
+
+    /** Half a surrogate pair may be the very fault, so it is kept as a JSON escape. */
+    private static @Nullable String storable(@Nullable String event) {
+        return event == null
+                ? null
+                : HALF_PAIR
+                        .matcher(event)
+                        .replaceAll(half -> "\\\\u" + Integer.toHexString(half.group().charAt(0)));
     }
 }

@@ -12,6 +12,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -125,14 +126,30 @@ final class Flush {
             }
         }
         try {
-            return checkCounts(run, rows, statement.executeBatch());
+            checkCounts(run, rows, statement.executeBatch());
+            return bound;
         } catch (BatchUpdateException e) {
             if (SqlFailure.of(e).kind() != SqlFailure.Kind.BAD_ROW || e.getUpdateCounts() == null) {
                 throw e;
             }
             statement.clearBatch();
+            if (failedAsAWhole(e, bound)) {
+                for (PendingRow row : rows.subList(0, bound)) {
+                    sendBatch(statement, run, nullTypes, List.of(row));
+                }
+                return bound;
+            }
             return refuseFailedRows(run, rows.subList(0, bound), e);
         }
+    }
+
+    /** A driver that runs a batch as one statement marks the good rows as failed too. */
+    private static boolean failedAsAWhole(BatchUpdateException e, int rows) {
+        int[] counts = e.getUpdateCounts();
+        return rows > 1
+                && counts.length == rows
+                && Arrays.stream(counts).allMatch(count -> count == Statement.EXECUTE_FAILED)
+                && SqlFailure.entriesOf(e).size() != rows;
     }
 
     private void bind(PreparedStatement statement, int[] markers, int[] nullTypes, PendingRow row)
@@ -142,12 +159,18 @@ final class Flush {
             if (value == null) {
                 statement.setNull(i + 1, nullTypes[i]);
             } else {
-                binder.bind(statement, i + 1, value);
+                try {
+                    binder.bind(statement, i + 1, value);
+                } catch (NumberFormatException e) {
+                    // IBM's driver throws this for NaN in the place of a decimal.
+                    throw new SQLException(
+                            Values.show(value) + " is not a number here.", "22018", e);
+                }
             }
         }
     }
 
-    private int checkCounts(Run run, List<PendingRow> rows, int[] counts) {
+    private void checkCounts(Run run, List<PendingRow> rows, int[] counts) {
         for (int i = 0; run.statement.lackedColumn != null && i < counts.length; i++) {
             if (counts[i] == 0) {
                 refuse(
@@ -159,7 +182,6 @@ final class Flush {
                         null);
             }
         }
-        return counts.length;
     }
 
     /** IBM's driver goes on past a bad row. Another may stop at it, with fewer counts than rows. */

@@ -3,6 +3,7 @@ package io.github.flinkdb2.write;
 
 import io.github.flinkdb2.catalog.Db2Column;
 import io.github.flinkdb2.catalog.Db2Table;
+import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.RowProblem;
 import io.github.flinkdb2.message.Row;
 import io.github.flinkdb2.options.Db2SinkOptions;
@@ -27,6 +28,7 @@ final class TableSql {
     private final TableTarget target;
     private final Db2Table table;
     private final List<Integer> key;
+    private final int deletedColumn;
     private final boolean skipUnchanged;
     private final Set<Integer> bookkeeping = new HashSet<>();
 
@@ -35,6 +37,11 @@ final class TableSql {
         this.table = target.table;
         this.key = Arrays.stream(target.key).boxed().collect(Collectors.toList());
         this.versionColumn = positionOf(Db2SinkOptions.VERSION_COLUMN, config);
+        this.deletedColumn =
+                table.positionsOf(
+                                List.of(
+                                        config.cased(
+                                                config.get(Db2SinkOptions.SOFT_DELETE_COLUMN))))[0];
         this.skipUnchanged = config.get(Db2SinkOptions.SKIP_UNCHANGED);
         bookkeeping.add(positionOf(Db2SinkOptions.OPERATION_COLUMN, config));
         bookkeeping.add(positionOf(Db2SinkOptions.SOURCE_TIME_COLUMN, config));
@@ -77,6 +84,13 @@ final class TableSql {
                         versioned ? "<=" : "",
                         null);
             case SOFT_DELETE:
+                if (!data.contains(deletedColumn)) {
+                    throw new BadInputException(
+                            "The table "
+                                    + table.name()
+                                    + " has no column to mark a soft delete in. Add the one that"
+                                    + " sink.soft-delete-column names.");
+                }
                 return update(op, data, versioned ? "<=" : "", null);
             case TRUNCATE:
                 // TRUNCATE could be neither part of a branch nor rolled back.
@@ -90,14 +104,41 @@ final class TableSql {
                                 .mapToObj(table.columns()::get)
                                 .filter(Db2Column::isRequired)
                                 .findFirst();
-                return lacked.isEmpty()
-                        ? merge(all, data, versioned)
-                        : update(
-                                op,
-                                data.isEmpty() ? key : data,
-                                versioned ? "<" : "",
-                                versioned ? null : lacked.get().name());
+                if (lacked.isEmpty()) {
+                    return merge(all, data, versioned);
+                }
+                return versioned
+                        ? updateIfNewer(data, lacked.get().name())
+                        : update(op, data.isEmpty() ? key : data, "", lacked.get().name());
         }
+    }
+
+    /** The version is tested in SET, so that a count of 0 still means that the row is missing. */
+    private WriteStatement updateIfNewer(List<Integer> data, String lacked) {
+        String version = table.columns().get(versionColumn).sql();
+        List<Integer> markers = new ArrayList<>();
+        data.forEach(column -> markers.addAll(List.of(versionColumn, column)));
+        String assignments =
+                join(
+                        data,
+                        ", ",
+                        column ->
+                                column.sql()
+                                        + " = CASE WHEN "
+                                        + version
+                                        + " IS NULL OR "
+                                        + version
+                                        + " < ? THEN CAST(? AS "
+                                        + column.type()
+                                        + ") ELSE "
+                                        + column.sql()
+                                        + " END");
+        return byKey(
+                Row.Op.UPSERT,
+                "UPDATE " + table.name().sql() + " SET " + assignments,
+                markers,
+                "",
+                lacked);
     }
 
     private WriteStatement merge(List<Integer> all, List<Integer> data, boolean versioned) {
