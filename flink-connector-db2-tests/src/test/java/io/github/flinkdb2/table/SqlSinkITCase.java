@@ -4,6 +4,7 @@ package io.github.flinkdb2.table;
 import static io.github.flinkdb2.table.SqlSession.exactlyOnce;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaSaveMode;
@@ -17,6 +18,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.PlanReference;
@@ -214,6 +216,44 @@ class SqlSinkITCase {
                         "INSERT INTO t (b, id) VALUES ('new', 1), (CAST(NULL AS STRING), 2),"
                                 + " ('new', 3)");
         assertThat(rows("T")).isEqualTo("[[1, kept, new], [2, kept, null], [3, default, new]]");
+    }
+
+    @Test
+    void twoInsertsMayEachFillTheirOwnColumnsOfARow() throws Exception {
+        String ids =
+                IntStream.range(0, 200)
+                        .mapToObj(id -> "(" + id + ")")
+                        .collect(Collectors.joining(", ", "(VALUES ", ") AS s (id)"));
+        new SqlSession(db)
+                .declare("t", "id INT, a INT, b INT, PRIMARY KEY (id) NOT ENFORCED")
+                .runTogether(
+                        "INSERT INTO t (id, a) SELECT id, 1 FROM " + ids,
+                        "INSERT INTO t (id, b) SELECT id, 2 FROM " + ids);
+        assertThat(db.query("SELECT A, B FROM APP.T")).hasSize(200).containsOnly(List.of(1, 2));
+    }
+
+    @Test
+    void rowsOfATableWithNoKeyAreMergedByTheKeyInDb2() throws Exception {
+        db.execute(
+                "CREATE TABLE APP.T (ID INT NOT NULL PRIMARY KEY, V VARCHAR(9))",
+                "INSERT INTO APP.T VALUES (1, 'old')");
+        new SqlSession(db).declare("t", "id INT, v STRING").run("INSERT INTO t VALUES (1, 'new')");
+        assertThat(rows("T")).isEqualTo("[[1, new]]");
+    }
+
+    @Test
+    void aVariantIsStoredAsItsJson() throws Exception {
+        assumeFalse(
+                EnvironmentInformation.getVersion().startsWith("1."),
+                "VARIANT came with Flink 2.1");
+        new SqlSession(db)
+                .declare("t", "v VARIANT, r ROW<v VARIANT>")
+                .run(
+                        "INSERT INTO t SELECT v, ROW(v) FROM (SELECT PARSE_JSON(j) AS v FROM"
+                                + " (VALUES ('{\"a\": [1]}'), ('2')) AS s (j))");
+        assertThat(db.query("SELECT * FROM APP.T"))
+                .containsExactlyInAnyOrder(
+                        List.of("{\"a\":[1]}", "{\"v\":{\"a\":[1]}}"), List.of("2", "{\"v\":2}"));
     }
 
     @Test

@@ -30,7 +30,9 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.data.binary.BinaryStringData;
+import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.RowType;
+import org.apache.flink.table.types.logical.StructuredType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
@@ -148,6 +150,23 @@ class RowDecodersTest {
         }
         assertThat(rowData.one(new GenericRowData(1)).getValue(0)).isNull();
         assertThat(row.one(new Row(1)).getValue(0)).isNull();
+    }
+
+    @Test
+    void aStructuredValueGivesAJsonObject() {
+        RowType type =
+                RowType.of(
+                        StructuredType.newBuilder(Object.class)
+                                .attributes(
+                                        List.of(
+                                                new StructuredType.StructuredAttribute(
+                                                        "x", new IntType())))
+                                .build());
+        assertThat(
+                        new Decoding<>(RowDecoders.forRowData(TABLE, type))
+                                .one(GenericRowData.of(GenericRowData.of(1)))
+                                .getValue(0))
+                .isEqualTo("{\"x\":1}");
     }
 
     @Test
