@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.exactlyonce;
+
+import io.github.flinkdb2.testkit.Call;
+import org.apache.flink.configuration.CheckpointingOptions;
+import java.util.concurrent.CompletableFuture;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import java.time.Duration;
+import java.util.EnumMap;
+import io.github.flinkdb2.testkit.Fault;
+import io.github.flinkdb2.testkit.Faults;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.Map;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.apache.flink.configuration.PipelineOptions;
+import java.util.Random;
+import java.util.function.Supplier;
+import javax.transaction.xa.XAException;
+
+/**
+ * Mixes all faults, in an order drawn from a seed. For a long run, see docs/exactly-once.md. The seed
+ * fixes the faults and the changes, but not how they interleave with the job's threads.
+ */
+class ChaosITCase extends ExactlyOnceTestBase {
+    private static final int FAULTS_PER_SEED = Integer.getInteger("chaos.faults", 12);
+    private static final List<Call> CALLS = List.of(Call.START, Call.WRITE, Call.END, Call.PREPARE, Call.COMMIT);
+
+    private enum Trouble {
+        CUT,
+        ERROR,
+        DELAY,
+        CUT_ALL_CONNECTIONS,
+        CRASH,
+        CRASH_WHILE_PREPARED,
+        FAULT_IN_RECOVERY,
+        SAVEPOINT,
+        ABORTED_CHECKPOINT,
+        RESCALE,
+        ADD_COLUMN,
+        FAULT_IN_DDL
+    }
+
+    private Random random;
+
+    static LongStream seeds() {
+        return LongStream.range(0, Integer.getInteger("chaos.seeds", 3)).map(seed -> seed + Long.getLong("chaos.first-seed", 1));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void tablesEqualTheModelAndNothingIsLeft(long seed) {
+        random = new Random(seed * 7919);
+        workload = new Workload("app", seed, seed % 3 != 0);
+        job.parallelism(1 + random.nextInt(4)).allowRestarts(10_000).checkpointEvery(Duration.ofMillis(100))
+                .flink(PipelineOptions.OPERATOR_CHAINING, random.nextInt(4) > 0).flink(PipelineOptions.OBJECT_REUSE, random.nextBoolean())
+                .flink(CheckpointingOptions.ENABLE_UNALIGNED, random.nextInt(4) == 0)
+                .set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(5)).set(Db2SinkOptions.SCHEMA_CHANGE_TIMEOUT, Duration.ofSeconds(5))
+                .set(Db2SinkOptions.FLUSH_MAX_ROWS, 1 + random.nextInt(100)).start();
+        sendThroughCheckpoints(1);
+
+        Map<Trouble, Integer> caused = new EnumMap<>(Trouble.class);
+        for (int i = 0; i < FAULTS_PER_SEED; i++) {
+            Trouble trouble = Trouble.values()[random.nextInt(Trouble.values().length)];
+            cause(trouble);
+            caused.merge(trouble, 1, Integer::sum);
+            if (random.nextBoolean()) {
+                sendThroughCheckpoints(1);
+            }
+        }
+
+        finishAndCheck();
+        System.out.println("Chaos seed " + seed + ": " + FAULTS_PER_SEED + " faults " + caused);
+    }
+
+    private void cause(Trouble trouble) {
+        switch (trouble) {
+            case CUT -> awaitFired(around(anyCall()).cut());
+            case ERROR -> awaitFired(error(anyCall()));
+            case DELAY -> awaitFired(around(anyCall()).delay(Duration.ofMillis(300)));
+            case CUT_ALL_CONNECTIONS -> db.embedded().cutConnections();
+            case CRASH -> job.crash();
+            case CRASH_WHILE_PREPARED -> crashWhilePrepared();
+            case FAULT_IN_RECOVERY -> crashUntilFired(around(random.nextBoolean() ? Call.RECOVER : Call.ROLLBACK).cut());
+            case SAVEPOINT -> untilItWorks(job::savepoint);
+            case ABORTED_CHECKPOINT -> {
+                job.declineCheckpoints(1);
+                sendUntil(() -> job.checkpointsLeftToDecline() == 0);
+            }
+            case RESCALE -> {
+                send(100);
+                job.cancel();
+                job.parallelism(1 + random.nextInt(6)).restoreLatestCheckpoint().awaitRunning();
+            }
+            case ADD_COLUMN -> addColumn();
+            case FAULT_IN_DDL -> {
+                Fault fault = around(Call.DDL).matching("ADD COLUMN").cut();
+                addColumn();
+                awaitFired(fault);
+            }
+        }
+    }
+
+    private void addColumn() {
+        send(50);
+        workload.addColumn();
+        send(50);
+    }
+
+    
+
+    /** A savepoint fails if an earlier fault restarts the job in the meantime. */
+    private void untilItWorks(Supplier<String> savepoint) {
+        CompletableFuture<String> attempt;
+        do {
+            attempt = CompletableFuture.supplyAsync(savepoint);
+            sendUntil(attempt::isDone);
+        } while (attempt.isCompletedExceptionally());
+    }
+
+    private Call anyCall() {
+        return CALLS.get(random.nextInt(CALLS.size()));
+    }
+
+    private Faults.Builder around(Call call) {
+        Faults faults = db.embedded().faults();
+        return random.nextBoolean() ? faults.before(call) : faults.after(call);
+    }
+
+    private Fault error(Call call) {
+        Faults.Builder builder = around(call);
+        return call == Call.WRITE ? builder.fail(-911) : builder.failXa(random.nextBoolean() ? XAException.XAER_RMERR : XAException.XAER_RMFAIL);
+    }
+
+    private void awaitFired(Fault fault) {
+        sendUntil(() -> fault.fired() > 0);
+    }
+}

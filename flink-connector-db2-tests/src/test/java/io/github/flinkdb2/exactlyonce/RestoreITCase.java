@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.exactlyonce;
+
+import io.github.flinkdb2.xa.BranchId;
+import io.github.flinkdb2.testkit.Call;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import java.time.Duration;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.apache.flink.configuration.PipelineOptions;
+import java.util.Set;
+import io.github.flinkdb2.support.SinkJob;
+import java.sql.Statement;
+import org.junit.jupiter.api.Test;
+import java.util.UUID;
+import javax.sql.XAConnection;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+
+/** Restores under a new job id and at another parallelism, and the clean-up that goes with them. */
+class RestoreITCase extends ExactlyOnceTestBase {
+
+    @Test
+    void aKillAfterPrepareIsRestoredAtTwoAndThenSix() {
+        job.manualCheckpoints().parallelism(4).start();
+        String checkpoint = killWithCheckpointedAndOrphanedBranches(4);
+
+        job.parallelism(2).restore(checkpoint);
+        checkpoint = killWithCheckpointedAndOrphanedBranches(2);
+
+        send(100);
+        job.parallelism(6).restore(checkpoint).finish();
+        check();
+        assertUndisturbed();
+    }
+
+    /** A savepoint leaves its branches prepared, and the checkpoint after it never completes. */
+    private String killWithCheckpointedAndOrphanedBranches(int writers) {
+        job.checkpoint();
+        job.checkpoint();
+        job.awaitThat(() -> db.inDoubt().isEmpty());
+        send(200);
+        String savepoint = job.awaitRead().savepoint();
+        send(200);
+        job.holdCheckpoints().startCheckpoint();
+        job.awaitThat(() -> db.inDoubt().size() == 2 * writers).cancel();
+        job.releaseCheckpoints();
+        return savepoint;
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4, 2", "2, 6", "1, 3", "3, 1"})
+    void gatedRowsReachTheirNewWriterAheadOfNewerChanges(int from, int to) {
+        String savepoint = savepointWithGatedRows(from);
+        // Few enough to leave most keys to the restored rows.
+        send(20);
+
+        job.parallelism(to).restore(savepoint).finish();
+
+        check();
+        assertUndisturbed();
+    }
+
+    @Test
+    void gatedRowsAndBranchesSurviveAChangeToAtLeastOnce() {
+        String savepoint = savepointWithGatedRows(2);
+
+        job.guarantee(DeliveryGuarantee.AT_LEAST_ONCE).restore(savepoint).finish();
+
+        check();
+    }
+
+    @Test
+    void stateSurvivesAnEditOfTheJob() {
+        String savepoint = savepointWithGatedRows(2);
+
+        job.flink(PipelineOptions.OPERATOR_CHAINING, false).alongside(env -> env.fromSequence(1, 3).sinkTo(new DiscardingSink<>())).checkpointEvery(Duration.ofMillis(200));
+        job.restore(savepoint).finish();
+
+        check();
+    }
+
+    @Test
+    void aSinkWithoutAUidIsRestoredAtAnotherParallelism() {
+        job.withoutUid();
+        String savepoint = savepointWithGatedRows(1);
+
+        job.parallelism(3).restore(savepoint).finish();
+
+        check();
+    }
+
+    private String savepointWithGatedRows(int writers) {
+        job.manualCheckpoints().parallelism(writers).start();
+        send(300);
+        job.awaitRead().savepoint();
+        send(300);
+        String savepoint = job.awaitRead().savepoint();
+        assertThat(job.metric("gatedRows")).isGreaterThanOrEqualTo(Workload.HOT_KEYS - 5);
+        job.cancel();
+        return savepoint;
+    }
+
+    @Test
+    void aFailedRollbackFailsTheStart() {
+        send(20);
+        job.manualCheckpoints().holdCheckpoints().start().startCheckpoint();
+        job.awaitThat(() -> db.inDoubt().size() == 1).cancel();
+        db.embedded().faults().before(Call.ROLLBACK).failXa(XAException.XAER_RMERR);
+
+        assertThat(job.releaseCheckpoints().start().awaitFailure()).hasMessageContaining("Rolling back the branch job/0/");
+
+        job.run();
+        check();
+    }
+
+    @Test
+    void aJobLeavesTheBranchesOfALongerPrefixAlone() {
+        Workload otherRows = new Workload("other", 2, true);
+        try (SinkJob other = newJob().manualCheckpoints().sink(sink -> sink.setTransactionalIdPrefix("job2"))) {
+            other.sendAll(otherRows.next(100)).holdCheckpoints().start().startCheckpoint();
+            other.awaitThat(() -> db.inDoubt().size() == 1);
+            Set<BranchId> others = inDoubt();
+            send(100);
+            String savepoint = job.manualCheckpoints().start().awaitRead().savepoint();
+            send(100);
+            job.holdCheckpoints().startCheckpoint();
+            job.awaitThat(() -> db.inDoubt().size() == 3).cancel();
+
+            job.releaseCheckpoints().restore(savepoint).finish();
+
+            assertThat(inDoubt()).isEqualTo(others);
+            other.releaseCheckpoints().finish();
+            otherRows.model.assertEquals(db);
+            check();
+        }
+    }
+
+    @Test
+    void aBranchThatADyingAttemptPreparedLateIsFoundByALaterScan() throws Exception {
+        send(10);
+        job.manualCheckpoints().start().checkpoint();
+        job.awaitThat(() -> count("APP.EVENTS") == 10);
+        BranchId late = new BranchId("job", 0, UUID.randomUUID(), 1, 0);
+        BranchId successors = new BranchId("job", 0, UUID.randomUUID(), 1, 1000);
+        prepare(late);
+        prepare(successors);
+
+        job.awaitThat(() -> job.checkpoint() != null && !inDoubt().contains(late)).finish();
+
+        assertThat(inDoubt()).containsExactly(successors);
+        byHand(inspector -> inspector.rollBack(successors));
+        check();
+    }
+
+    private void prepare(BranchId branch) throws Exception {
+        XAConnection connection = db.connectXa();
+        try (Statement statement = connection.getConnection().createStatement()) {
+            connection.getXAResource().start(branch, XAResource.TMNOFLAGS);
+            statement.execute("INSERT INTO APP.EVENTS VALUES (-1)");
+            connection.getXAResource().end(branch, XAResource.TMSUCCESS);
+            connection.getXAResource().prepare(branch);
+        } finally {
+            connection.close();
+        }
+    }
+}
