@@ -1,31 +1,32 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.exactlyonce;
 
-import io.github.flinkdb2.testkit.Call;
-import org.apache.flink.configuration.CheckpointingOptions;
-import java.util.concurrent.CompletableFuture;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import java.time.Duration;
-import java.util.EnumMap;
+import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
 import io.github.flinkdb2.testkit.Faults;
+import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.flink.configuration.PipelineOptions;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import javax.transaction.xa.XAException;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.PipelineOptions;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Mixes all faults, in an order drawn from a seed. For a long run, see docs/exactly-once.md. The seed
- * fixes the faults and the changes, but not how they interleave with the job's threads.
+ * Mixes all faults, in an order drawn from a seed. For a long run, see docs/exactly-once.md. The
+ * seed fixes the faults and the changes, but not how they interleave with the job's threads.
  */
 class ChaosITCase extends ExactlyOnceTestBase {
     private static final int FAULTS_PER_SEED = Integer.getInteger("chaos.faults", 12);
-    private static final List<Call> CALLS = List.of(Call.START, Call.WRITE, Call.END, Call.PREPARE, Call.COMMIT);
+    private static final List<Call> CALLS =
+            List.of(Call.START, Call.WRITE, Call.END, Call.PREPARE, Call.COMMIT);
 
     private enum Trouble {
         CUT,
@@ -45,7 +46,8 @@ class ChaosITCase extends ExactlyOnceTestBase {
     private Random random;
 
     static LongStream seeds() {
-        return LongStream.range(0, Integer.getInteger("chaos.seeds", 3)).map(seed -> seed + Long.getLong("chaos.first-seed", 1));
+        return LongStream.range(0, Integer.getInteger("chaos.seeds", 3))
+                .map(seed -> seed + Long.getLong("chaos.first-seed", 1));
     }
 
     @ParameterizedTest
@@ -53,11 +55,16 @@ class ChaosITCase extends ExactlyOnceTestBase {
     void tablesEqualTheModelAndNothingIsLeft(long seed) {
         random = new Random(seed * 7919);
         workload = new Workload("app", seed, seed % 3 != 0);
-        job.parallelism(1 + random.nextInt(4)).allowRestarts(10_000).checkpointEvery(Duration.ofMillis(100))
-                .flink(PipelineOptions.OPERATOR_CHAINING, random.nextInt(4) > 0).flink(PipelineOptions.OBJECT_REUSE, random.nextBoolean())
+        job.parallelism(1 + random.nextInt(4))
+                .allowRestarts(10_000)
+                .checkpointEvery(Duration.ofMillis(100))
+                .flink(PipelineOptions.OPERATOR_CHAINING, random.nextInt(4) > 0)
+                .flink(PipelineOptions.OBJECT_REUSE, random.nextBoolean())
                 .flink(CheckpointingOptions.ENABLE_UNALIGNED, random.nextInt(4) == 0)
-                .set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(5)).set(Db2SinkOptions.SCHEMA_CHANGE_TIMEOUT, Duration.ofSeconds(5))
-                .set(Db2SinkOptions.FLUSH_MAX_ROWS, 1 + random.nextInt(100)).start();
+                .set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(5))
+                .set(Db2SinkOptions.SCHEMA_CHANGE_TIMEOUT, Duration.ofSeconds(5))
+                .set(Db2SinkOptions.FLUSH_MAX_ROWS, 1 + random.nextInt(100))
+                .start();
         sendThroughCheckpoints(1);
 
         Map<Trouble, Integer> caused = new EnumMap<>(Trouble.class);
@@ -82,7 +89,9 @@ class ChaosITCase extends ExactlyOnceTestBase {
             case CUT_ALL_CONNECTIONS -> db.embedded().cutConnections();
             case CRASH -> job.crash();
             case CRASH_WHILE_PREPARED -> crashWhilePrepared();
-            case FAULT_IN_RECOVERY -> crashUntilFired(around(random.nextBoolean() ? Call.RECOVER : Call.ROLLBACK).cut());
+            case FAULT_IN_RECOVERY ->
+                    crashUntilFired(
+                            around(random.nextBoolean() ? Call.RECOVER : Call.ROLLBACK).cut());
             case SAVEPOINT -> untilItWorks(job::savepoint);
             case ABORTED_CHECKPOINT -> {
                 job.declineCheckpoints(1);
@@ -108,8 +117,6 @@ class ChaosITCase extends ExactlyOnceTestBase {
         send(50);
     }
 
-    
-
     /** A savepoint fails if an earlier fault restarts the job in the meantime. */
     private void untilItWorks(Supplier<String> savepoint) {
         CompletableFuture<String> attempt;
@@ -130,7 +137,10 @@ class ChaosITCase extends ExactlyOnceTestBase {
 
     private Fault error(Call call) {
         Faults.Builder builder = around(call);
-        return call == Call.WRITE ? builder.fail(-911) : builder.failXa(random.nextBoolean() ? XAException.XAER_RMERR : XAException.XAER_RMFAIL);
+        return call == Call.WRITE
+                ? builder.fail(-911)
+                : builder.failXa(
+                        random.nextBoolean() ? XAException.XAER_RMERR : XAException.XAER_RMFAIL);
     }
 
     private void awaitFired(Fault fault) {

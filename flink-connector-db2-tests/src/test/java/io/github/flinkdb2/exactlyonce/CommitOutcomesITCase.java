@@ -1,26 +1,27 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.exactlyonce;
 
-import io.github.flinkdb2.error.BadInputException;
-import org.junit.jupiter.api.BeforeEach;
-import io.github.flinkdb2.testkit.Call;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.ColumnType;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.testkit.Fault;
-import io.github.flinkdb2.testkit.Faults;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.flink.types.RowKind;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.testkit.Call;
+import io.github.flinkdb2.testkit.Fault;
+import io.github.flinkdb2.testkit.Faults;
+import java.util.List;
+import java.util.stream.IntStream;
 import javax.transaction.xa.XAException;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.apache.flink.types.RowKind;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every answer that Db2 can give to a prepare or a commit. */
 class CommitOutcomesITCase extends ExactlyOnceTestBase {
@@ -53,7 +54,9 @@ class CommitOutcomesITCase extends ExactlyOnceTestBase {
 
         String checkpoint = job.start().checkpoint();
 
-        assertThat(job.awaitFailure()).isNotInstanceOf(BadInputException.class).hasMessageContainingAll("Committing the branch job/0/", "XAER_");
+        assertThat(job.awaitFailure())
+                .isNotInstanceOf(BadInputException.class)
+                .hasMessageContainingAll("Committing the branch job/0/", "XAER_");
         assertThat(db.inDoubt()).hasSize(1);
         job.restore(checkpoint).finish();
         check();
@@ -82,7 +85,9 @@ class CommitOutcomesITCase extends ExactlyOnceTestBase {
 
         job.restore(savepoint).awaitSuccess();
 
-        assertThat(count("APP.EVENTS")).as("what followed the savepoint is written again").isEqualTo(80);
+        assertThat(count("APP.EVENTS"))
+                .as("what followed the savepoint is written again")
+                .isEqualTo(80);
     }
 
     @Test
@@ -91,7 +96,8 @@ class CommitOutcomesITCase extends ExactlyOnceTestBase {
 
         Db2SinkException failure = job.allowRestarts(5).restore(checkpoint).awaitFailure();
 
-        assertThat(failure).hasMessageContainingAll("Its rows are lost", "sink.fail-on-lost-branch");
+        assertThat(failure)
+                .hasMessageContainingAll("Its rows are lost", "sink.fail-on-lost-branch");
         assertThat(job.restarts()).isZero();
     }
 
@@ -121,15 +127,24 @@ class CommitOutcomesITCase extends ExactlyOnceTestBase {
 
         byHand(inspector -> inspector.rollBack(inspector.inDoubt().get(0)));
 
-        assertThat(job.releaseCheckpoints().awaitFailure()).hasMessageContaining("Its rows are lost");
+        assertThat(job.releaseCheckpoints().awaitFailure())
+                .hasMessageContaining("Its rows are lost");
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {XAException.XA_HEURRB, XAException.XA_HEURMIX, XAException.XA_HEURHAZ, XAException.XA_RBROLLBACK, XAException.XA_RBTIMEOUT})
+    @ValueSource(
+            ints = {
+                XAException.XA_HEURRB,
+                XAException.XA_HEURMIX,
+                XAException.XA_HEURHAZ,
+                XAException.XA_RBROLLBACK,
+                XAException.XA_RBTIMEOUT
+            })
     void aHeuristicRollbackStopsTheJob(int code) {
         beforeCommit().failXa(code);
 
-        assertThat(job.allowRestarts(5).runToFailure()).hasMessageContainingAll("Db2 answered XA_", "lost");
+        assertThat(job.allowRestarts(5).runToFailure())
+                .hasMessageContainingAll("Db2 answered XA_", "lost");
         assertThat(job.restarts()).isZero();
     }
 
@@ -145,7 +160,14 @@ class CommitOutcomesITCase extends ExactlyOnceTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"START, -8", "START, -9", "END, 100", "PREPARE, 100", "PREPARE, 106", "PREPARE, -4"})
+    @CsvSource({
+        "START, -8",
+        "START, -9",
+        "END, 100",
+        "PREPARE, 100",
+        "PREPARE, 106",
+        "PREPARE, -4"
+    })
     void aBranchThatIsRefusedBeforeItsCheckpointIsReplayed(Call call, int code) {
         Fault fault = db.embedded().faults().before(call).failXa(code);
 
@@ -162,12 +184,17 @@ class CommitOutcomesITCase extends ExactlyOnceTestBase {
         job.awaitThat(() -> db.inDoubt().size() == 1).cancel();
         db.embedded().faults().before(Call.ROLLBACK).failXa(XAException.XA_HEURCOM);
 
-        assertThat(job.allowRestarts(5).start().awaitFailure()).hasMessageContainingAll("committed by hand", "XA_HEURCOM");
+        assertThat(job.allowRestarts(5).start().awaitFailure())
+                .hasMessageContainingAll("committed by hand", "XA_HEURCOM");
     }
 
     @Test
     void emptyCheckpointsAndAReadOnlyVoteAreFollowedByNoCommit() {
-        TableSchema keyed = TableSchema.builder(TableId.of("app", "empty")).column("id", ColumnType.INTEGER).primaryKey("id").build();
+        TableSchema keyed =
+                TableSchema.builder(TableId.of("app", "empty"))
+                        .column("id", ColumnType.INTEGER)
+                        .primaryKey("id")
+                        .build();
         job.set(Db2SinkOptions.COMMIT_MARKERS, false).send(keyed).start().checkpoint();
         job.awaitThat(() -> count("APP.EVENTS") == 50);
         Faults faults = db.embedded().faults();
@@ -179,7 +206,8 @@ class CommitOutcomesITCase extends ExactlyOnceTestBase {
         job.send(Change.of(keyed, RowKind.DELETE, 404)).checkpoint();
         job.finish();
 
-        assertThat(List.of(starts.fired(), prepares.fired(), commits.fired())).containsExactly(1, 1, 0);
+        assertThat(List.of(starts.fired(), prepares.fired(), commits.fired()))
+                .containsExactly(1, 1, 0);
         check();
     }
 }

@@ -1,55 +1,71 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.exactlyonce;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import io.github.flinkdb2.error.BadInputException;
-import io.github.flinkdb2.testkit.Call;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.ColumnType;
-import java.sql.Connection;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.options.Db2SinkOptions;
-import org.apache.flink.connector.base.DeliveryGuarantee;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.github.flinkdb2.testkit.Fault;
-import io.github.flinkdb2.testkit.Faults;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.flink.types.RowKind;
-import io.github.flinkdb2.support.SinkJob;
-import java.sql.Statement;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.SinkJob;
+import io.github.flinkdb2.testkit.Call;
+import io.github.flinkdb2.testkit.Fault;
+import io.github.flinkdb2.testkit.Faults;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.types.RowKind;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Locks of others, lost connections and missing tables, under both guarantees. */
 class ConnectionTroubleITCase extends ExactlyOnceTestBase {
-    private static final TableSchema ITEMS = TableSchema.builder(TableId.of("app", "items")).column("id", ColumnType.INTEGER).column("v", ColumnType.INTEGER).primaryKey("id").build();
+    private static final TableSchema ITEMS =
+            TableSchema.builder(TableId.of("app", "items"))
+                    .column("id", ColumnType.INTEGER)
+                    .column("v", ColumnType.INTEGER)
+                    .primaryKey("id")
+                    .build();
 
     private Change change(RowKind kind, int id, int value) {
         return workload.model.apply(Change.of(ITEMS, kind, id, value));
     }
 
     private void writeTwoRows() {
-        job.send(change(RowKind.INSERT, 1, 0), change(RowKind.INSERT, 2, 0)).manualCheckpoints().start().checkpoint();
+        job.send(change(RowKind.INSERT, 1, 0), change(RowKind.INSERT, 2, 0))
+                .manualCheckpoints()
+                .start()
+                .checkpoint();
         job.awaitThat(() -> count("APP.ITEMS") == 2);
     }
 
     @ParameterizedTest
     @EnumSource(names = {"AT_LEAST_ONCE", "EXACTLY_ONCE"})
-    void aLockOfAnotherApplicationEndsInAnErrorThatNamesTheTable(DeliveryGuarantee guarantee) throws Exception {
-        job.guarantee(guarantee).set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(1)).set(Db2SinkOptions.MAX_RETRIES, 1);
+    void aLockOfAnotherApplicationEndsInAnErrorThatNamesTheTable(DeliveryGuarantee guarantee)
+            throws Exception {
+        job.guarantee(guarantee)
+                .set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(1))
+                .set(Db2SinkOptions.MAX_RETRIES, 1);
         writeTwoRows();
-        try (Connection other = db.connect(); Statement statement = other.createStatement()) {
+        try (Connection other = db.connect();
+                Statement statement = other.createStatement()) {
             other.setAutoCommit(false);
             statement.execute("UPDATE APP.ITEMS SET V = 9 WHERE ID = 1");
 
             job.send(change(RowKind.UPDATE_AFTER, 1, 1));
 
-            assertThat(job.awaitFailure()).isNotInstanceOf(BadInputException.class).hasMessageContainingAll("APP.ITEMS", "SQLCODE=-911", "connection.lock-timeout");
+            assertThat(job.awaitFailure())
+                    .isNotInstanceOf(BadInputException.class)
+                    .hasMessageContainingAll(
+                            "APP.ITEMS", "SQLCODE=-911", "connection.lock-timeout");
             other.rollback();
         }
         assertNothingIsLeft();
@@ -59,14 +75,22 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
     void aCancelDoesNotWaitForALock() throws Exception {
         job.set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofMinutes(4));
         writeTwoRows();
-        try (Connection other = db.connect(); Statement statement = other.createStatement()) {
+        try (Connection other = db.connect();
+                Statement statement = other.createStatement()) {
             other.setAutoCommit(false);
             statement.execute("UPDATE APP.ITEMS SET V = 9 WHERE ID = 1");
-            Fault writing = db.embedded().faults().before(Call.WRITE).matching("MERGE").run(() -> {});
+            Fault writing =
+                    db.embedded().faults().before(Call.WRITE).matching("MERGE").run(() -> {});
 
-            job.send(change(RowKind.UPDATE_AFTER, 1, 1)).awaitThat(() -> writing.fired() == 1).cancel();
+            job.send(change(RowKind.UPDATE_AFTER, 1, 1))
+                    .awaitThat(() -> writing.fired() == 1)
+                    .cancel();
 
-            SinkJob.eventually().until(() -> db.embedded().openConnections() == 1 && db.embedded().unfinishedBranches() == 0);
+            SinkJob.eventually()
+                    .until(
+                            () ->
+                                    db.embedded().openConnections() == 1
+                                            && db.embedded().unfinishedBranches() == 0);
             other.rollback();
         }
     }
@@ -100,12 +124,26 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"AT_LEAST_ONCE, WRITE, true", "AT_LEAST_ONCE, WRITE, false", "AT_LEAST_ONCE, COMMIT, true", "AT_LEAST_ONCE, COMMIT, false", "EXACTLY_ONCE, WRITE, true", "EXACTLY_ONCE, WRITE, false", "EXACTLY_ONCE, COMMIT, true"})
-    void aFlushThatLosesItsConnectionIsRepeatedFromTheBuffer(DeliveryGuarantee guarantee, Call call, boolean before) {
+    @CsvSource({
+        "AT_LEAST_ONCE, WRITE, true",
+        "AT_LEAST_ONCE, WRITE, false",
+        "AT_LEAST_ONCE, COMMIT, true",
+        "AT_LEAST_ONCE, COMMIT, false",
+        "EXACTLY_ONCE, WRITE, true",
+        "EXACTLY_ONCE, WRITE, false",
+        "EXACTLY_ONCE, COMMIT, true"
+    })
+    void aFlushThatLosesItsConnectionIsRepeatedFromTheBuffer(
+            DeliveryGuarantee guarantee, Call call, boolean before) {
         Faults faults = db.embedded().faults();
         Fault cut = (before ? faults.before(call) : faults.after(call)).matching("MERGE").cut();
 
-        job.guarantee(guarantee).sendAll(IntStream.range(0, 100).mapToObj(id -> change(RowKind.INSERT, id, id)).toList()).run();
+        job.guarantee(guarantee)
+                .sendAll(
+                        IntStream.range(0, 100)
+                                .mapToObj(id -> change(RowKind.INSERT, id, id))
+                                .toList())
+                .run();
 
         assertThat(cut.fired()).isOne();
         check();
@@ -113,9 +151,13 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
 
     @Test
     void atLeastOnceRetriesTransientErrorsAsOftenAsItIsTold() {
-        Fault deadlocks = db.embedded().faults().before(Call.WRITE).matching("MERGE").times(100).fail(-911);
+        Fault deadlocks =
+                db.embedded().faults().before(Call.WRITE).matching("MERGE").times(100).fail(-911);
 
-        Db2SinkException failure = job.guarantee(DeliveryGuarantee.AT_LEAST_ONCE).set(Db2SinkOptions.MAX_RETRIES, 2).runToFailure(change(RowKind.INSERT, 1, 1));
+        Db2SinkException failure =
+                job.guarantee(DeliveryGuarantee.AT_LEAST_ONCE)
+                        .set(Db2SinkOptions.MAX_RETRIES, 2)
+                        .runToFailure(change(RowKind.INSERT, 1, 1));
 
         assertThat(deadlocks.fired()).isEqualTo(3);
         assertThat(failure).hasMessageContaining("Writing to APP.ITEMS failed");
@@ -126,11 +168,20 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
     void connectionsStayBoundedOverThirtyRestarts(DeliveryGuarantee guarantee) {
         Counters counters = new Counters(db, job);
         AtomicInteger peak = new AtomicInteger();
-        db.embedded().faults().after(Call.CONNECT).times(10_000).run(() -> peak.accumulateAndGet(db.embedded().openConnections(), Math::max));
+        db.embedded()
+                .faults()
+                .after(Call.CONNECT)
+                .times(10_000)
+                .run(() -> peak.accumulateAndGet(db.embedded().openConnections(), Math::max));
         db.execute("DROP TABLE APP.COUNTERS");
         counters.increment(100);
 
-        job.guarantee(guarantee).parallelism(2).allowRestarts(1000).start().awaitThat(() -> job.restarts() >= 30).cancel();
+        job.guarantee(guarantee)
+                .parallelism(2)
+                .allowRestarts(1000)
+                .start()
+                .awaitThat(() -> job.restarts() >= 30)
+                .cancel();
 
         assertThat(peak.get()).isBetween(1, 2 * 3 + 1);
         assertNothingIsLeft();

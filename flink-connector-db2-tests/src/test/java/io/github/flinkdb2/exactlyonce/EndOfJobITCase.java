@@ -1,23 +1,23 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.exactlyonce;
 
-import io.github.flinkdb2.testkit.Call;
-import org.apache.flink.configuration.CheckpointingOptions;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import io.github.flinkdb2.options.Db2SinkOptions;
-import java.time.Duration;
-import org.apache.flink.configuration.ExecutionOptions;
-import io.github.flinkdb2.testkit.Fault;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.flink.api.common.RuntimeExecutionMode;
-import io.github.flinkdb2.support.SinkJob;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.SinkJob;
+import io.github.flinkdb2.testkit.Call;
+import io.github.flinkdb2.testkit.Fault;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.flink.api.common.RuntimeExecutionMode;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ExecutionOptions;
 import org.apache.flink.core.execution.CheckpointingMode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every way in which a job ends commits what it must, and nothing hangs. */
 class EndOfJobITCase extends ExactlyOnceTestBase {
@@ -28,7 +28,8 @@ class EndOfJobITCase extends ExactlyOnceTestBase {
         job.parallelism(parallelism).start();
         sendThroughCheckpoints(2);
 
-        CompletableFuture<String> savepoint = CompletableFuture.supplyAsync(() -> job.stopWithSavepoint(false));
+        CompletableFuture<String> savepoint =
+                CompletableFuture.supplyAsync(() -> job.stopWithSavepoint(false));
         sendUntil(savepoint::isDone);
 
         assertNothingIsLeft();
@@ -81,7 +82,11 @@ class EndOfJobITCase extends ExactlyOnceTestBase {
     @ParameterizedTest
     @ValueSource(ints = {1, 4})
     void theEndOfInputRightAfterASavepointFailsOverAndEndsRight(int parallelism) {
-        job.parallelism(parallelism).manualCheckpoints().allowRestarts(1).set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(1)).start();
+        job.parallelism(parallelism)
+                .manualCheckpoints()
+                .allowRestarts(1)
+                .set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(1))
+                .start();
         send(200);
         job.awaitRead().savepoint();
         send(200);
@@ -94,12 +99,16 @@ class EndOfJobITCase extends ExactlyOnceTestBase {
 
     @Test
     void aDrainRightAfterASavepointFailsInTimeAndLosesNothing() {
-        job.manualCheckpoints().allowRestarts(2).set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(1)).start();
+        job.manualCheckpoints()
+                .allowRestarts(2)
+                .set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(1))
+                .start();
         send(200);
         job.awaitRead().savepoint();
         send(200);
 
-        assertThatThrownBy(() -> job.awaitRead().stopWithSavepoint(true)).isInstanceOf(CompletionException.class);
+        assertThatThrownBy(() -> job.awaitRead().stopWithSavepoint(true))
+                .isInstanceOf(CompletionException.class);
 
         job.awaitThat(() -> job.restarts() > 0).awaitRunning().awaitRead().stopWithSavepoint(true);
         check();
@@ -111,7 +120,11 @@ class EndOfJobITCase extends ExactlyOnceTestBase {
         Fault prepares = db.embedded().faults().after(Call.PREPARE).times(100).run(() -> {});
         send(3000);
 
-        job.parallelism(parallelism).flink(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH).withoutCheckpoints().set(Db2SinkOptions.FLUSH_MAX_ROWS, 100).run();
+        job.parallelism(parallelism)
+                .flink(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH)
+                .withoutCheckpoints()
+                .set(Db2SinkOptions.FLUSH_MAX_ROWS, 100)
+                .run();
 
         assertThat(prepares.fired()).isEqualTo(parallelism);
         check();
@@ -122,7 +135,11 @@ class EndOfJobITCase extends ExactlyOnceTestBase {
         Fault fault = db.embedded().faults().after(Call.PREPARE).cut();
         send(1000);
 
-        job.parallelism(3).flink(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH).withoutCheckpoints().allowRestarts(1).run();
+        job.parallelism(3)
+                .flink(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH)
+                .withoutCheckpoints()
+                .allowRestarts(1)
+                .run();
 
         assertThat(fault.fired()).isOne();
         check();
@@ -139,20 +156,25 @@ class EndOfJobITCase extends ExactlyOnceTestBase {
 
     @Test
     void anUnboundedStreamWithoutCheckpointsIsRefused() {
-        assertThatThrownBy(job.withoutCheckpoints()::start).hasStackTraceContaining("Set execution.checkpointing.interval");
+        assertThatThrownBy(job.withoutCheckpoints()::start)
+                .hasStackTraceContaining("Set execution.checkpointing.interval");
     }
 
     @Test
     void checkpointsThatDoNotAlignAreRefused() {
-        job.flink(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.AT_LEAST_ONCE);
+        job.flink(
+                CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE,
+                CheckpointingMode.AT_LEAST_ONCE);
 
-        assertThatThrownBy(job::start).hasStackTraceContaining("needs execution.checkpointing.mode EXACTLY_ONCE");
+        assertThatThrownBy(job::start)
+                .hasStackTraceContaining("needs execution.checkpointing.mode EXACTLY_ONCE");
     }
 
     @Test
     void twoSinksWithOnePrefixAreRefused() {
         try (SinkJob second = newJob()) {
-            assertThatThrownBy(job.alongside(env -> second.addTo(env, "second"))::start).hasStackTraceContaining("Give each its own");
+            assertThatThrownBy(job.alongside(env -> second.addTo(env, "second"))::start)
+                    .hasStackTraceContaining("Give each its own");
         }
     }
 }

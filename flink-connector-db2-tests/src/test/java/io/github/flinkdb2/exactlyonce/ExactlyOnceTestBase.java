@@ -1,22 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.exactlyonce;
 
-import io.github.flinkdb2.testkit.Fault;
-
-import io.github.flinkdb2.xa.BranchId;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import io.github.flinkdb2.Db2Sink;
-import java.util.Set;
-import io.github.flinkdb2.admin.SinkInspector;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdb2.Db2Sink;
+import io.github.flinkdb2.admin.SinkInspector;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.support.TestDatabase;
+import io.github.flinkdb2.testkit.Fault;
+import io.github.flinkdb2.xa.BranchId;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -69,11 +67,16 @@ abstract class ExactlyOnceTestBase {
         job.crash().releaseCheckpoints();
     }
 
-/** For a fault in recovery. A crash may find no branch to roll back, and is then repeated. */
-void crashUntilFired(Fault fault) {
- for (int crashes = 0; fault.fired() == 0; crashes++) { assertThat(crashes).isLessThan(20); sendThroughCheckpoints(1); crashWhilePrepared(); } }
+    /** For a fault in recovery. A crash may find no branch to roll back, and is then repeated. */
+    void crashUntilFired(Fault fault) {
+        for (int crashes = 0; fault.fired() == 0; crashes++) {
+            assertThat(crashes).isLessThan(20);
+            sendThroughCheckpoints(1);
+            crashWhilePrepared();
+        }
+    }
 
-long count(String table) {
+    long count(String table) {
         return ((Number) db.query("SELECT COUNT(*) FROM " + table).get(0).get(0)).longValue();
     }
 
@@ -89,13 +92,26 @@ long count(String table) {
     }
 
     Set<BranchId> inDoubt() {
-return db.inDoubt().stream().map(xid -> BranchId.decode(xid).orElseThrow()).collect(Collectors.toSet()); }
+        return db.inDoubt().stream()
+                .map(xid -> BranchId.decode(xid).orElseThrow())
+                .collect(Collectors.toSet());
+    }
 
-/** Does what an operator does with db2-sync transactions. */
-void byHand(Consumer<SinkInspector> action) {
-try (SinkInspector inspector = new SinkInspector(Db2Sink.builder().setUrl(db.url()).setUsername(db.username()).setPassword(db.password()).setTransactionalIdPrefix("job").buildConfig())) { action.accept(inspector); } }
+    /** Does what an operator does with db2-sync transactions. */
+    void byHand(Consumer<SinkInspector> action) {
+        try (SinkInspector inspector =
+                new SinkInspector(
+                        Db2Sink.builder()
+                                .setUrl(db.url())
+                                .setUsername(db.username())
+                                .setPassword(db.password())
+                                .setTransactionalIdPrefix("job")
+                                .buildConfig())) {
+            action.accept(inspector);
+        }
+    }
 
-void check() {
+    void check() {
         workload.model.assertEquals(db);
         assertNothingIsLeft();
     }

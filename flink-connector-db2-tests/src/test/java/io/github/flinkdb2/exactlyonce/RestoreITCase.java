@@ -1,24 +1,24 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.exactlyonce;
 
-import io.github.flinkdb2.xa.BranchId;
-import io.github.flinkdb2.testkit.Call;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.apache.flink.connector.base.DeliveryGuarantee;
-import java.time.Duration;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.flink.configuration.PipelineOptions;
-import java.util.Set;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.flinkdb2.support.SinkJob;
+import io.github.flinkdb2.testkit.Call;
+import io.github.flinkdb2.xa.BranchId;
 import java.sql.Statement;
-import org.junit.jupiter.api.Test;
+import java.time.Duration;
+import java.util.Set;
 import java.util.UUID;
 import javax.sql.XAConnection;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Restores under a new job id and at another parallelism, and the clean-up that goes with them. */
 class RestoreITCase extends ExactlyOnceTestBase {
@@ -77,7 +77,9 @@ class RestoreITCase extends ExactlyOnceTestBase {
     void stateSurvivesAnEditOfTheJob() {
         String savepoint = savepointWithGatedRows(2);
 
-        job.flink(PipelineOptions.OPERATOR_CHAINING, false).alongside(env -> env.fromSequence(1, 3).sinkTo(new DiscardingSink<>())).checkpointEvery(Duration.ofMillis(200));
+        job.flink(PipelineOptions.OPERATOR_CHAINING, false)
+                .alongside(env -> env.fromSequence(1, 3).sinkTo(new DiscardingSink<>()))
+                .checkpointEvery(Duration.ofMillis(200));
         job.restore(savepoint).finish();
 
         check();
@@ -111,7 +113,8 @@ class RestoreITCase extends ExactlyOnceTestBase {
         job.awaitThat(() -> db.inDoubt().size() == 1).cancel();
         db.embedded().faults().before(Call.ROLLBACK).failXa(XAException.XAER_RMERR);
 
-        assertThat(job.releaseCheckpoints().start().awaitFailure()).hasMessageContaining("Rolling back the branch job/0/");
+        assertThat(job.releaseCheckpoints().start().awaitFailure())
+                .hasMessageContaining("Rolling back the branch job/0/");
 
         job.run();
         check();
@@ -120,7 +123,8 @@ class RestoreITCase extends ExactlyOnceTestBase {
     @Test
     void aJobLeavesTheBranchesOfALongerPrefixAlone() {
         Workload otherRows = new Workload("other", 2, true);
-        try (SinkJob other = newJob().manualCheckpoints().sink(sink -> sink.setTransactionalIdPrefix("job2"))) {
+        try (SinkJob other =
+                newJob().manualCheckpoints().sink(sink -> sink.setTransactionalIdPrefix("job2"))) {
             other.sendAll(otherRows.next(100)).holdCheckpoints().start().startCheckpoint();
             other.awaitThat(() -> db.inDoubt().size() == 1);
             Set<BranchId> others = inDoubt();

@@ -1,30 +1,31 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.exactlyonce;
 
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.Arrays;
-import io.github.flinkdb2.testkit.Call;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
-import java.sql.Connection;
-import io.github.flinkdb2.options.Db2SinkOptions;
-import java.time.Duration;
-import io.github.flinkdb2.options.EarlyCommit;
-import io.github.flinkdb2.testkit.Fault;
-import io.github.flinkdb2.testkit.Faults;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.apache.flink.types.RowKind;
-import java.sql.Statement;
-import java.util.stream.Stream;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
-import org.junit.jupiter.api.Test;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.EarlyCommit;
 import io.github.flinkdb2.options.TruncatePolicy;
+import io.github.flinkdb2.testkit.Call;
+import io.github.flinkdb2.testkit.Fault;
+import io.github.flinkdb2.testkit.Faults;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.flink.types.RowKind;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** ALTER TABLE waits for every branch on its table, and those wait for a checkpoint. */
 class SchemaChangeUnderXaITCase extends ExactlyOnceTestBase {
@@ -36,7 +37,11 @@ class SchemaChangeUnderXaITCase extends ExactlyOnceTestBase {
     }
 
     static Stream<Arguments> cases() {
-        return Stream.of(false, true).flatMap(appends -> Arrays.stream(Crash.values()).map(crash -> Arguments.of(appends, crash)));
+        return Stream.of(false, true)
+                .flatMap(
+                        appends ->
+                                Arrays.stream(Crash.values())
+                                        .map(crash -> Arguments.of(appends, crash)));
     }
 
     @ParameterizedTest(name = "appends: {0}, crash: {1}")
@@ -49,7 +54,12 @@ class SchemaChangeUnderXaITCase extends ExactlyOnceTestBase {
         if (crash != Crash.NONE) {
             Faults faults = db.embedded().faults();
             // The sink retries a lost connection, but not this.
-            fault = (crash == Crash.BEFORE_DDL ? faults.before(Call.DDL) : faults.after(Call.COMMIT)).matching("ADD COLUMN").fail(-289);
+            fault =
+                    (crash == Crash.BEFORE_DDL
+                                    ? faults.before(Call.DDL)
+                                    : faults.after(Call.COMMIT))
+                            .matching("ADD COLUMN")
+                            .fail(-289);
         }
 
         send(200);
@@ -100,7 +110,11 @@ class SchemaChangeUnderXaITCase extends ExactlyOnceTestBase {
     @ValueSource(booleans = {true, false})
     void appendsOrTheOptionMakeTheWriterRollBackAndReplay(boolean appends) {
         workload = appends ? Workload.mixed() : Workload.keyedOnly();
-        job.set(Db2SinkOptions.EARLY_COMMIT, appends ? EarlyCommit.KEYED_ONLY : EarlyCommit.NEVER).parallelism(2).manualCheckpoints().allowRestarts(2).start();
+        job.set(Db2SinkOptions.EARLY_COMMIT, appends ? EarlyCommit.KEYED_ONLY : EarlyCommit.NEVER)
+                .parallelism(2)
+                .manualCheckpoints()
+                .allowRestarts(2)
+                .start();
         writeAndAwait(200);
 
         workload.addColumn();
@@ -127,7 +141,11 @@ class SchemaChangeUnderXaITCase extends ExactlyOnceTestBase {
 
     @Test
     void aTruncateIsPartOfTheBranch() {
-        job.set(Db2SinkOptions.TRUNCATES, TruncatePolicy.APPLY).parallelism(4).manualCheckpoints().allowRestarts(1).start();
+        job.set(Db2SinkOptions.TRUNCATES, TruncatePolicy.APPLY)
+                .parallelism(4)
+                .manualCheckpoints()
+                .allowRestarts(1)
+                .start();
         send(100);
         job.checkpoint();
         job.awaitThat(() -> count("APP.EVENTS") == 100);
@@ -150,17 +168,32 @@ class SchemaChangeUnderXaITCase extends ExactlyOnceTestBase {
         Column name = Column.of("name", ColumnType.string(5));
         Column wide = Column.of("n", ColumnType.BIGINT);
         Column narrow = Column.of("n", ColumnType.INTEGER);
-        List<Change> changes = List.of(
-                insert(List.of(id, narrow, name.notNull(), Column.of("gone", ColumnType.INTEGER).notNull()), 1, 1, "a", 1),
-                insert(List.of(id, narrow, name.notNull()), 2, 2, "b"),
-                insert(List.of(id, wide, name.notNull()), 3, Long.MAX_VALUE, "c"),
-                insert(List.of(id, wide, name), 4, 4L, null));
-        Fault crash = crashBeforeReorg ? db.embedded().faults().before(Call.REORG).times(3).fail(-289) : null;
+        List<Change> changes =
+                List.of(
+                        insert(
+                                List.of(
+                                        id,
+                                        narrow,
+                                        name.notNull(),
+                                        Column.of("gone", ColumnType.INTEGER).notNull()),
+                                1,
+                                1,
+                                "a",
+                                1),
+                        insert(List.of(id, narrow, name.notNull()), 2, 2, "b"),
+                        insert(List.of(id, wide, name.notNull()), 3, Long.MAX_VALUE, "c"),
+                        insert(List.of(id, wide, name), 4, 4L, null));
+        Fault crash =
+                crashBeforeReorg
+                        ? db.embedded().faults().before(Call.REORG).times(3).fail(-289)
+                        : null;
         job.parallelism(2).allowRestarts(3).start();
 
         for (int i = 0; i < changes.size(); i++) {
             long rows = i + 1;
-            job.send(changes.get(i)).awaitThat(() -> job.metric("APP.T.numUpserts") >= rows && count("APP.T") == rows);
+            job.send(changes.get(i))
+                    .awaitThat(
+                            () -> job.metric("APP.T.numUpserts") >= rows && count("APP.T") == rows);
         }
 
         finishAndCheck();
@@ -174,7 +207,10 @@ class SchemaChangeUnderXaITCase extends ExactlyOnceTestBase {
     void aRenameAndADropAreReplayedWithoutHarm() {
         Column id = Column.of("id", ColumnType.INTEGER);
         job.manualCheckpoints().allowRestarts(1).start().checkpoint();
-        job.send(insert(List.of(id, Column.of("old", ColumnType.INTEGER)), 1, 10), insert(List.of(id, Column.of("renamed", ColumnType.INTEGER)), 2, 20), insert(List.of(id), 3));
+        job.send(
+                insert(List.of(id, Column.of("old", ColumnType.INTEGER)), 1, 10),
+                insert(List.of(id, Column.of("renamed", ColumnType.INTEGER)), 2, 20),
+                insert(List.of(id), 3));
         job.awaitThat(() -> job.metric("APP.T.numUpserts") == 3);
 
         job.crash().finish();
@@ -187,19 +223,25 @@ class SchemaChangeUnderXaITCase extends ExactlyOnceTestBase {
         workload = Workload.keyedOnly();
         job.set(Db2SinkOptions.SCHEMA_CHANGE_TIMEOUT, Duration.ofSeconds(1)).start();
         sendThroughCheckpoints(1);
-        try (Connection other = db.connect(); Statement statement = other.createStatement()) {
+        try (Connection other = db.connect();
+                Statement statement = other.createStatement()) {
             other.setAutoCommit(false);
             statement.execute("INSERT INTO APP.ACCOUNTS (ID) VALUES (-1)");
             workload.addColumn();
             send(1);
 
-            assertThat(job.awaitFailure()).hasMessageContainingAll("APP.ACCOUNTS", "sink.schema-change.timeout");
+            assertThat(job.awaitFailure())
+                    .hasMessageContainingAll("APP.ACCOUNTS", "sink.schema-change.timeout");
             other.rollback();
         }
     }
 
     private Change insert(List<Column> columns, Object... values) {
-        return workload.model.apply(Change.of(TableSchema.of(TableId.of("app", "t"), columns, List.of("id")), RowKind.INSERT, values));
+        return workload.model.apply(
+                Change.of(
+                        TableSchema.of(TableId.of("app", "t"), columns, List.of("id")),
+                        RowKind.INSERT,
+                        values));
     }
 
     /** Leaves every writer with an open branch. */

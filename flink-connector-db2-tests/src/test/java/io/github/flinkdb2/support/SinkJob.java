@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.support;
 
-import java.util.Comparator;
-
 import io.github.flinkdb2.Db2Sink;
 import io.github.flinkdb2.Db2SinkBuilder;
 import io.github.flinkdb2.change.ChangeDecoder;
@@ -18,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -57,7 +56,8 @@ import org.awaitility.core.ConditionFactory;
  * started again, and always sees the same events: those that {@link FeedDecoder} lists.
  */
 public final class SinkJob implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(Integer.getInteger("test.patience", 120));
+    private static final Duration PATIENCE =
+            Duration.ofSeconds(Integer.getInteger("test.patience", 120));
 
     private final Feed feed = new Feed();
     private final Db2SinkBuilder<Long> sink = Db2Sink.builder();
@@ -267,12 +267,27 @@ public final class SinkJob implements AutoCloseable {
     }
 
     /** Starts a new job from the newest checkpoint that any earlier one has left. */
-public SinkJob restoreLatestCheckpoint() {
- try (Stream<Path> files = Files.find(directory, 3, (file, attributes) -> file.endsWith("_metadata"))) {
-   return restore(files.map(Path::getParent).filter(folder -> folder.getFileName().toString().startsWith("chk-")).max(Comparator.comparingLong(folder -> Long.parseLong(folder.getFileName().toString().substring(4)))).orElseThrow().toString());
- } catch (IOException e) { throw new UncheckedIOException(e); } }
+    public SinkJob restoreLatestCheckpoint() {
+        try (Stream<Path> files =
+                Files.find(directory, 3, (file, attributes) -> file.endsWith("_metadata"))) {
+            return restore(
+                    files.map(Path::getParent)
+                            .filter(folder -> folder.getFileName().toString().startsWith("chk-"))
+                            .max(
+                                    Comparator.comparingLong(
+                                            folder ->
+                                                    Long.parseLong(
+                                                            folder.getFileName()
+                                                                    .toString()
+                                                                    .substring(4))))
+                            .orElseThrow()
+                            .toString());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 
-/** Runs the events sent so far, and these, to their end. */
+    /** Runs the events sent so far, and these, to their end. */
     public SinkJob run(Object... events) {
         return send(events).endInput().start().awaitSuccess();
     }
@@ -393,13 +408,12 @@ public SinkJob restoreLatestCheckpoint() {
     /** Fails the source, and waits for the restart. */
     public SinkJob crash() {
         int before = awaitRunning().restarts();
-        feed.crashDue.set(true); feed.wake();
+        feed.crashDue.set(true);
+        feed.wake();
         return awaitThat(() -> restarts() > before && !feed.crashDue.get()).awaitRunning();
     }
 
-    
-
-public SinkJob awaitRunning() {
+    public SinkJob awaitRunning() {
         return awaitThat(
                 () ->
                         executions()

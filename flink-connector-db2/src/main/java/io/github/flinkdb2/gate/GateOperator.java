@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.gate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.flinkdb2.connect.Session;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.message.Announcement;
 import io.github.flinkdb2.message.Keys;
 import io.github.flinkdb2.message.Message;
 import io.github.flinkdb2.message.Row;
+import io.github.flinkdb2.message.Shape;
 import io.github.flinkdb2.message.Signal;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SinkConfig;
@@ -48,6 +51,11 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
 
         /** Returns null for an element of the host's own, which passes untouched. */
         @Nullable Message unwrap(T element);
+
+        /** The hash by which the stream was partitioned, for a host that has its own shuffle. */
+        default long partitionHash(Row row, Shape shape) {
+            return row.hash();
+        }
     }
 
     private final SinkConfig config;
@@ -108,7 +116,13 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
         int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
         int writers = getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
         for (GateState restored : state.get()) {
-            gate.restore(restored, row -> Keys.writerOf(row.hash(), writers) == subtask);
+            gate.restore(
+                    restored,
+                    row -> {
+                        Shape shape = requireNonNull(restored.shapes.get(row.shapeId()));
+                        long hash = envelope.partitionHash(row, shape);
+                        return Keys.writerOf(hash, writers) == subtask;
+                    });
         }
         state.clear();
         restoredCheckpoint = context.getRestoredCheckpointId().orElse(Signal.NO_CHECKPOINT);

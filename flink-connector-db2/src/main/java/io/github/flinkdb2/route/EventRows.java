@@ -22,10 +22,16 @@ import org.jspecify.annotations.Nullable;
  * two halves of an update, which become a delete and an insert only where the key has changed.
  */
 final class EventRows {
+    private static final String HALF_OF_BAD_UPDATE =
+            "The element after this UPDATE_BEFORE is bad, so the row is left as it was.";
+
     private final List<Row> rows = new ArrayList<>();
     private @Nullable Row before;
     private @Nullable Shape beforeShape;
-    private boolean beforeIsFromThisEvent;
+
+    /** The UPDATE_BEFORE that an earlier element left waiting. */
+    private @Nullable Row carried;
+
     private @Nullable String origin;
     private @Nullable String text;
     private long appends;
@@ -33,7 +39,7 @@ final class EventRows {
     void begin(@Nullable String eventOrigin, @Nullable String eventText) {
         origin = eventOrigin;
         text = eventText;
-        beforeIsFromThisEvent = false;
+        carried = before;
     }
 
     void add(Change change, RowMaker maker) {
@@ -64,7 +70,6 @@ final class EventRows {
         if (change.getKind() == RowKind.UPDATE_BEFORE) {
             before = row;
             beforeShape = shape;
-            beforeIsFromThisEvent = true;
         } else {
             rows.add(row);
         }
@@ -104,21 +109,24 @@ final class EventRows {
         return new Row(shape.id(), hash, op, values, origin, text);
     }
 
-    /** Replaces the event's rows with the news that it is bad. */
-    void reject(String problem) {
+    /**
+     * Replaces the event's rows with the news that it is bad. The first half of an update whose
+     * second half is bad must not delete the row, so it is rejected too.
+     */
+    void reject(String problem, boolean mayBeSecondHalf) {
         rows.clear();
-        // The first half of an update whose second half is bad must not delete the row.
-        if (beforeIsFromThisEvent) {
-            before = null;
+        before = null;
+        if (carried != null) {
+            rows.add(
+                    mayBeSecondHalf
+                            ? rejection(HALF_OF_BAD_UPDATE, carried.origin(), carried.event())
+                            : carried);
         }
-        rows.add(
-                new Row(
-                        0,
-                        Keys.mix(++appends),
-                        Row.Op.REJECT,
-                        new Object[] {problem},
-                        origin,
-                        text));
+        rows.add(rejection(problem, origin, text));
+    }
+
+    private Row rejection(String problem, @Nullable String from, @Nullable String event) {
+        return new Row(0, Keys.mix(++appends), Row.Op.REJECT, new Object[] {problem}, from, event);
     }
 
     boolean awaitsSecondHalf() {

@@ -18,6 +18,9 @@ public final class RouteState {
     /** The last shape of each source table, against which the next shows what has changed. */
     final Map<String, Shape> lastShapes = new LinkedHashMap<>();
 
+    /** Whether this attempt starts from a checkpoint or savepoint. Not stored. */
+    boolean restored;
+
     /** Whether the next checkpoint needs new bytes. */
     boolean changed = true;
 

@@ -38,6 +38,7 @@ public final class RouteStateStore {
                 bytes == null
                         ? new RouteState(context.isRestored() ? RouteState.UNKNOWN_RUN : newRunId)
                         : SimpleVersionedSerialization.readVersionAndDeSerialize(serializer, bytes);
+        state.restored = context.isRestored();
     }
 
     public RouteState state() {

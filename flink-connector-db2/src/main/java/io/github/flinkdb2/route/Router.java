@@ -69,7 +69,7 @@ public final class Router<T> implements AutoCloseable {
         this.rowsOut = out::accept;
         this.database = Database.plain(config);
         Catalog catalog = new Catalog(database);
-        this.saveModes = new SaveModes(config, database, catalog, state.runId);
+        this.saveModes = new SaveModes(config, database, catalog, state.runId, state.restored);
         this.planner = new ShapePlanner(config, catalog, saveModes::beforeFirstWrite);
         this.history = new SchemaHistory(state, config, metrics);
         this.ignoredTruncates = metrics.counter("numIgnoredTruncates");
@@ -92,7 +92,7 @@ public final class Router<T> implements AutoCloseable {
             if (badRows == BadRowPolicy.FAIL) {
                 throw RowProblem.stop(origin, problem.getMessage(), problem.getCause());
             }
-            rows.reject(problem.getMessage());
+            rows.reject(problem.getMessage(), decoded.mayBeSecondHalf());
         }
         decoded.findings.clear();
         rows.sendTo(rowsOut);

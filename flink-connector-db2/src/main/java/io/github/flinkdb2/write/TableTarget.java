@@ -30,10 +30,17 @@ final class TableTarget extends Target {
             int[] key,
             SinkConfig config,
             WriterMetrics metrics) {
-        super(table.name().toString(), placement, key, metrics);
+        super(table.name().toString(), allowedBy(config, placement), key, metrics);
         this.table = table;
         this.sql = new TableSql(this, config);
         this.latestPresent = new boolean[latest.length][table.columns().size()];
+    }
+
+    /** A shape that the gate restored was planned under the options of an earlier run. */
+    private static Placement allowedBy(SinkConfig config, Placement planned) {
+        return planned.order() == Placement.Order.FOLDED && !config.mayFold()
+                ? new Placement(planned.scope(), Placement.Order.PER_KEY)
+                : planned;
     }
 
     @Override
@@ -47,6 +54,8 @@ final class TableTarget extends Target {
             }
         }
         if (statement == null) {
+            // If the form is refused below, the next row must not find the statement of another.
+            latest[op.ordinal()] = null;
             BitSet columns = new BitSet();
             IntStream.range(0, present.length).filter(i -> present[i]).forEach(columns::set);
             if (statements.size() >= MAX_CACHED_STATEMENTS) {
