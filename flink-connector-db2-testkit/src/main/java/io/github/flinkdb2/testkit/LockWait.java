@@ -12,7 +12,7 @@ import java.util.function.BooleanSupplier;
  */
 final class LockWait {
 
-    static final int POLL_MILLIS = 10;
+    static final int POLL_MILLIS = 4;
 
     private final Link link;
     private final long start = System.nanoTime();

@@ -21,7 +21,7 @@ final class Writes {
      * H2 waits briefly at each locked row of a batch, so this bounds how long one holds up an
      * abort.
      */
-    private static final int ROWS_PER_ROUND_TRIP = 250;
+    private static final int ROWS_AMONG_OTHER_WRITERS = 1000;
 
     private final Link link;
     private final Database database;
@@ -57,11 +57,13 @@ final class Writes {
         List<SQLException> errors = new ArrayList<>();
         boolean together =
                 database.storage.location.isServer() || paddedKeys.needsDuplicateCheck(command);
+        int chunk =
+                database.locks.hasOtherWriters(transaction, table.name)
+                        ? ROWS_AMONG_OTHER_WRITERS
+                        : rows.size();
         for (int i = 0; i < rows.size(); i++) {
-            if (together && i % ROWS_PER_ROUND_TRIP == 0) {
-                int[] done =
-                        writeTogether(
-                                rows.subList(i, Math.min(rows.size(), i + ROWS_PER_ROUND_TRIP)));
+            if (together && i % chunk == 0) {
+                int[] done = writeTogether(rows.subList(i, Math.min(rows.size(), i + chunk)));
                 System.arraycopy(done, 0, counts, i, done.length);
             }
             try {
