@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.support;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import org.testcontainers.containers.Container;
 import org.testcontainers.db2.Db2Container;
 
 /**
@@ -18,12 +22,13 @@ public final class Db2Server extends JccDatabase {
                     + " TABSCHEMA NOT LIKE 'SYS%' ORDER BY TYPE DESC";
 
     private static Db2Server instance;
+    private static Db2Container container;
 
     Db2Server(String url, String username, String password) {
         super(url, username, password);
     }
 
-    public static boolean isConfigured() {
+    private static boolean isConfigured() {
         return System.getProperty("db2.url") != null || Boolean.getBoolean("db2.container");
     }
 
@@ -45,11 +50,23 @@ public final class Db2Server extends JccDatabase {
 
     /** Testcontainers removes it when the JVM ends. */
     private static Db2Server startContainer() {
-        Db2Container container =
+        container =
                 new Db2Container(System.getProperty("db2.image", DEFAULT_IMAGE)).acceptLicense();
         container.withPrivilegedMode(true).start();
         return new Db2Server(
                 container.getJdbcUrl(), container.getUsername(), container.getPassword());
+    }
+
+    public static synchronized boolean canRestart() {
+        return container != null;
+    }
+
+    /** Forces the container's connections off, and starts its instance again. */
+    public static synchronized void restart() throws IOException, InterruptedException {
+        Container.ExecResult result =
+                container.execInContainer(
+                        "su", "-", container.getUsername(), "-c", "db2stop force && db2start");
+        assertThat(result.getExitCode()).as(result.getStdout() + result.getStderr()).isZero();
     }
 
     void requireEmpty() {

@@ -2,6 +2,7 @@
 package io.github.flinkdb2.support;
 
 import io.github.flinkdb2.connect.DataSourceProvider;
+import io.github.flinkdb2.connect.SessionFactory;
 import io.github.flinkdb2.testkit.EmbeddedDb2;
 import io.github.flinkdb2.testkit.Rows;
 import java.sql.Connection;
@@ -10,7 +11,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Properties;
-import java.util.ServiceLoader;
 import javax.sql.XAConnection;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
@@ -51,12 +51,7 @@ public class JccDatabase {
         Properties login = new Properties();
         login.setProperty("user", username);
         login.setProperty("password", password);
-        DataSourceProvider provider =
-                ServiceLoader.load(DataSourceProvider.class).stream()
-                        .map(ServiceLoader.Provider::get)
-                        .filter(candidate -> candidate.accepts(url))
-                        .findFirst()
-                        .orElseThrow();
+        DataSourceProvider provider = SessionFactory.providerFor(url, getClass().getClassLoader());
         return provider.createXaDataSource(url, login).getXAConnection();
     }
 
