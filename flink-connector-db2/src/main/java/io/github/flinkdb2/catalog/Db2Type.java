@@ -56,7 +56,12 @@ public final class Db2Type {
         /** Bytes of another code page, of which a character takes at least one. */
         CODE_PAGE_OCTETS,
         CODEUNITS16,
-        CODEUNITS32
+        CODEUNITS32;
+
+        /** The most bytes that one unit takes. */
+        public int maxBytes() {
+            return this == CODEUNITS32 ? 4 : this == CODEUNITS16 ? 2 : 1;
+        }
     }
 
     private final Kind kind;
@@ -133,8 +138,7 @@ public final class Db2Type {
         if (isLarge()) {
             return 316; // The largest LOB descriptor.
         } else if (units != Units.NONE) {
-            int unitBytes = units == Units.CODEUNITS32 ? 4 : units == Units.CODEUNITS16 ? 2 : 1;
-            return length * unitBytes + (isVarying() ? 4 : 0);
+            return length * units.maxBytes() + (isVarying() ? 4 : 0);
         }
         switch (kind) {
             case BOOLEAN:
@@ -159,11 +163,7 @@ public final class Db2Type {
     public ColumnType toColumnType() {
         if (isText()) {
             // The inverse of the mapping for new tables, so that the column is never widened.
-            int characters =
-                    units == Units.OCTETS
-                            ? length / 4
-                            : units == Units.CODEUNITS16 ? length / 2 : length;
-            return isLarge() ? ColumnType.TEXT : ColumnType.string(characters);
+            return isLarge() ? ColumnType.TEXT : ColumnType.string(length * units.maxBytes() / 4);
         } else if (isBinary()) {
             return isLarge() ? ColumnType.BLOB : ColumnType.bytes(length);
         }

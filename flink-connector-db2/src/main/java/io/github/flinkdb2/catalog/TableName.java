@@ -19,8 +19,9 @@ public final class TableName {
         this.name = checkName(name);
     }
 
-    /** Refuses a name that Db2 cannot have. */
-    public static String checkName(String name) {
+    /** Refuses a name that Db2 cannot have, and drops trailing blanks as Db2 does. */
+    public static String checkName(String given) {
+        String name = given.stripTrailing();
         if (name.isBlank() || name.getBytes(StandardCharsets.UTF_8).length > MAX_NAME_BYTES) {
             throw new BadInputException(
                     "The name '"

@@ -11,6 +11,7 @@ import io.github.flinkdb2.options.SinkConfig;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -22,19 +23,31 @@ final class AlterTable {
     private final Db2Table table;
     private final Shape shape;
     private final SinkConfig config;
+    private final boolean rowIsFull;
     private final List<String> statements = new ArrayList<>();
     private long rowBytes;
+    private long keyBytes;
 
-    private AlterTable(Db2Table table, Shape shape, SinkConfig config) {
+    private AlterTable(Db2Table table, Shape shape, SinkConfig config, boolean rowIsFull) {
+        this.rowIsFull = rowIsFull;
         this.table = table;
         this.shape = shape;
         this.config = config;
         this.rowBytes =
                 table.columns().stream().mapToLong(column -> column.type().storedBytes() + 1).sum();
+        this.keyBytes =
+                table.primaryKey().stream()
+                        .mapToLong(name -> table.column(name).orElseThrow().type().storedBytes())
+                        .sum();
     }
 
     static List<String> plan(Db2Table table, Shape shape, SinkConfig config) {
-        return new AlterTable(table, shape, config).plan();
+        return plan(table, shape, config, false);
+    }
+
+    /** Where Db2 has found the row too wide, a string of unknown length is added as a LOB. */
+    static List<String> plan(Db2Table table, Shape shape, SinkConfig config, boolean rowIsFull) {
+        return new AlterTable(table, shape, config, rowIsFull).plan();
     }
 
     private List<String> plan() {
@@ -71,8 +84,10 @@ final class AlterTable {
             return;
         }
         NewColumn column = new NewColumn(table.name(), source, config);
-        if (column.isAdjustable()
-                && rowBytes + column.storedBytes() >= CreateTable.MAX_EXTENDED_ROW_BYTES) {
+        boolean tooWide =
+                (rowIsFull && !column.hasKnownLength())
+                        || rowBytes + column.storedBytes() >= CreateTable.MAX_EXTENDED_ROW_BYTES;
+        if (column.isAdjustable() && tooWide) {
             column.moveOutOfRow();
         }
         rowBytes += column.storedBytes() + 1;
@@ -83,29 +98,22 @@ final class AlterTable {
         if (NewColumn.userTypeOf(table.name(), column.name(), config) != null) {
             return;
         }
-        TypeMapping.widen(column.type(), source.getType())
-                .ifPresent(
-                        wider -> {
-                            int growth = wider.storedBytes() - column.type().storedBytes();
-                            if (rowBytes + growth <= CreateTable.MAX_EXTENDED_ROW_BYTES
-                                    && keyHasRoom(column, growth)) {
-                                rowBytes += growth;
-                                alter("ALTER COLUMN " + column.sql() + " SET DATA TYPE " + wider);
-                            }
-                        });
-    }
-
-    /** A string that was narrowed to fit the key stays so, whatever the page size. */
-    private boolean keyHasRoom(Db2Column column, int growth) {
-        if (!table.primaryKey().contains(column.name())
-                || column.type().units() == Db2Type.Units.NONE) {
-            return true;
+        boolean inKey = table.primaryKey().contains(column.name());
+        Db2Type current = column.type();
+        long room = CreateTable.MAX_EXTENDED_ROW_BYTES - rowBytes;
+        // Only the smallest page's key limit is sure to hold, wherever the table is.
+        if (inKey && current.units() != Db2Type.Units.NONE) {
+            room = Math.min(room, CreateTable.maxKeyBytes(CreateTable.SMALLEST_PAGE) - keyBytes);
         }
-        int keyBytes =
-                table.primaryKey().stream()
-                        .mapToInt(name -> table.column(name).orElseThrow().type().storedBytes())
-                        .sum();
-        return keyBytes + growth <= CreateTable.maxKeyBytes(CreateTable.SMALLEST_PAGE);
+        Optional<Db2Type> wider = TypeMapping.widen(current, source.getType(), room);
+        // A day and its midnight are hashed apart, so they would reach different writers.
+        if (wider.isEmpty() || (inKey && current.kind() == Db2Type.Kind.DATE)) {
+            return;
+        }
+        int growth = wider.get().storedBytes() - current.storedBytes();
+        rowBytes += growth;
+        keyBytes += inKey ? growth : 0;
+        alter("ALTER COLUMN " + column.sql() + " SET DATA TYPE " + wider.get());
     }
 
     private void dropNotNull(Db2Column column) {

@@ -6,6 +6,7 @@ import io.github.flinkdb2.catalog.Db2Type.Kind;
 import io.github.flinkdb2.catalog.Db2Type.Units;
 import io.github.flinkdb2.change.ColumnType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The Db2 type for a source type, and the wider type for a column that has become too narrow. */
@@ -17,6 +18,28 @@ final class TypeMapping {
     private static final Db2Type DECFLOAT = Db2Type.of(Kind.DECFLOAT, 34, 0);
     private static final List<Kind> INTEGERS = List.of(Kind.SMALLINT, Kind.INTEGER, Kind.BIGINT);
     private static final List<Integer> INTEGER_DIGITS = List.of(5, 10, 19);
+
+    /** A fixed-length string grows as a varying one, which has no low limit and does not pad. */
+    private static final Map<Kind, Kind> GROWS_AS =
+            Map.of(
+                    Kind.CHARACTER,
+                    Kind.VARCHAR,
+                    Kind.VARCHAR,
+                    Kind.VARCHAR,
+                    Kind.GRAPHIC,
+                    Kind.VARGRAPHIC,
+                    Kind.VARGRAPHIC,
+                    Kind.VARGRAPHIC,
+                    Kind.BINARY,
+                    Kind.VARBINARY,
+                    Kind.VARBINARY,
+                    Kind.VARBINARY,
+                    Kind.CLOB,
+                    Kind.CLOB,
+                    Kind.DBCLOB,
+                    Kind.DBCLOB,
+                    Kind.BLOB,
+                    Kind.BLOB);
 
     private TypeMapping() {}
 
@@ -63,8 +86,12 @@ final class TypeMapping {
                 type.isBinary() ? Kind.BLOB : Kind.CLOB, lengthKnown ? type.length() : LOB_BYTES);
     }
 
-    /** A wider type that Db2 can change the column to in place, if the source's type needs one. */
-    static Optional<Db2Type> widen(Db2Type current, ColumnType source) {
+    /**
+     * A wider type that Db2 can change the column to in place, if the source's type needs one.
+     *
+     * @param room is the most bytes that a string in the row may grow by
+     */
+    static Optional<Db2Type> widen(Db2Type current, ColumnType source, long room) {
         if (source.getKind() == ColumnType.Kind.NULL) {
             return Optional.empty();
         }
@@ -72,15 +99,31 @@ final class TypeMapping {
         Db2Type wider = current;
         if (isExact(current)) {
             wider = widenExact(current, needed);
+        } else if (current.kind() == Kind.DECFLOAT) {
+            wider =
+                    current.length() < DECFLOAT.length() && needsOver16Digits(needed)
+                            ? DECFLOAT
+                            : current;
+        } else if (current.kind() == Kind.DATE && needed.kind() == Kind.TIMESTAMP) {
+            wider = needed;
         } else if (current.kind() == Kind.REAL && needed.kind() == Kind.DOUBLE) {
             wider = needed;
         } else if (current.kind() == Kind.TIMESTAMP && needed.kind() == Kind.TIMESTAMP) {
             wider = needed.scale() > current.scale() ? needed : current;
-        } else if ((current.isText() && needed.isText())
-                || (current.isBinary() && needed.isBinary())) {
-            wider = widenString(current, needed);
+        } else if (areBothTextOrBothBinary(current, needed)) {
+            wider = widenString(current, needed, room);
         }
         return wider == current ? Optional.empty() : Optional.of(wider);
+    }
+
+    private static boolean areBothTextOrBothBinary(Db2Type one, Db2Type other) {
+        return (one.isText() && other.isText()) || (one.isBinary() && other.isBinary());
+    }
+
+    private static boolean needsOver16Digits(Db2Type type) {
+        return isExact(type)
+                ? wholeDigits(type) + type.scale() > 16
+                : type.kind() == Kind.DECFLOAT || type.kind() == Kind.DOUBLE;
     }
 
     private static Db2Type widenExact(Db2Type current, Db2Type needed) {
@@ -105,24 +148,18 @@ final class TypeMapping {
     }
 
     /** A VARCHAR cannot become a LOB in place, so it stops at its own limit. */
-    private static Db2Type widenString(Db2Type current, Db2Type needed) {
-        int bytesPerUnit =
-                current.units() == Units.CODEUNITS32
-                        ? 4
-                        : current.units() == Units.CODEUNITS16 ? 2 : 1;
-        boolean lob =
-                current.kind() == Kind.CLOB
-                        || current.kind() == Kind.DBCLOB
-                        || current.kind() == Kind.BLOB;
-        int length =
-                (lob ? needed.length() : Math.min(needed.length(), Db2Type.MAX_VARCHAR_BYTES))
-                        / bytesPerUnit;
-        if (length <= current.length()) {
+    private static Db2Type widenString(Db2Type current, Db2Type needed, long room) {
+        Kind kind = GROWS_AS.get(current.kind());
+        if (kind == null) {
             return current;
-        } else if (current.kind() == Kind.CHARACTER) {
-            return current.with(Kind.VARCHAR, length);
         }
-        return lob || current.isVarying() ? current.with(current.kind(), length) : current;
+        long bytes = needed.length();
+        if (!current.isLarge()) {
+            long withinRoom = current.storedBytes() + room - current.with(kind, 0).storedBytes();
+            bytes = Math.min(bytes, Math.min(withinRoom, Db2Type.MAX_VARCHAR_BYTES));
+        }
+        int length = (int) (bytes / current.units().maxBytes());
+        return length > current.length() ? current.with(kind, length) : current;
     }
 
     private static Db2Type decimal(long wholeDigits, int scale) {

@@ -3,6 +3,7 @@ package io.github.flinkdb2.route;
 
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.change.ColumnType.Kind;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.message.Shape;
@@ -10,6 +11,7 @@ import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
 import io.github.flinkdb2.options.SinkConfig;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -23,6 +25,20 @@ import org.slf4j.LoggerFactory;
 /** Notes how each source table has changed, and reports what the sink does not follow. */
 final class SchemaHistory {
     private static final Logger LOG = LoggerFactory.getLogger(SchemaHistory.class);
+
+    /** Columns are widened only within these. */
+    private static final List<Set<Kind>> FAMILIES =
+            List.of(
+                    Set.of(
+                            Kind.SMALLINT,
+                            Kind.INTEGER,
+                            Kind.BIGINT,
+                            Kind.DECIMAL,
+                            Kind.REAL,
+                            Kind.DOUBLE),
+                    Set.of(Kind.STRING, Kind.TEXT),
+                    Set.of(Kind.BYTES, Kind.BLOB),
+                    Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT));
 
     private final RouteState state;
     private final SchemaChangeBehavior behavior;
@@ -49,10 +65,12 @@ final class SchemaHistory {
                             .collect(Collectors.toMap(Column::getName, Function.identity()));
             for (Column before : last.columns()) {
                 Column now = current.get(before.getName());
-                if (before.getType().getKind() == ColumnType.Kind.NULL) {
+                if (before.getType().getKind() == Kind.NULL) {
                     continue;
                 } else if (now == null && !droppedInDb2.test(before.getName())) {
                     reportDropped(shape, before.getName());
+                } else if (now != null && !areOfOneFamily(before.getType(), now.getType())) {
+                    reportRetyped(shape, before, now);
                 }
                 if (now == null
                         || !now.getType().equals(before.getType())
@@ -77,6 +95,29 @@ final class SchemaHistory {
     void forget(TableId source) {
         state.lastShapes.remove(source.toString());
         state.changed = true;
+    }
+
+    private static boolean areOfOneFamily(ColumnType before, ColumnType now) {
+        return before.getKind() == now.getKind()
+                || now.getKind() == Kind.NULL
+                || FAMILIES.stream()
+                        .anyMatch(
+                                family ->
+                                        family.contains(before.getKind())
+                                                && family.contains(now.getKind()));
+    }
+
+    private void reportRetyped(Shape shape, Column before, Column now) {
+        ignoredChanges.inc();
+        LOG.warn(
+                "The column {} of {} has changed from {} to {}. The sink does not follow that:"
+                    + " values are converted to the column's type in {}, and those that do not fit"
+                    + " are bad rows.",
+                now.getName(),
+                shape.source(),
+                before.getType(),
+                now.getType(),
+                shape.table());
     }
 
     private void reportDropped(Shape shape, String column) {

@@ -127,7 +127,7 @@ public final class ShapePlanner {
         }
         List<Column> columns = new ArrayList<>();
         schema.getColumns()
-                .forEach(column -> columns.add(column.withName(config.cased(column.getName()))));
+                .forEach(column -> columns.add(column.withName(nameInDb2(column.getName()))));
         metadata.forEach(column -> columns.add(column.column(config)));
         Set<String> seen = new HashSet<>();
         for (Column column : columns) {
@@ -144,6 +144,10 @@ public final class ShapePlanner {
         return columns;
     }
 
+    private String nameInDb2(String column) {
+        return TableName.checkName(config.cased(column));
+    }
+
     /** The key from the configuration, else from the source. */
     private List<String> sourceKey(TableSchema schema) {
         List<String> named =
@@ -153,7 +157,7 @@ public final class ShapePlanner {
                         .findFirst()
                         .orElse(schema.getPrimaryKey());
         Set<String> key = new LinkedHashSet<>();
-        named.forEach(name -> key.add(config.cased(name)));
+        named.forEach(name -> key.add(nameInDb2(name)));
         if (!key.isEmpty() && config.get(Db2SinkOptions.SOURCE_TABLE_IN_KEY)) {
             key.add(MetadataColumn.SOURCE_TABLE.column(config).getName());
         }
