@@ -24,6 +24,7 @@
         <module>flink-connector-db2-tests</module>
         <module>flink-sql-connector-db2</module>
         <module>flink-cdc-db2-pipeline</module>
+        <module>examples</module>
     </modules>
 
     <properties>
