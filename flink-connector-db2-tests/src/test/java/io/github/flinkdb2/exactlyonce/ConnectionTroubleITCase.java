@@ -183,7 +183,7 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
                 .awaitThat(() -> job.restarts() >= 30)
                 .cancel();
 
-        assertThat(peak.get()).isBetween(1, 2 * 3 + 1);
+        assertThat(peak.get()).isBetween(1, 2 * 4 + 1);
         assertNothingIsLeft();
     }
 }

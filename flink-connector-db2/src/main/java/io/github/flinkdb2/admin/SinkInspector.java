@@ -9,6 +9,7 @@ import io.github.flinkdb2.ddl.TableKeeper;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.message.Shape;
 import io.github.flinkdb2.message.Signal;
+import io.github.flinkdb2.message.Start;
 import io.github.flinkdb2.message.Values;
 import io.github.flinkdb2.options.SinkConfig;
 import io.github.flinkdb2.route.ShapePlanner;
@@ -18,6 +19,8 @@ import io.github.flinkdb2.xa.Branches;
 import io.github.flinkdb2.xa.Coordinator;
 import io.github.flinkdb2.xa.Db2Committable;
 import java.util.List;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.IOUtils;
@@ -90,7 +93,12 @@ public final class SinkInspector implements AutoCloseable {
      */
     public void checkXa() {
         try (Database first = Database.xa(config)) {
-            Branches branches = new Branches(config, first, 0, 1);
+            Branches branches =
+                    new Branches(
+                            config,
+                            first,
+                            new Start(UUID.randomUUID(), Signal.NO_CHECKPOINT, Set.of()),
+                            0);
             branches.useMarkers(catalog, new TableKeeper(config, plain, catalog, true));
             try {
                 branches.enlist();

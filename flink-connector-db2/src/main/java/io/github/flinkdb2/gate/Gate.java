@@ -9,11 +9,13 @@ import io.github.flinkdb2.message.Placement;
 import io.github.flinkdb2.message.Row;
 import io.github.flinkdb2.message.Shape;
 import io.github.flinkdb2.message.Signal;
+import io.github.flinkdb2.message.Start;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -29,6 +31,8 @@ final class Gate {
     private final Consumer<Message> writer;
     private final Map<Long, Shape> shapes = new HashMap<>();
     private final Set<Long> announced = new HashSet<>();
+    private final UUID attempt = UUID.randomUUID();
+    private final Set<UUID> restoredAttempts = new HashSet<>();
     private final HeldRows held = new HeldRows();
     private LockedKeys locked = new LockedKeys();
 
@@ -39,6 +43,9 @@ final class Gate {
     }
 
     void restore(GateState state, Predicate<Row> isOwn) {
+        if (state.attempt != null) {
+            restoredAttempts.add(state.attempt);
+        }
         for (Row row : state.rows) {
             if (isOwn.test(row)) {
                 Shape shape = requireNonNull(state.shapes.get(row.shapeId()));
@@ -49,12 +56,12 @@ final class Gate {
     }
 
     GateState snapshot() {
-        return new GateState(shapes, held.all());
+        return new GateState(guarding ? attempt : null, shapes, held.all());
     }
 
     /** Gives the writer the restored rows, ahead of any newer one. */
     void start(long restoredCheckpoint) {
-        writer.accept(new Signal(Signal.Kind.STARTED, restoredCheckpoint));
+        writer.accept(new Start(attempt, restoredCheckpoint, restoredAttempts));
         List.copyOf(shapes.values()).forEach(this::announce);
         release();
     }

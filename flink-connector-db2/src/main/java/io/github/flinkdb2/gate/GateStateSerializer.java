@@ -12,6 +12,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
@@ -28,6 +30,7 @@ final class GateStateSerializer implements SimpleVersionedSerializer<GateState> 
     @Override
     public byte[] serialize(GateState state) throws IOException {
         DataOutputSerializer out = new DataOutputSerializer(256);
+        out.writeUTF(Objects.toString(state.attempt, ""));
         Map<Long, Integer> numbers = new LinkedHashMap<>();
         state.rows.forEach(row -> numbers.putIfAbsent(row.shapeId(), numbers.size()));
         out.writeInt(numbers.size());
@@ -48,11 +51,16 @@ final class GateStateSerializer implements SimpleVersionedSerializer<GateState> 
             throw MessageFormat.unknownVersion("gate's state", version);
         }
         DataInputDeserializer in = new DataInputDeserializer(bytes);
+        String attempt = in.readUTF();
         List<Shape> shapes = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             shapes.add(MessageFormat.readShape(in));
         }
-        GateState state = new GateState(new HashMap<>(), new ArrayList<>());
+        GateState state =
+                new GateState(
+                        attempt.isEmpty() ? null : UUID.fromString(attempt),
+                        new HashMap<>(),
+                        new ArrayList<>());
         for (int left = in.readInt(); left > 0; left--) {
             Shape shape = shapes.get(in.readInt());
             Row row = MessageFormat.readRow(shape.id(), 0, in);

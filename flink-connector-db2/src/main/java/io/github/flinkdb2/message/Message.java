@@ -3,6 +3,6 @@ package io.github.flinkdb2.message;
 
 import org.apache.flink.annotation.Internal;
 
-/** A {@link Row}, or an {@link Announcement} or {@link Signal} that keeps its place among rows. */
+/** A {@link Row}, or news for the writer that keeps its place among the rows. */
 @Internal
 public interface Message {}

@@ -11,8 +11,7 @@ public final class Signal implements Message {
 
     /** The events that a writer hears of. */
     public enum Kind {
-        /** The first message of an attempt, with the restored checkpoint. */
-        STARTED,
+
         /** The checkpoint's barrier follows. */
         BARRIER,
         COMPLETED,

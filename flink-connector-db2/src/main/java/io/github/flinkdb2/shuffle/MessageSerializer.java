@@ -6,7 +6,13 @@ import io.github.flinkdb2.message.Message;
 import io.github.flinkdb2.message.MessageFormat;
 import io.github.flinkdb2.message.Row;
 import io.github.flinkdb2.message.Signal;
+import io.github.flinkdb2.message.Start;
+import java.io.DataInput;
+import java.io.DataOutput;
 import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.UUID;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
@@ -23,6 +29,7 @@ public final class MessageSerializer extends TypeSerializerSingleton<Message> {
     private static final int ROW = 0;
     private static final int ANNOUNCEMENT = 1;
     private static final int SIGNAL = 2;
+    private static final int START = 3;
 
     private MessageSerializer() {}
 
@@ -37,6 +44,9 @@ public final class MessageSerializer extends TypeSerializerSingleton<Message> {
         } else if (message instanceof Announcement) {
             out.writeByte(ANNOUNCEMENT);
             MessageFormat.writeShape(((Announcement) message).shape(), out);
+        } else if (message instanceof Start) {
+            out.writeByte(START);
+            writeStart((Start) message, out);
         } else {
             out.writeByte(SIGNAL);
             out.writeUTF(((Signal) message).kind().name());
@@ -51,6 +61,8 @@ public final class MessageSerializer extends TypeSerializerSingleton<Message> {
                 return MessageFormat.readRow(in.readLong(), in.readLong(), in);
             case ANNOUNCEMENT:
                 return new Announcement(MessageFormat.readShape(in), 0);
+            case START:
+                return readStart(in);
             default:
                 return new Signal(Signal.Kind.valueOf(in.readUTF()), in.readLong());
         }
@@ -61,6 +73,25 @@ public final class MessageSerializer extends TypeSerializerSingleton<Message> {
         return deserialize(in);
     }
 
+    private static void writeStart(Start start, DataOutput out) throws IOException {
+        out.writeUTF(start.attempt().toString());
+        out.writeLong(start.restoredCheckpoint());
+        out.writeInt(start.restoredAttempts().size());
+        for (UUID attempt : start.restoredAttempts()) {
+            out.writeUTF(attempt.toString());
+        }
+    }
+
+    private static Start readStart(DataInput in) throws IOException {
+        UUID attempt = UUID.fromString(in.readUTF());
+        long restoredCheckpoint = in.readLong();
+        Set<UUID> restoredAttempts = new HashSet<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            restoredAttempts.add(UUID.fromString(in.readUTF()));
+        }
+        return new Start(attempt, restoredCheckpoint, restoredAttempts);
+    }
+
     @Override
     public boolean isImmutableType() {
         return true;
@@ -68,7 +99,7 @@ public final class MessageSerializer extends TypeSerializerSingleton<Message> {
 
     @Override
     public Message createInstance() {
-        return new Signal(Signal.Kind.STARTED, Signal.NO_CHECKPOINT);
+        return new Signal(Signal.Kind.BARRIER, Signal.NO_CHECKPOINT);
     }
 
     @Override

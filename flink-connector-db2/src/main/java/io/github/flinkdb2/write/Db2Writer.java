@@ -12,6 +12,7 @@ import io.github.flinkdb2.message.Message;
 import io.github.flinkdb2.message.Row;
 import io.github.flinkdb2.message.Shape;
 import io.github.flinkdb2.message.Signal;
+import io.github.flinkdb2.message.Start;
 import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SinkConfig;
@@ -27,6 +28,7 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.metrics.Gauge;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -65,7 +67,13 @@ public final class Db2Writer implements CommittingSinkWriter<Message, Db2Committ
     public Db2Writer(SinkConfig config, WriterInitContext context) {
         this.config = config;
         this.metrics = new WriterMetrics(context.metricGroup());
-        this.db2 = new WriterConnections(config, context);
+        this.db2 =
+                new WriterConnections(
+                        config,
+                        context.getTaskInfo().getIndexOfThisSubtask(),
+                        context.getTaskInfo().getNumberOfParallelSubtasks());
+        context.metricGroup()
+                .gauge("oldestPreparedBranchAgeMs", (Gauge<Long>) db2::oldestPreparedAgeMillis);
         this.io = new IoThread(context.getMailboxExecutor(), this::judge);
         this.targets =
                 new Targets(
@@ -88,8 +96,18 @@ public final class Db2Writer implements CommittingSinkWriter<Message, Db2Committ
             add((Row) message);
         } else if (message instanceof Announcement) {
             targets.announce(((Announcement) message).shape());
+        } else if (message instanceof Start) {
+            start((Start) message);
         } else {
             handle((Signal) message);
+        }
+    }
+
+    private void start(Start start) {
+        io.run(() -> db2.start(start));
+        if (config.get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.DEAD_LETTER) {
+            Map.Entry<Shape, Db2Table> table = io.await(io.submit(db2::ensureDeadLetterTable));
+            badRows.setDeadLetterTable(targets.bindAlone(table.getKey(), table.getValue()));
         }
     }
 
@@ -126,22 +144,13 @@ public final class Db2Writer implements CommittingSinkWriter<Message, Db2Committ
     private void handle(Signal signal) {
         long checkpoint = signal.checkpoint();
         switch (signal.kind()) {
-            case STARTED:
-                barrier = checkpoint;
-                io.run(() -> db2.transactions.start(checkpoint));
-                if (config.get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.DEAD_LETTER) {
-                    Map.Entry<Shape, Db2Table> table =
-                            io.await(io.submit(db2::ensureDeadLetterTable));
-                    badRows.setDeadLetterTable(targets.bindAlone(table.getKey(), table.getValue()));
-                }
-                break;
             case BARRIER:
                 barrier = checkpoint;
                 prepareDue = true;
                 break;
             case COMPLETED:
                 replaying = false;
-                io.run(() -> db2.transactions.completed(checkpoint));
+                io.run(() -> db2.transactions().completed(checkpoint));
                 break;
             default:
                 send();
@@ -184,7 +193,7 @@ public final class Db2Writer implements CommittingSinkWriter<Message, Db2Committ
                 io.run(
                         () -> {
                             long start = System.nanoTime();
-                            db2.transactions.write(flush);
+                            db2.transactions().write(flush);
                             flush.record(metrics);
                             metrics.flushed(bytes, System.nanoTime() - start);
                         });
@@ -206,7 +215,7 @@ public final class Db2Writer implements CommittingSinkWriter<Message, Db2Committ
         checkState(prepareDue, "The gate did not tell the writer of the checkpoint.");
         prepareDue = false;
         long checkpoint = barrier;
-        return io.await(io.submit(() -> db2.transactions.prepare(checkpoint)));
+        return io.await(io.submit(() -> db2.transactions().prepare(checkpoint)));
     }
 
     /**

@@ -7,9 +7,6 @@ import java.util.List;
 /** How a writer's flushes become durable: one for each guarantee. I/O thread only. */
 interface Transactions {
 
-    /** Cleans up after earlier attempts. */
-    void start(long restoredCheckpoint);
-
     void write(Flush flush);
 
     /** Ends the transaction that belongs to the checkpoint, and returns what is left to commit. */

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.write;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.flinkdb2.catalog.Catalog;
 import io.github.flinkdb2.catalog.Db2Table;
 import io.github.flinkdb2.catalog.NameTemplate;
@@ -9,49 +11,71 @@ import io.github.flinkdb2.ddl.TableKeeper;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.message.Shape;
+import io.github.flinkdb2.message.Start;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SinkConfig;
 import io.github.flinkdb2.xa.Branches;
+import io.github.flinkdb2.xa.Recovery;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.apache.flink.metrics.Gauge;
 import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
- * All that a writer does in Db2, over two connections: one for rows, and one for the catalog and
- * DDL. Only the I/O thread uses it, unless a method says otherwise.
+ * All that a writer does in Db2, over three connections: one for rows, one for the catalog and DDL,
+ * and one to watch branches in doubt. Only the I/O thread uses it, unless a method says otherwise.
  */
 final class WriterConnections {
-    final Transactions transactions;
-
     private final SinkConfig config;
+    private final int subtask;
+    private final int parallelism;
     private final Database rows;
     private final Database tables;
+    private final Database watch;
     private final Catalog catalog;
     private final TableKeeper keeper;
 
-    WriterConnections(SinkConfig config, WriterInitContext context) {
-        int subtask = context.getTaskInfo().getIndexOfThisSubtask();
-        int parallelism = context.getTaskInfo().getNumberOfParallelSubtasks();
+    private @Nullable Transactions transactions;
+    private volatile @Nullable Branches branches;
+
+    WriterConnections(SinkConfig config, int subtask, int parallelism) {
         this.config = config;
+        this.subtask = subtask;
+        this.parallelism = parallelism;
         this.rows = config.isExactlyOnce() ? Database.xa(config) : Database.plain(config);
         this.tables = Database.plain(config);
+        this.watch = Database.xa(config);
         this.catalog = new Catalog(tables);
         this.keeper = new TableKeeper(config, tables, catalog, subtask == 0);
-        if (config.isExactlyOnce()) {
-            Branches branches = new Branches(config, rows, subtask, parallelism);
-            context.metricGroup()
-                    .gauge(
-                            "oldestPreparedBranchAgeMs",
-                            (Gauge<Long>) branches::oldestPreparedAgeMillis);
-            this.transactions =
-                    new XaTransactions(
-                            config, rows, branches, () -> branches.useMarkers(catalog, keeper));
-        } else {
-            this.transactions = new LocalTransactions(config, rows, subtask, parallelism);
+    }
+
+    void start(Start start) {
+        Recovery recovery = new Recovery(config, watch, start, subtask, parallelism);
+        // An at-least-once sink may follow an exactly-once run of itself.
+        if (config.find(Db2SinkOptions.URL).isPresent() || config.xaDataSource() != null) {
+            recovery.atStart();
         }
+        if (config.isExactlyOnce()) {
+            Branches own = new Branches(config, rows, start, subtask);
+            own.useMarkers(catalog, keeper);
+            branches = own;
+            transactions = new XaTransactions(config, rows, own, recovery);
+        } else {
+            watch.close();
+            transactions = new LocalTransactions(rows);
+        }
+    }
+
+    Transactions transactions() {
+        return requireNonNull(transactions, "The gate did not start the writer.");
+    }
+
+    /** Any thread may ask. */
+    long oldestPreparedAgeMillis() {
+        Branches own = branches;
+        return own == null ? 0 : own.oldestPreparedAgeMillis();
     }
 
     /** Any thread may ask. */
@@ -78,7 +102,8 @@ final class WriterConnections {
                         shape,
                         () ->
                                 rolledBack.set(
-                                        !transactions.tryCommitEarly() && transactions.rollBack()));
+                                        !transactions().tryCommitEarly()
+                                                && transactions().rollBack()));
         if (rolledBack.get()) {
             throw new Db2SinkException(
                     "The table "
@@ -92,7 +117,7 @@ final class WriterConnections {
 
     /** Commits now, for DDL that older rows would not fit. */
     void unlock() {
-        if (!transactions.tryCommitEarly()) {
+        if (!transactions().tryCommitEarly()) {
             throw new BadInputException(
                     "A table or column is to be dropped, renamed or emptied while rows wait for a"
                             + " checkpoint, and they may not be committed early. Set"
@@ -104,21 +129,21 @@ final class WriterConnections {
 
     /** Any thread may call this. */
     void stopRetrying() {
-        rows.stopRetrying();
-        tables.stopRetrying();
+        List.of(rows, tables, watch).forEach(Database::stopRetrying);
     }
 
     /** Any thread may call this. */
     void abort() {
-        rows.abort();
-        tables.abort();
+        List.of(rows, tables, watch).forEach(Database::abort);
     }
 
     void close() {
         try {
-            transactions.rollBack();
+            if (transactions != null) {
+                transactions.rollBack();
+            }
         } finally {
-            IOUtils.closeAllQuietly(rows, tables);
+            IOUtils.closeAllQuietly(rows, tables, watch);
         }
     }
 }

@@ -7,29 +7,25 @@ import io.github.flinkdb2.error.SqlFailure;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.EarlyCommit;
 import io.github.flinkdb2.options.SinkConfig;
+import io.github.flinkdb2.xa.BranchId;
 import io.github.flinkdb2.xa.Branches;
 import io.github.flinkdb2.xa.Db2Committable;
+import io.github.flinkdb2.xa.Recovery;
 import java.util.List;
+import java.util.Set;
 
 /** Exactly-once: all flushes between two barriers share one XA branch. */
 final class XaTransactions implements Transactions {
     private final SinkConfig config;
     private final Database database;
     private final Branches branches;
-    private final Runnable ensureMarkerTable;
+    private final Recovery recovery;
 
-    XaTransactions(
-            SinkConfig config, Database database, Branches branches, Runnable ensureMarkerTable) {
+    XaTransactions(SinkConfig config, Database database, Branches branches, Recovery recovery) {
         this.config = config;
         this.database = database;
         this.branches = branches;
-        this.ensureMarkerTable = ensureMarkerTable;
-    }
-
-    @Override
-    public void start(long restoredCheckpoint) {
-        branches.recover(restoredCheckpoint);
-        ensureMarkerTable.run();
+        this.recovery = recovery;
     }
 
     @Override
@@ -70,7 +66,12 @@ final class XaTransactions implements Transactions {
 
     @Override
     public void completed(long checkpoint) {
-        branches.completed(checkpoint);
+        Set<BranchId> due = branches.preparedUpTo(checkpoint);
+        if (!due.isEmpty()) {
+            recovery.awaitCommit(due::contains);
+            branches.forget(due);
+        }
+        recovery.afterCompletion(checkpoint);
     }
 
     @Override

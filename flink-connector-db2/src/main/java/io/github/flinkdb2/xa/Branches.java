@@ -10,15 +10,17 @@ import io.github.flinkdb2.connect.Database;
 import io.github.flinkdb2.connect.Session;
 import io.github.flinkdb2.ddl.TableKeeper;
 import io.github.flinkdb2.error.SqlFailure;
+import io.github.flinkdb2.message.Start;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SinkConfig;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import org.apache.flink.annotation.Internal;
@@ -33,14 +35,13 @@ import org.slf4j.LoggerFactory;
 @Internal
 public final class Branches {
     private static final Logger LOG = LoggerFactory.getLogger(Branches.class);
-    private static final int COMPLETIONS_BETWEEN_SCANS = 64;
 
     private final SinkConfig config;
     private final Database database;
     private final Coordinator coordinator;
-    private final UUID attempt = UUID.randomUUID();
+    private final UUID attempt;
     private final int subtask;
-    private final OrphanRule orphans;
+
     private final Queue<Prepared> prepared = new ConcurrentLinkedQueue<>();
 
     private @Nullable TableName markerTable;
@@ -48,22 +49,14 @@ public final class Branches {
     private long sequence;
     private long lastMarker = Db2Committable.NO_MARKER;
     private long tag;
-    private long completedCheckpoint;
-    private long completions;
-    private boolean scanDue;
 
-    public Branches(SinkConfig config, Database database, int subtask, int parallelism) {
+    public Branches(SinkConfig config, Database database, Start start, int subtask) {
         this.config = config;
         this.database = database;
         this.coordinator = new Coordinator(config, database);
+        this.attempt = start.attempt();
         this.subtask = subtask;
-        this.orphans = new OrphanRule(attempt, subtask, parallelism);
-    }
-
-    /** Rolls back what earlier attempts left. */
-    public void recover(long restoredCheckpoint) {
-        tag = restoredCheckpoint;
-        rollBackOrphans(branch -> orphans.isOrphanAtStart(branch, restoredCheckpoint));
+        this.tag = start.restoredCheckpoint();
     }
 
     /** Makes sure of the marker table, unless markers are turned off. */
@@ -124,10 +117,6 @@ public final class Branches {
     public Optional<Db2Committable> prepare(long checkpoint) {
         Optional<Db2Committable> committable = prepareOpen(checkpoint);
         tag = checkpoint;
-        if (scanDue) {
-            scanDue = false;
-            rollBackOrphans(branch -> orphans.isOrphanLater(branch, completedCheckpoint));
-        }
         return committable;
     }
 
@@ -162,12 +151,16 @@ public final class Branches {
         return Optional.of(committable);
     }
 
-    public void completed(long checkpoint) {
-        prepared.removeIf(branch -> branch.checkpoint <= checkpoint);
-        completedCheckpoint = checkpoint;
-        completions++;
-        // A dying attempt is soon gone, so the scans thin out.
-        scanDue |= Long.bitCount(completions) == 1 || completions % COMPLETIONS_BETWEEN_SCANS == 0;
+    /** The branches that the completion of this checkpoint has committed, or soon will. */
+    public Set<BranchId> preparedUpTo(long checkpoint) {
+        return prepared.stream()
+                .filter(branch -> branch.checkpoint <= checkpoint)
+                .map(branch -> branch.committable.branch)
+                .collect(Collectors.toSet());
+    }
+
+    public void forget(Set<BranchId> committed) {
+        prepared.removeIf(branch -> committed.contains(branch.committable.branch));
     }
 
     public boolean holdsLocks() {
@@ -218,16 +211,6 @@ public final class Branches {
         return oldest == null
                 ? 0
                 : TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - oldest.sinceNanos);
-    }
-
-    private void rollBackOrphans(Predicate<BranchId> isOrphan) {
-        for (BranchId branch : coordinator.inDoubt()) {
-            // Once this attempt is stopped, the list may hold its successor's branches.
-            if (isOrphan.test(branch) && !database.isStopping()) {
-                LOG.info("Rolling back the branch {}, which no checkpoint holds.", branch);
-                coordinator.rollBack(branch);
-            }
-        }
     }
 
     private static final class Open {

@@ -39,13 +39,17 @@ public final class Coordinator {
     /** The prepared branches that have the sink's prefix. */
     public List<BranchId> inDoubt() {
         String prefix = config.get(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX);
+        return inDoubtOfAnySink().stream()
+                .filter(branch -> branch.prefix().equals(prefix))
+                .collect(Collectors.toList());
+    }
+
+    Set<BranchId> inDoubtOfAnySink() {
         return database.call(
                 "Listing the branches in doubt",
                 session -> {
                     try {
-                        return recover(session).stream()
-                                .filter(branch -> branch.prefix().equals(prefix))
-                                .collect(Collectors.toList());
+                        return recover(session);
                     } catch (XAException e) {
                         throw XaErrors.toSql(e);
                     }
