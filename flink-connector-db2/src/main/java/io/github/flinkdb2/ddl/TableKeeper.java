@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -80,11 +81,13 @@ public final class TableKeeper {
                         ? Duration.ZERO
                         : Collections.min(List.of(FIRST_WRITERS_HEAD_START, limit.dividedBy(2)));
         boolean holdsLocks = true;
+        AtomicBoolean rowIsFull = new AtomicBoolean();
         Db2SinkException blocked = null;
         for (int round = 0; ; round++) {
             Optional<Db2Table> table = catalog.read(shape.table());
             List<String> alterations =
-                    table.map(existing -> alterations(existing, shape)).orElse(List.of());
+                    table.map(existing -> alterations(existing, shape, rowIsFull.get()))
+                            .orElse(List.of());
             if (table.isPresent() && alterations.isEmpty() && !needsReorg(shape.table())) {
                 return table;
             }
@@ -109,6 +112,9 @@ public final class TableKeeper {
                                     Math.min(10L << Math.min(round, 10), MAX_PAUSE_MILLIS)));
                 }
             } catch (Db2SinkException e) {
+                if (isRowTooWide(e) && !rowIsFull.getAndSet(true)) {
+                    continue;
+                }
                 blocked = rethrowUnlessContended(e);
                 database.pause(Duration.ofMillis(100));
             }
@@ -119,7 +125,7 @@ public final class TableKeeper {
     public List<String> plan(Shape shape) {
         Optional<Db2Table> table = catalog.read(shape.table());
         if (table.isPresent()) {
-            return alterations(table.get(), shape);
+            return alterations(table.get(), shape, false);
         }
         checkMayCreate(shape);
         return new CreateTable(shape, catalog.pageSizes(), config).statements();
@@ -138,12 +144,12 @@ public final class TableKeeper {
         return config.get(Db2SinkOptions.SCHEMA_SAVE_MODE) != SchemaSaveMode.IGNORE;
     }
 
-    private List<String> alterations(Db2Table table, Shape shape) {
+    private List<String> alterations(Db2Table table, Shape shape, boolean rowIsFull) {
         SchemaChangeBehavior behavior = config.get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR);
         if (behavior == SchemaChangeBehavior.IGNORE || !mayAlter()) {
             return List.of();
         }
-        List<String> statements = AlterTable.plan(table, shape, config);
+        List<String> statements = AlterTable.plan(table, shape, config, rowIsFull);
         if (behavior == SchemaChangeBehavior.EXCEPTION && !statements.isEmpty()) {
             throw new BadInputException(
                     "The source table "
@@ -236,6 +242,10 @@ public final class TableKeeper {
                     }
                 });
         statements.forEach(statement -> LOG.info("Ran {}", statement));
+    }
+
+    private static boolean isRowTooWide(Db2SinkException e) {
+        return SqlFailure.behind(e).filter(failure -> failure.hasCode(-670)).isPresent();
     }
 
     private static Db2SinkException rethrowUnlessContended(Db2SinkException e) {

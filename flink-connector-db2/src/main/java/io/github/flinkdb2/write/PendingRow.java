@@ -4,6 +4,7 @@ package io.github.flinkdb2.write;
 import io.github.flinkdb2.message.Keys;
 import io.github.flinkdb2.message.Row;
 import io.github.flinkdb2.message.Values;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A checked row in the buffer. Two are equal when they have the same key, for folding. */
@@ -37,9 +38,11 @@ final class PendingRow {
         if (newer.op == Row.Op.DELETE) {
             deleteFirst = false;
         } else if (op == Row.Op.DELETE) {
+            // The stored key may have other trailing blanks than the deleted and the new one.
             deleteFirst =
                     !target.replacesWholeRow(folded)
-                            || !Keys.identical(values, target.key, folded, target.key);
+                            || Arrays.stream(target.key)
+                                    .anyMatch(column -> newer.values[column] instanceof String);
         } else {
             folded = Values.overlay(values, folded);
             bytes += folded == newer.values ? 0 : heapBytes;
