@@ -220,6 +220,8 @@ public final class Db2SinkBuilder<T> {
 
     private static <F> F clean(F function) {
         ClosureCleaner.clean(requireNonNull(function), ClosureCleanerLevel.RECURSIVE, true);
+        // The cleaner does not look into lambdas.
+        ClosureCleaner.ensureSerializable(function);
         return function;
     }
 }

@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.annotation.VisibleForTesting;
 import org.apache.flink.util.function.FunctionWithException;
 import org.apache.flink.util.function.SupplierWithException;
 import org.jspecify.annotations.Nullable;
@@ -30,22 +31,28 @@ public final class Database implements AutoCloseable {
 
     private final SupplierWithException<Session, SQLException> opener;
     private final SinkConfig config;
+    private final Duration idleBeforeCheck;
     private final CountDownLatch stopped = new CountDownLatch(1);
 
     private volatile @Nullable Session session;
     private long lastUseNanos;
 
-    private Database(SinkConfig config, SupplierWithException<Session, SQLException> opener) {
+    @VisibleForTesting
+    Database(
+            SinkConfig config,
+            SupplierWithException<Session, SQLException> opener,
+            Duration idleBeforeCheck) {
+        this.idleBeforeCheck = idleBeforeCheck;
         this.config = config;
         this.opener = opener;
     }
 
     public static Database plain(SinkConfig config) {
-        return new Database(config, new SessionFactory(config)::open);
+        return new Database(config, new SessionFactory(config)::open, IDLE_BEFORE_CHECK);
     }
 
     public static Database xa(SinkConfig config) {
-        return new Database(config, new SessionFactory(config)::openXa);
+        return new Database(config, new SessionFactory(config)::openXa, IDLE_BEFORE_CHECK);
     }
 
     /** The session, for the start of a transaction. One that has been idle is checked first. */
@@ -53,7 +60,7 @@ public final class Database implements AutoCloseable {
         Session current = session;
         long now = System.nanoTime();
         if (current != null
-                && now - lastUseNanos > IDLE_BEFORE_CHECK.toNanos()
+                && now - lastUseNanos >= idleBeforeCheck.toNanos()
                 && !current.connection()
                         .isValid(Session.wholeSeconds(config.get(Db2SinkOptions.CHECK_TIMEOUT)))) {
             disconnect();

@@ -21,15 +21,15 @@ final class IbmDataSourceProvider implements DataSourceProvider {
     /** What a DBA sees in Db2's monitors. */
     private static final String PROGRAM_NAME = "flink-db2-sink";
 
-    /** Where a property has several setters, the one that can take most values comes first. */
+    /** Where a property has several setters, the first of these types is used. */
     private static final List<Class<?>> SETTER_TYPES =
             List.of(
+                    Properties.class,
                     String.class,
                     int.class,
                     long.class,
                     short.class,
-                    boolean.class,
-                    Properties.class);
+                    boolean.class);
 
     @Override
     public boolean accepts(String url) {
@@ -115,12 +115,19 @@ final class IbmDataSourceProvider implements DataSourceProvider {
         } catch (IllegalArgumentException | ReflectiveOperationException e) {
             // The cause is left out, as it may quote the value.
             throw new BadInputException(
-                    label
-                            + " has a value that IBM's driver does not take. Give a "
-                            + (type == boolean.class
-                                    ? "value of true or false."
-                                    : "valid " + type.getSimpleName() + "."));
+                    label + " has a value that IBM's driver does not take. " + expectation(type));
         }
+    }
+
+    private static String expectation(Class<?> type) {
+        if (type == boolean.class) {
+            return "Give true or false.";
+        } else if (type == Properties.class) {
+            return "Give pairs, as in A=x,B=y.";
+        }
+        return type == String.class
+                ? "Look its values up in the driver's manual."
+                : "Give a whole number.";
     }
 
     private static Object convert(String value, Class<?> type) {

@@ -48,10 +48,6 @@ final class SaveModes {
     private boolean active;
     private @Nullable TableName claims;
 
-    SaveModes(SinkConfig config, Database database, Catalog catalog, String runId) {
-        this(config, database, catalog, runId, runId.equals(RouteState.UNKNOWN_RUN));
-    }
-
     SaveModes(
             SinkConfig config, Database database, Catalog catalog, String runId, boolean restored) {
         this.config = config;
