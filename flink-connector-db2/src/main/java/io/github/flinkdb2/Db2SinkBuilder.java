@@ -75,7 +75,10 @@ public final class Db2SinkBuilder<T> {
                 Collections.singletonMap(Db2SinkOptions.PROPERTIES.key() + "." + name, value));
     }
 
-    /** Takes the place of a URL. The supplier is called on the task managers. */
+    /**
+     * Takes the place of a URL. The supplier is called on the task managers. On IBM's data sources,
+     * call setInterruptProcessingMode(2), so that a cancelled job can end a call that waits.
+     */
     public Db2SinkBuilder<T> setDataSource(SerializableSupplier<? extends DataSource> supplier) {
         dataSource = clean(supplier);
         return this;

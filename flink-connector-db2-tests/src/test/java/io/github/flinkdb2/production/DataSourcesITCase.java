@@ -127,8 +127,16 @@ class DataSourcesITCase extends ProductionTestBase {
                                         (DataSource)
                                                 wrap(
                                                         DataSource.class,
-                                                        xaDataSource(address),
+                                                        dataSource(address),
                                                         quirk)));
+    }
+
+    private static DataSource dataSource(String url) {
+        try {
+            return new EmbeddedDataSourceProvider().createDataSource(url, new Properties());
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private static XADataSource xaDataSource(String url) {

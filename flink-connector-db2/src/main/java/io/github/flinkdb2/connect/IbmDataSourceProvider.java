@@ -51,6 +51,8 @@ final class IbmDataSourceProvider implements DataSourceProvider {
         Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         settings.put("driverType", "4");
         settings.put("clientProgramName", PROGRAM_NAME);
+        // Only then does an abort close the socket, and so end a call that waits for a lock.
+        settings.put("interruptProcessingMode", "2");
         settings.put("serverName", parsed.host());
         settings.put("portNumber", Integer.toString(parsed.port()));
         settings.put("databaseName", parsed.database());

@@ -39,6 +39,10 @@ class IbmDataSourceProviderTest {
                             assertThat(source.getPortNumber()).isEqualTo(50_001);
                             assertThat(source.getDatabaseName()).isEqualTo("SAMPLE");
                             assertThat(source.getDriverType()).isEqualTo(4);
+                            assertThat(source.getInterruptProcessingMode())
+                                    .isEqualTo(
+                                            DB2BaseDataSource
+                                                    .INTERRUPT_PROCESSING_MODE_CLOSE_SOCKET);
                             assertThat(source.getUser()).isEqualTo("me");
                             assertThat(source.getClientProgramName()).isEqualTo("flink-db2-sink");
                             // The sink sets its own login timeout where it finds this value.
