@@ -10,9 +10,14 @@ import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.writing.JobTestBase;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 
 class RoutingITCase extends JobTestBase {
@@ -167,6 +172,51 @@ class RoutingITCase extends JobTestBase {
         assertThat(rows("SELECT * FROM APP.T")).containsExactly("1");
         assertThat(rows("SELECT * FROM OTHER.T")).isEmpty();
         assertThat(tables("APP", "OTHER", user)).containsExactlyInAnyOrder("APP.T", "OTHER.T");
+    }
+
+    @Test
+    void refusesAnAliasAndAltersNothing() {
+        db.embedded().execute("CREATE TABLE APP.T (ID INT NOT NULL PRIMARY KEY)");
+        String url = db.url();
+
+        try (SinkJob job =
+                new SinkJob().sink(sink -> sink.setDataSource(() -> seeingAliases(url)))) {
+            assertThat(job.runToFailure(row(TableId.of("app", "t"), 1)))
+                    .isInstanceOf(BadInputException.class)
+                    .hasMessageContaining("APP.T is an alias");
+        }
+        assertThat(db.embedded().statements()).noneMatch(sql -> sql.startsWith("ALTER"));
+    }
+
+    /** The stand-in has no aliases, so its catalog is made to show each table as one. */
+    private static DataSource seeingAliases(String url) {
+        return proxy(
+                DataSource.class,
+                (source, call, none) -> {
+                    if (!call.getName().equals("getConnection")) {
+                        return null;
+                    }
+                    Connection connection = DriverManager.getConnection(url, "me", "any");
+                    return proxy(
+                            Connection.class,
+                            (self, method, args) -> {
+                                if (method.getName().equals("prepareStatement")) {
+                                    args[0] =
+                                            args[0].toString()
+                                                    .replace("SELECT TYPE ", "SELECT 'A' ")
+                                                    .replace(
+                                                            "COLUMNS WHERE",
+                                                            "COLUMNS WHERE 1 = 0 AND");
+                                }
+                                return method.invoke(connection, args);
+                            });
+                });
+    }
+
+    private static <T> T proxy(Class<T> type, InvocationHandler handler) {
+        return type.cast(
+                Proxy.newProxyInstance(
+                        RoutingITCase.class.getClassLoader(), new Class<?>[] {type}, handler));
     }
 
     private static Change row(TableId table, int id) {

@@ -213,6 +213,22 @@ class CreateTableITCase extends JobTestBase {
     }
 
     @Test
+    void takesLargerPagesThanTheKeyNeedsWhereTheRowNeedsThem() {
+        db.embedded().setPageSizes(4096, 8192, 32_768);
+        db.embedded().setExtendedRows(false);
+
+        job().run(
+                        table("paths")
+                                .column(string("a", 400))
+                                .column(string("b", 5000))
+                                .primaryKey("a")
+                                .build());
+
+        assertThat(columns("PATHS"))
+                .containsExactly("A VARCHAR(1600) NOT NULL", "B VARCHAR(20000)");
+    }
+
+    @Test
     void neverMakesALobOfAKeyColumn() {
         db.embedded().setPageSizes(4096);
 

@@ -162,10 +162,24 @@ class SchemaChangeITCase extends JobTestBase {
                 .containsExactly(
                         "ID INTEGER NOT NULL",
                         "S VARCHAR(3) NOT NULL",
-                        "N BIGINT",
+                        "N BIGINT NOT NULL",
                         "ADDED INTEGER");
         assertThat(rows("SELECT * FROM APP.T ORDER BY ID"))
                 .containsExactly("1|a|1|null", "2|b|1099511627776|2");
+    }
+
+    @Test
+    void dropsAUsersNotNullWhereTheSourceDidAndKeepsTheType() {
+        db.execute(
+                "CREATE TABLE APP.T (ID INT NOT NULL PRIMARY KEY, A SMALLINT NOT NULL, B SMALLINT"
+                        + " NOT NULL)");
+
+        job().run(
+                        insert(keyed("t", integer("a").notNull(), integer("b")), 1, 1, 1),
+                        insert(ONE, 2, null));
+
+        assertThat(columns("T")).containsExactly("ID INTEGER NOT NULL", "A SMALLINT", "B SMALLINT");
+        assertThat(rows("SELECT * FROM APP.T ORDER BY ID")).containsExactly("1|1|1", "2|null|null");
     }
 
     @Test

@@ -14,6 +14,7 @@ import io.github.flinkdb2.writing.Warnings;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,6 +51,17 @@ class TruncateITCase extends JobTestBase {
         assertThat(rows("SELECT * FROM APP.LOG")).containsExactly("10");
         assertThat(rows("SELECT * FROM APP.KEPT")).containsExactly("0");
         assertThat(tables("APP")).hasSize(3);
+    }
+
+    @Test
+    void leavesTheColumnsAsTheyAre() {
+        TableSchema strict = keyed("items", integer("n").notNull());
+
+        job().set(Db2SinkOptions.TRUNCATES, TruncatePolicy.APPLY)
+                .run(insert(strict, 1, 1), TRUNCATE, insert(strict, 2, 2));
+
+        assertThat(columns("ITEMS")).containsExactly("ID INTEGER NOT NULL", "N INTEGER NOT NULL");
+        assertThat(rows("SELECT * FROM APP.ITEMS")).containsExactly("2|2");
     }
 
     @ParameterizedTest

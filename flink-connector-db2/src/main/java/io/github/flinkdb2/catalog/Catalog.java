@@ -6,6 +6,7 @@ import io.github.flinkdb2.catalog.Db2Type.Kind;
 import io.github.flinkdb2.catalog.Db2Type.Units;
 import io.github.flinkdb2.connect.Database;
 import io.github.flinkdb2.connect.Session;
+import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.SqlFailure;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -27,6 +28,8 @@ public final class Catalog {
     private static final String TABLE =
             "SELECT REMARKS, PARENTS, CHILDREN, SELFREFS FROM SYSCAT.TABLES WHERE TABSCHEMA = ? AND"
                     + " TABNAME = ?";
+    private static final String TABLE_TYPE =
+            "SELECT TYPE FROM SYSCAT.TABLES WHERE TABSCHEMA = ? AND TABNAME = ?";
     private static final String COLUMNS =
             "SELECT COLNAME, TYPENAME, LENGTH, SCALE, TYPESTRINGUNITS, STRINGUNITSLENGTH, CODEPAGE,"
                 + " NULLS, DEFAULT, KEYSEQ, GENERATED FROM SYSCAT.COLUMNS WHERE TABSCHEMA = ? AND"
@@ -126,6 +129,10 @@ public final class Catalog {
         Map<Integer, String> key = new TreeMap<>();
         List<Db2Column> columns =
                 session.query(COLUMNS, row -> readColumn(row, key), name.schema(), name.name());
+        if (columns.isEmpty()) {
+            refuseAlias(session, name);
+            return Optional.empty(); // It was dropped between the two queries.
+        }
         Map<String, Set<String>> indexes = new HashMap<>();
         for (Map.Entry<String, String> part :
                 session.query(
@@ -143,6 +150,15 @@ public final class Catalog {
                         List.copyOf(indexes.values()),
                         ownedAndTied.get(0).getValue(),
                         ownedAndTied.get(0).getKey()));
+    }
+
+    /** The catalog lists no columns for an alias, so they would all seem to be missing. */
+    private static void refuseAlias(Session session, TableName name) throws SQLException {
+        if (session.query(TABLE_TYPE, row -> row.getString(1), name.schema(), name.name())
+                .contains("A")) {
+            throw new BadInputException(
+                    name + " is an alias. Give the name of the table that it stands for.");
+        }
     }
 
     private static Db2Column readColumn(ResultSet row, Map<Integer, String> key)

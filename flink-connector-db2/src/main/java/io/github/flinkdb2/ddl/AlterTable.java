@@ -47,7 +47,10 @@ final class AlterTable {
 
     /** Where Db2 has found the row too wide, a string of unknown length is added as a LOB. */
     static List<String> plan(Db2Table table, Shape shape, SinkConfig config, boolean rowIsFull) {
-        return new AlterTable(table, shape, config, rowIsFull).plan();
+        // The shape of a truncate has no columns, which does not mean that the source dropped them.
+        return shape.columns().isEmpty()
+                ? List.of()
+                : new AlterTable(table, shape, config, rowIsFull).plan();
     }
 
     private List<String> plan() {
@@ -61,22 +64,28 @@ final class AlterTable {
             }
             Db2Column column = table.columns().get(positions[i]);
             unfed.remove(column);
-            if (mayLoosen(source.getName()) && column.isWritable()) {
+            if (column.isWritable() && mayFollow(SourceChange.RETYPED, source.getName())) {
                 widen(column, source);
-                if (source.isNullable() && !column.isNullable() && !shape.isKey(i)) {
-                    dropNotNull(column);
-                }
+            }
+            boolean refusesNull =
+                    source.isNullable() && !column.isNullable() && column.isWritable();
+            if (refusesNull
+                    && !shape.isKey(i)
+                    && mayFollow(SourceChange.OPTIONAL, source.getName())) {
+                dropNotNull(column);
             }
         }
         unfed.stream()
-                .filter(column -> column.isRequired() && mayLoosen(column.name()))
+                .filter(
+                        column ->
+                                column.isRequired()
+                                        && mayFollow(SourceChange.OPTIONAL, column.name()))
                 .forEach(this::dropNotNull);
         return statements;
     }
 
-    private boolean mayLoosen(String column) {
-        return table.isCreatedBySink()
-                || shape.changedColumns().stream().anyMatch(column::equalsIgnoreCase);
+    private boolean mayFollow(SourceChange change, String column) {
+        return table.isCreatedBySink() || change.happenedTo(column, shape);
     }
 
     private void add(Column source) {

@@ -37,6 +37,7 @@ final class CreateTable {
     private final List<NewColumn> key = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private final int largestPage;
+    private final @Nullable String roomiestSpace;
     private @Nullable String tableSpace;
 
     CreateTable(Shape shape, Map<String, Integer> pageSizes, SinkConfig config) {
@@ -62,6 +63,13 @@ final class CreateTable {
                 tableSpace == null
                         ? pageSizes.values().stream().max(Integer::compare).orElse(SMALLEST_PAGE)
                         : pageSizes.getOrDefault(tableSpace, SMALLEST_PAGE);
+        roomiestSpace =
+                tableSpace != null
+                        ? tableSpace
+                        : pageSizes.entrySet().stream()
+                                .max(Map.Entry.comparingByValue())
+                                .map(Map.Entry::getKey)
+                                .orElse(null);
         fitKey(tableSpace == null ? choosePage(pageSizes) : largestPage);
         fitRow(MAX_EXTENDED_ROW_BYTES, column -> true);
     }
@@ -134,6 +142,11 @@ final class CreateTable {
 
     /** Plans for a database without extended rows. Returns whether the statement has changed. */
     boolean fitRowIntoPage() {
+        if (tableSpace != null && !tableSpace.equals(roomiestSpace)) {
+            // It was named for the key alone.
+            tableSpace = roomiestSpace;
+            return true;
+        }
         long before = rowBytes();
         int limit =
                 PAGE_FOR_ROW_BYTES.entrySet().stream()

@@ -5,11 +5,13 @@ import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.ColumnType.Kind;
 import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.ddl.SourceChange;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.message.Shape;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
 import io.github.flinkdb2.options.SinkConfig;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -72,11 +75,7 @@ final class SchemaHistory {
                 } else if (now != null && !areOfOneFamily(before.getType(), now.getType())) {
                     reportRetyped(shape, before, now);
                 }
-                if (now == null
-                        || !now.getType().equals(before.getType())
-                        || (now.isNullable() && !before.isNullable())) {
-                    changed.add(before.getName());
-                }
+                changed.addAll(changesOf(before, now));
             }
         }
         Shape marked =
@@ -95,6 +94,17 @@ final class SchemaHistory {
     void forget(TableId source) {
         state.lastShapes.remove(source.toString());
         state.changed = true;
+    }
+
+    private static List<String> changesOf(Column before, @Nullable Column now) {
+        List<String> changes = new ArrayList<>();
+        if (now == null || (now.isNullable() && !before.isNullable())) {
+            changes.add(SourceChange.OPTIONAL.of(before.getName()));
+        }
+        if (now != null && !now.getType().equals(before.getType())) {
+            changes.add(SourceChange.RETYPED.of(before.getName()));
+        }
+        return changes;
     }
 
     private static boolean areOfOneFamily(ColumnType before, ColumnType now) {
