@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 
 class CreateTableITCase extends JobTestBase {
@@ -168,7 +167,6 @@ class CreateTableITCase extends JobTestBase {
     }
 
     @Test
-    @Disabled("Fails until the writer is mended.")
     void addsAnUnsizedStringAsAClobWithoutExtendedRows() {
         db.embedded().setExtendedRows(false);
 

@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Random;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.connector.base.DeliveryGuarantee;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -32,7 +31,6 @@ class RandomChangelogITCase extends JobTestBase {
         "6, 4, 3, false, EXACTLY_ONCE",
         "7, 2, 20000, true, EXACTLY_ONCE"
     })
-    @Disabled("Fails until the writer is mended.")
     void endsInTheRowsOfTheModel(
             long seed, int writers, int flushRows, boolean reuse, DeliveryGuarantee guarantee) {
         Random random = new Random(seed);

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.apache.flink.configuration.PipelineOptions;
-import org.junit.jupiter.api.Disabled;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -116,7 +115,6 @@ class UpsertITCase extends JobTestBase {
     }
 
     @Test
-    @Disabled("Fails until the writer is mended.")
     void takesTheNewSpellingOfAKeyThatIsDeletedAndInsertedInOneBatch() {
         TableSchema codes = table("codes").column(string("code", 5)).primaryKey("code").build();
         job().run(insert(codes, "a"));
