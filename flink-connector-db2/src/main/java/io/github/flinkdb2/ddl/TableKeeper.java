@@ -76,10 +76,7 @@ public final class TableKeeper {
     public Optional<Db2Table> ensure(Shape shape, Runnable letGoOfLocks) {
         long start = System.nanoTime();
         Duration limit = config.get(Db2SinkOptions.SCHEMA_CHANGE_TIMEOUT);
-        Duration headStart =
-                firstWriter
-                        ? Duration.ZERO
-                        : Collections.min(List.of(FIRST_WRITERS_HEAD_START, limit.dividedBy(2)));
+        Duration headStart = headStartWithin(limit);
         boolean holdsLocks = true;
         AtomicBoolean rowIsFull = new AtomicBoolean();
         Db2SinkException blocked = null;
@@ -92,7 +89,7 @@ public final class TableKeeper {
                 return table;
             }
             Duration spent = Duration.ofNanos(System.nanoTime() - start);
-            if (round > 1 && (spent.compareTo(limit) > 0 || database.isStopping())) {
+            if (round > 1 && mustGiveUp(spent, limit)) {
                 throw timedOut(shape, limit, blocked);
             }
             if (holdsLocks && !alterations.isEmpty()) {
@@ -119,6 +116,16 @@ public final class TableKeeper {
                 database.pause(Duration.ofMillis(100));
             }
         }
+    }
+
+    private Duration headStartWithin(Duration limit) {
+        return firstWriter
+                ? Duration.ZERO
+                : Collections.min(List.of(FIRST_WRITERS_HEAD_START, limit.dividedBy(2)));
+    }
+
+    private boolean mustGiveUp(Duration spent, Duration limit) {
+        return spent.compareTo(limit) > 0 || database.isStopping();
     }
 
     /** The statements that {@link #ensure} would run now. */

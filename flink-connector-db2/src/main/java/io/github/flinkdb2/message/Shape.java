@@ -125,7 +125,9 @@ public final class Shape {
         return placement;
     }
 
-    /** The columns that the source has retyped, made nullable or dropped since the job began. */
+    /**
+     * How the source has changed its columns since the job began, as ddl.SourceChange spells it.
+     */
     public Set<String> changedColumns() {
         return changedColumns;
     }
