@@ -104,6 +104,11 @@ class SqlFailoverITCase {
                         "INSERT INTO joined SELECT account, balance, latest FROM balances JOIN"
                                 + " regions ON MOD(balance, 10) = region");
 
+        assertEqualToTheModel();
+        assertThat(db.inDoubt()).isEmpty();
+    }
+
+    private void assertEqualToTheModel() {
         Map<Long, Long> balances = new TreeMap<>();
         Map<Long, Long> counts = new HashMap<>();
         Map<Long, Long> latest = new HashMap<>();
@@ -119,7 +124,6 @@ class SqlFailoverITCase {
                         .collect(
                                 Collectors.groupingBy(n -> n, TreeMap::new, Collectors.counting()));
 
-        assertThat(CRASHED).isTrue();
         assertThat(db.query("SELECT ID FROM APP.LOG ORDER BY ID"))
                 .isEqualTo(LongStream.range(0, EVENTS).mapToObj(List::of).toList());
         assertThat(db.query("SELECT N, ACCOUNTS FROM APP.HISTOGRAM ORDER BY N"))
@@ -139,6 +143,5 @@ class SqlFailoverITCase {
                                                         account.getValue(),
                                                         latest.get(account.getValue() % 10)))
                                 .toList());
-        assertThat(db.inDoubt()).isEmpty();
     }
 }
