@@ -23,6 +23,7 @@
         <module>flink-connector-db2-testkit</module>
         <module>flink-connector-db2-tests</module>
         <module>flink-sql-connector-db2</module>
+        <module>flink-cdc-db2-sink</module>
         <module>flink-cdc-db2-pipeline</module>
         <module>examples</module>
     </modules>

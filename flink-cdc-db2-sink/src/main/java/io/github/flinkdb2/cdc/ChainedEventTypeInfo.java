@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.cdc;
+
+import io.github.flinkdb2.error.BadInputException;
+import org.apache.flink.api.common.ExecutionConfig;
+import org.apache.flink.api.common.serialization.SerializerConfig;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.runtime.typeutils.EventTypeInfo;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+
+/** Hands events from one chained operator to the next as they are, the sink's own included. */
+final class ChainedEventTypeInfo extends EventTypeInfo {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public TypeSerializer<Event> createSerializer(SerializerConfig config) {
+        return new PassThrough();
+    }
+
+    @Override
+    public TypeSerializer<Event> createSerializer(ExecutionConfig config) {
+        return new PassThrough();
+    }
+
+    private static final class PassThrough extends TypeSerializerSingleton<Event> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public boolean isImmutableType() {
+            return true;
+        }
+
+        @Override
+        public Event copy(Event from) {
+            return from;
+        }
+
+        @Override
+        public Event copy(Event from, Event reuse) {
+            return from;
+        }
+
+        @Override
+        public int getLength() {
+            return -1;
+        }
+
+        @Override
+        public Event createInstance() {
+            throw notChained();
+        }
+
+        @Override
+        public void serialize(Event event, DataOutputView out) {
+            throw notChained();
+        }
+
+        @Override
+        public Event deserialize(DataInputView in) {
+            throw notChained();
+        }
+
+        @Override
+        public Event deserialize(Event reuse, DataInputView in) {
+            throw notChained();
+        }
+
+        @Override
+        public void copy(DataInputView in, DataOutputView out) {
+            throw notChained();
+        }
+
+        @Override
+        public TypeSerializerSnapshot<Event> snapshotConfiguration() {
+            throw notChained();
+        }
+
+        private static BadInputException notChained() {
+            return new BadInputException(
+                    "The Db2 sink's operators must share a thread under Flink CDC. Remove what"
+                            + " keeps Flink from chaining them.");
+        }
+    }
+}

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.cdc;
+
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.OptionKeys;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.cdc.common.configuration.ConfigOption;
+import org.apache.flink.cdc.common.configuration.ConfigOptions;
+import org.apache.flink.cdc.common.factories.DataSinkFactory;
+import org.apache.flink.cdc.common.pipeline.PipelineOptions;
+import org.apache.flink.cdc.common.sink.DataSink;
+
+/** Makes the sink for {@code type: db2}. Flink CDC finds it through its service file. */
+@Internal
+public final class Db2DataSinkFactory implements DataSinkFactory {
+
+    @Override
+    public String identifier() {
+        return "db2";
+    }
+
+    @Override
+    public DataSink createDataSink(Context context) {
+        return new Db2DataSink(
+                new PipelineSettings(
+                        context.getFactoryConfiguration().toMap(),
+                        context.getPipelineConfiguration()
+                                .get(PipelineOptions.PIPELINE_SCHEMA_CHANGE_BEHAVIOR)));
+    }
+
+    @Override
+    public Set<ConfigOption<?>> requiredOptions() {
+        return Set.of(asText(Db2SinkOptions.URL.key()));
+    }
+
+    @Override
+    public Set<ConfigOption<?>> optionalOptions() {
+        return Stream.concat(OptionKeys.all().stream(), Stream.of(DdlJournal.TABLE))
+                .filter(option -> !option.equals(Db2SinkOptions.URL))
+                .map(option -> asText(option.key()))
+                .collect(Collectors.toSet());
+    }
+
+    /** The sink's builder parses and checks the values. */
+    private static ConfigOption<?> asText(String key) {
+        return ConfigOptions.key(key).stringType().noDefaultValue();
+    }
+}

@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.cdc;
+
+import io.github.flinkdb2.catalog.Catalog;
+import io.github.flinkdb2.catalog.TableName;
+import io.github.flinkdb2.connect.Database;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.route.ShapePlanner;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.state.BroadcastState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.base.LongSerializer;
+import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Counts each table's destructive changes in the stream, and compares that with the {@link
+ * DdlJournal}. Where Db2 is ahead, the table's events up to that change are committed already. They
+ * must not be written again: they would bring back what was dropped, and Flink CDC replays a
+ * renamed column as null.
+ */
+final class DdlProgress implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DdlProgress.class);
+    private static final String RUN = "run";
+
+    private final TaskInfo task;
+    private final Database database;
+    private final ShapePlanner names;
+    private final DdlJournal journal;
+
+    /** Names the job from its first start on, whatever its Flink job ids. */
+    private final String run;
+
+    /** The Db2 table of each source table. Here and below, that is its SQL name. */
+    private final BroadcastState<String, String> targets;
+
+    private final BroadcastState<String, Long> changesSeen;
+    private final Map<String, Long> aheadInDb2 = new HashMap<>();
+
+    DdlProgress(
+            PipelineSettings settings,
+            StateInitializationContext context,
+            TaskInfo task,
+            String newRun)
+            throws Exception {
+        this.task = task;
+        this.targets = state(context, "targets", StringSerializer.INSTANCE);
+        this.changesSeen = state(context, "destructive-changes", LongSerializer.INSTANCE);
+        BroadcastState<String, String> job = state(context, "job", StringSerializer.INSTANCE);
+        if (!job.contains(RUN)) {
+            job.put(
+                    RUN,
+                    UUID.nameUUIDFromBytes(newRun.getBytes(StandardCharsets.UTF_8)).toString());
+        }
+        this.run = job.get(RUN);
+        this.database = Database.plain(settings.config());
+        try {
+            Catalog catalog = new Catalog(database);
+            this.names = new ShapePlanner(settings.config(), catalog, table -> {});
+            this.journal = new DdlJournal(settings, database, catalog);
+            compareWithJournal(context.isRestored());
+        } finally {
+            database.disconnect();
+        }
+    }
+
+    private static <V> BroadcastState<String, V> state(
+            StateInitializationContext context, String name, TypeSerializer<V> values)
+            throws Exception {
+        return context.getOperatorStateStore()
+                .getBroadcastState(
+                        new MapStateDescriptor<>(name, StringSerializer.INSTANCE, values));
+    }
+
+    private void compareWithJournal(boolean restored) throws Exception {
+        for (Map.Entry<String, Long> recorded :
+                journal.restart(run, task.getIndexOfThisSubtask()).entrySet()) {
+            String target = recorded.getKey();
+            if (!restored) {
+                // A source with no checkpoint may start at a later point, and never repeat the
+                // change.
+                throw new BadInputException(
+                        "The job restarted before its first checkpoint, but has already dropped,"
+                                + " renamed or emptied something in "
+                                + target
+                                + ". Start the pipeline anew, from a snapshot or from an offset"
+                                + " after that change.");
+            } else if (seen(target) < recorded.getValue()) {
+                LOG.info(
+                        "{} was changed after the restored checkpoint. Its events up to that change"
+                                + " are committed, and are skipped.",
+                        target);
+                aheadInDb2.put(target, recorded.getValue());
+            }
+        }
+    }
+
+    boolean isAheadInDb2(TableId table) {
+        return !aheadInDb2.isEmpty() && isAheadInDb2(targetOf(table));
+    }
+
+    boolean isAheadInDb2(TableName target) {
+        return aheadInDb2.containsKey(target.sql());
+    }
+
+    void register(TableId table) throws Exception {
+        targets.put(table.identifier(), targetOf(table).sql());
+    }
+
+    /** Counts a change of a destructive type, whether or not the pipeline follows those today. */
+    void count(TableId table) throws Exception {
+        String target = targetOf(table).sql();
+        changesSeen.put(target, seen(target) + 1);
+        aheadInDb2.remove(target, seen(target));
+    }
+
+    /**
+     * Flink CDC holds such changes back for tables that routes merge, but knows nothing of
+     * table-name.
+     */
+    void checkIsOnlySource(TableId table) throws Exception {
+        TableName target = targetOf(table);
+        for (Map.Entry<String, String> other : targets.entries()) {
+            if (other.getValue().equals(target.sql())
+                    && !other.getKey().equals(table.identifier())) {
+                throw new BadInputException(
+                        "A drop, rename or truncate in "
+                                + table
+                                + " would destroy the data of "
+                                + other.getKey()
+                                + ", which also goes to "
+                                + target
+                                + ". Merge the tables with one route in place of table-name, or"
+                                + " list the change under exclude.schema.changes.");
+            }
+        }
+    }
+
+    /** Says that this writer has committed all that came before the change last counted. */
+    void arrive(TableId table) throws Exception {
+        TableName target = targetOf(table);
+        journal.arrive(
+                target,
+                run,
+                seen(target.sql()),
+                task.getIndexOfThisSubtask(),
+                task.getNumberOfParallelSubtasks());
+        database.disconnect();
+    }
+
+    private long seen(String target) throws Exception {
+        return Objects.requireNonNullElse(changesSeen.get(target), 0L);
+    }
+
+    private TableName targetOf(TableId table) {
+        return names.targetOf(TableLayout.idOf(table));
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+}

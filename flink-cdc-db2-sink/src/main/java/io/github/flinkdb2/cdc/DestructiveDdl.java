@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.cdc;
+
+import static org.apache.flink.util.Preconditions.checkArgument;
+
+import io.github.flinkdb2.catalog.Db2Column;
+import io.github.flinkdb2.catalog.Db2Table;
+import io.github.flinkdb2.catalog.TableName;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.options.SinkConfig;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.cdc.common.event.DropColumnEvent;
+import org.apache.flink.cdc.common.event.DropTableEvent;
+import org.apache.flink.cdc.common.event.RenameColumnEvent;
+import org.apache.flink.cdc.common.event.SchemaChangeEvent;
+import org.apache.flink.cdc.common.event.TruncateTableEvent;
+
+/**
+ * Plans a drop, rename or truncate from the table as it is now, so that what is done is left out.
+ */
+final class DestructiveDdl {
+    private final Db2Table table;
+    private final SinkConfig config;
+
+    DestructiveDdl(Db2Table table, SinkConfig config) {
+        this.table = table;
+        this.config = config;
+    }
+
+    List<String> statementsFor(SchemaChangeEvent event) {
+        String name = table.name().sql();
+        if (event instanceof DropColumnEvent) {
+            return dropColumns(((DropColumnEvent) event).getDroppedColumnNames());
+        } else if (event instanceof RenameColumnEvent) {
+            return renameColumns(((RenameColumnEvent) event).getNameMapping());
+        } else if (event instanceof DropTableEvent) {
+            return List.of("DROP TABLE " + name);
+        }
+        checkArgument(event instanceof TruncateTableEvent, "%s is not destructive.", event);
+        return List.of(
+                table.hasForeignKeys()
+                        ? "DELETE FROM " + name
+                        : "TRUNCATE TABLE " + name + " IMMEDIATE");
+    }
+
+    /** In one statement, since Db2 allows only three such before a REORG. */
+    private List<String> dropColumns(List<String> names) {
+        List<String> clauses = new ArrayList<>();
+        for (String name : names) {
+            Db2Column column = table.column(config.cased(name)).orElse(null);
+            if (column != null && table.primaryKey().contains(column.name())) {
+                throw new BadInputException(
+                        "The source has dropped "
+                                + column.name()
+                                + ", which is in the key of "
+                                + table.name()
+                                + ". Drop that table, and start the pipeline anew with a"
+                                + " snapshot.");
+            } else if (column != null) {
+                clauses.add("DROP COLUMN " + column.sql());
+            }
+        }
+        return clauses.isEmpty() ? List.of() : List.of(alter(String.join(" ", clauses)));
+    }
+
+    private List<String> renameColumns(Map<String, String> newNames) {
+        List<String> statements = new ArrayList<>();
+        newNames.forEach(
+                (oldName, newName) -> {
+                    Db2Column column = table.column(config.cased(oldName)).orElse(null);
+                    String wanted = TableName.checkName(config.cased(newName));
+                    if (column == null || column.name().equals(wanted)) {
+                        return;
+                    } else if (table.columns().stream()
+                            .anyMatch(other -> other.name().equals(wanted))) {
+                        throw new BadInputException(
+                                "The source has renamed "
+                                        + column.name()
+                                        + " to "
+                                        + wanted
+                                        + ", and "
+                                        + table.name()
+                                        + " has both. Move the values to "
+                                        + wanted
+                                        + ", drop "
+                                        + column.name()
+                                        + ", and start the job again.");
+                    }
+                    statements.add(
+                            alter(
+                                    "RENAME COLUMN "
+                                            + column.sql()
+                                            + " TO "
+                                            + TableName.quote(wanted)));
+                });
+        return statements;
+    }
+
+    private String alter(String clause) {
+        return "ALTER TABLE " + table.name().sql() + " " + clause;
+    }
+}

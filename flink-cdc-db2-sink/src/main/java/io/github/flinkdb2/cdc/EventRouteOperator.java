@@ -1,0 +1,300 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.cdc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.message.Announcement;
+import io.github.flinkdb2.message.Keys;
+import io.github.flinkdb2.message.Message;
+import io.github.flinkdb2.message.Placement;
+import io.github.flinkdb2.message.Row;
+import io.github.flinkdb2.message.Shape;
+import io.github.flinkdb2.message.Signal;
+import io.github.flinkdb2.route.Input;
+import io.github.flinkdb2.route.RouteStateStore;
+import io.github.flinkdb2.route.Router;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.cdc.common.event.ChangeEvent;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.apache.flink.cdc.common.event.DropTableEvent;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.common.event.FlushEvent;
+import org.apache.flink.cdc.common.event.OperationType;
+import org.apache.flink.cdc.common.event.SchemaChangeEvent;
+import org.apache.flink.cdc.common.event.SchemaChangeEventType;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.runtime.operators.sink.SchemaEvolutionClient;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.BoundedOneInput;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a {@link Router} in front of each gate. It also clears the way for destructive DDL: Flink
+ * CDC sends a {@link FlushEvent} ahead of each change, and waits until every writer has seen it.
+ */
+final class EventRouteOperator extends AbstractStreamOperator<Event>
+        implements OneInputStreamOperator<Event, Event>, BoundedOneInput {
+    private static final long serialVersionUID = 1L;
+
+    private final PipelineSettings settings;
+    private final @Nullable OperatorID coordinator;
+    private final boolean distributed;
+
+    /** Tells this job from another that has the same fixed Flink job id. */
+    private final String jobToken = UUID.randomUUID().toString();
+
+    private final Map<Long, Shape> shapes = new HashMap<>();
+
+    /** Tables whose DDL a crash may have parted from its REORG. */
+    private final Set<TableId> toReorganize = new HashSet<>();
+
+    @SuppressWarnings("NullAway.Init") // Flink sets these up before it calls anything else.
+    private transient RouteStateStore store;
+
+    @SuppressWarnings("NullAway.Init")
+    private transient EvolvedSchemas schemas;
+
+    @SuppressWarnings("NullAway.Init")
+    private transient DdlProgress progress;
+
+    @SuppressWarnings("NullAway.Init")
+    private transient Router<ChangeEvent> router;
+
+    @SuppressWarnings("NullAway.Init")
+    private transient Counter skippedRows;
+
+    @SuppressWarnings("NullAway.Init")
+    private transient TaskInfo task;
+
+    private transient boolean started;
+    private transient boolean inUpdate;
+
+    EventRouteOperator(PipelineSettings settings, SchemaStage schemaStage) {
+        this.settings = settings;
+        this.coordinator = schemaStage.coordinator;
+        this.distributed = schemaStage.distributed;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        String newRun = jobToken + "/" + getRuntimeContext().getJobInfo().getJobId();
+        task = getRuntimeContext().getTaskInfo();
+        store = new RouteStateStore(context, newRun);
+        schemas =
+                new EvolvedSchemas(
+                        context,
+                        coordinator == null
+                                ? null
+                                : new SchemaEvolutionClient(
+                                        getContainingTask()
+                                                .getEnvironment()
+                                                .getOperatorCoordinatorEventGateway(),
+                                        coordinator));
+        progress = new DdlProgress(settings, context, task, newRun);
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        skippedRows = getMetricGroup().counter("numSkippedReplays");
+        router =
+                new Router<>(
+                        settings.config(),
+                        Input.decodedBy(
+                                new EventDecoder(table -> requireNonNull(schemas.known(table)))),
+                        store.state(),
+                        getMetricGroup(),
+                        this::send);
+    }
+
+    @Override
+    public void processElement(StreamRecord<Event> element) throws Exception {
+        start();
+        Event event = element.getValue();
+        if (event instanceof DataChangeEvent) {
+            write((DataChangeEvent) event);
+        } else if (event instanceof SchemaChangeEvent) {
+            follow((SchemaChangeEvent) event);
+        } else {
+            FlushEvent flush = (FlushEvent) event;
+            for (TableId table : new LinkedHashSet<>(flush.getTableIds())) {
+                prepareFor(flush.getSchemaChangeEventType(), table);
+            }
+            output.collect(element);
+        }
+    }
+
+    private void write(DataChangeEvent event) throws Exception {
+        TableId table = event.tableId();
+        if (progress.isAheadInDb2(table)) {
+            skippedRows.inc();
+            return;
+        }
+        TableLayout layout = schemas.known(table);
+        if ((layout == null || !layout.canRead(event))
+                && !(schemas.fetch(table) && requireNonNull(schemas.known(table)).canRead(event))) {
+            throw new Db2SinkException(
+                    "A row of "
+                            + table
+                            + " fits no schema that Flink CDC has for it. A restart replays the"
+                            + " row.");
+        }
+        inUpdate = event.op() == OperationType.UPDATE;
+        router.route(event);
+    }
+
+    private void follow(SchemaChangeEvent event) throws Exception {
+        if (event instanceof DropTableEvent) {
+            schemas.forget(event.tableId());
+        } else if (!progress.isAheadInDb2(event.tableId())) {
+            schemas.apply(event);
+            router.route(event);
+        }
+    }
+
+    /** The type is that of the source's change, which Flink CDC may yet rewrite or drop. */
+    private void prepareFor(SchemaChangeEventType type, TableId table) throws Exception {
+        boolean replayed = progress.isAheadInDb2(table);
+        progress.register(table);
+        toReorganize.remove(table);
+        if (replayed) {
+            schemas.trustCoordinator(table);
+        } else if (type != SchemaChangeEventType.DROP_TABLE) {
+            declareIfUnknown(table);
+        }
+        if (type == SchemaChangeEventType.ADD_COLUMN
+                || type == SchemaChangeEventType.RENAME_COLUMN) {
+            schemas.columnsAdded(table);
+        }
+        if (!PipelineSettings.DESTRUCTIVE.contains(type)) {
+            return;
+        }
+        progress.count(table);
+        if (replayed) {
+            router.forget(TableLayout.idOf(table));
+            if (type == SchemaChangeEventType.DROP_COLUMN) {
+                toReorganize.add(table);
+            }
+        }
+        if (settings.destroysAt(type) && !distributed) {
+            if (!replayed) {
+                progress.checkIsOnlySource(table);
+                send(new Signal(Signal.Kind.UNLOCK, Signal.NO_CHECKPOINT));
+                router.forget(TableLayout.idOf(table));
+            }
+            progress.arrive(table);
+        }
+    }
+
+    /**
+     * Flink CDC does not repeat a change that it has seen, though a crash may have kept it from
+     * Db2. All writers come here together, as an ALTER needs.
+     */
+    private void declareIfUnknown(TableId table) throws Exception {
+        if (schemas.known(table) == null && schemas.fetch(table)) {
+            router.route(() -> table);
+        }
+    }
+
+    private void send(Message message) {
+        if (message instanceof Announcement) {
+            Shape shape = ((Announcement) message).shape();
+            shapes.put(shape.id(), shape);
+        } else if (message instanceof Row && task.getNumberOfParallelSubtasks() > 1) {
+            checkIsOwn((Row) message);
+        }
+        output.collect(new StreamRecord<>(new MessageEvent(message)));
+    }
+
+    /** On another writer, a row could overtake earlier changes of its key. */
+    private void checkIsOwn(Row row) {
+        Shape shape = shapes.get(row.shapeId());
+        if (shape == null
+                || shape.placement().scope() == Placement.Scope.NONE
+                || Keys.writerOf(Partitioning.hash(row, shape), task.getNumberOfParallelSubtasks())
+                        == task.getIndexOfThisSubtask()) {
+            return;
+        }
+        String remedy = " Set sink.write-order to source, or the parallelism to 1.";
+        if (inUpdate
+                && shape.placement().scope() == Placement.Scope.KEY
+                && row.op() != Row.Op.UPSERT) {
+            throw new BadInputException(
+                    "An update of "
+                            + shape.source()
+                            + " changes its key, and Flink CDC cannot send it to the writers of"
+                            + " both keys."
+                            + remedy);
+        }
+        String problem =
+                "Flink CDC's shuffle does not match the key and indexes of "
+                        + shape.source()
+                        + " in Db2.";
+        throw distributed
+                ? new BadInputException(
+                        problem
+                                + " With this source it cannot see the table behind a route."
+                                + remedy)
+                : new Db2SinkException(
+                        problem
+                                + " They have changed under the job, which must restart to read"
+                                + " them again.");
+    }
+
+    private void start() {
+        if (!started) {
+            started = true;
+            output.collect(new StreamRecord<>(new ResumeEvent(progress::isAheadInDb2)));
+            router.begin();
+        }
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
+        super.prepareSnapshotPreBarrier(checkpointId);
+        settle();
+    }
+
+    @Override
+    public void endInput() throws Exception {
+        settle();
+    }
+
+    private void settle() throws Exception {
+        start();
+        for (TableId table : toReorganize) {
+            if (!progress.isAheadInDb2(table)) {
+                declareIfUnknown(table);
+            }
+        }
+        toReorganize.clear();
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        store.snapshot();
+        schemas.snapshot();
+    }
+
+    @Override
+    public void close() throws Exception {
+        IOUtils.closeAll(router, progress, super::close);
+    }
+}

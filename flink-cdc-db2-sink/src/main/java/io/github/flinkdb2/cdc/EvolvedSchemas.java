@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.cdc;
+
+import static org.apache.flink.util.Preconditions.checkState;
+
+import io.github.flinkdb2.error.BadInputException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.api.common.state.BroadcastState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.ListSerializer;
+import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.cdc.common.event.CreateTableEvent;
+import org.apache.flink.cdc.common.event.SchemaChangeEvent;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.common.schema.Schema;
+import org.apache.flink.cdc.common.utils.SchemaUtils;
+import org.apache.flink.cdc.runtime.operators.sink.SchemaEvolutionClient;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The schemas in which Flink CDC sends each table's rows. After a restart only its coordinator
+ * knows them, and that need not be where the checkpoint was: it keeps its state when a task fails,
+ * and it takes its snapshot before the sources take theirs.
+ */
+final class EvolvedSchemas {
+    private final @Nullable SchemaEvolutionClient coordinator;
+    private final Map<TableId, TableLayout> layouts = new HashMap<>();
+
+    /** The names of the columns that each table had at the checkpoint. */
+    private final BroadcastState<TableId, List<String>> columnsReached;
+
+    /**
+     * The columns that tables had between the checkpoint before and the checkpoint, and no longer.
+     */
+    private final BroadcastState<TableId, List<String>> outdatedAtCheckpoint;
+
+    private final Map<TableId, List<String>> outdated = new HashMap<>();
+
+    EvolvedSchemas(StateInitializationContext context, @Nullable SchemaEvolutionClient coordinator)
+            throws Exception {
+        this.coordinator = coordinator;
+        this.columnsReached = listsByTable(context, "columns-reached");
+        this.outdatedAtCheckpoint = listsByTable(context, "outdated-schemas");
+    }
+
+    private static BroadcastState<TableId, List<String>> listsByTable(
+            StateInitializationContext context, String name) throws Exception {
+        return context.getOperatorStateStore()
+                .getBroadcastState(
+                        new MapStateDescriptor<>(
+                                name,
+                                org.apache.flink.cdc.runtime.serializer.TableIdSerializer.INSTANCE,
+                                new ListSerializer<>(StringSerializer.INSTANCE)));
+    }
+
+    @Nullable TableLayout known(TableId table) {
+        return layouts.get(table);
+    }
+
+    /** Asks the coordinator. Returns false if the table is new to it too. */
+    boolean fetch(TableId table) throws Exception {
+        Optional<Schema> schema =
+                coordinator == null ? Optional.empty() : coordinator.getLatestEvolvedSchema(table);
+        if (schema.isEmpty()) {
+            return false;
+        }
+        if (outdatedAtCheckpoint.contains(table)
+                && outdatedAtCheckpoint.get(table).contains(describe(schema.get()))) {
+            throw new BadInputException(
+                    "The restored checkpoint was taken while "
+                            + table
+                            + " changed, and Flink CDC kept the table's old columns in it. It would"
+                            + " cut all further rows to those. Restore from another checkpoint or"
+                            + " savepoint, or start the pipeline anew.");
+        }
+        TableLayout layout = install(table, schema.get());
+        if (columnsReached.contains(table)) {
+            layout.setColumnsReached(columnsReached.get(table));
+        }
+        return true;
+    }
+
+    /** Follows a change that Flink CDC has made. */
+    void apply(SchemaChangeEvent event) throws Exception {
+        TableId table = event.tableId();
+        TableLayout before = layouts.get(table);
+        if (event instanceof CreateTableEvent) {
+            install(table, ((CreateTableEvent) event).getSchema());
+        } else if (before == null) {
+            checkState(fetch(table), "Flink CDC has no schema for %s.", table);
+        } else if (!SchemaUtils.isSchemaChangeEventRedundant(before.source(), event)) {
+            Schema after =
+                    install(table, SchemaUtils.applySchemaChangeEvent(before.source(), event))
+                            .source();
+            List<String> earlier = outdated.computeIfAbsent(table, key -> new ArrayList<>());
+            earlier.add(describe(before.source()));
+            earlier.removeIf(describe(after)::equals);
+        }
+    }
+
+    /** The stream has come to the change that added the table's newer columns. */
+    void columnsAdded(TableId table) throws Exception {
+        columnsReached.remove(table);
+        TableLayout layout = layouts.get(table);
+        if (layout != null) {
+            layout.setColumnsReached(layout.source().getColumnNames());
+        }
+    }
+
+    void forget(TableId table) throws Exception {
+        layouts.remove(table);
+        columnsReached.remove(table);
+    }
+
+    /** For a table that is known to have changed again since the checkpoint, perhaps back. */
+    void trustCoordinator(TableId table) throws Exception {
+        outdatedAtCheckpoint.remove(table);
+    }
+
+    void snapshot() throws Exception {
+        for (Map.Entry<TableId, TableLayout> table : layouts.entrySet()) {
+            columnsReached.put(table.getKey(), table.getValue().columnsReached());
+            // A table that no event has named since the restore has yet to be checked.
+            outdatedAtCheckpoint.remove(table.getKey());
+        }
+        outdatedAtCheckpoint.putAll(outdated);
+        outdated.clear();
+    }
+
+    private TableLayout install(TableId table, Schema schema) {
+        TableLayout layout = new TableLayout(table, schema);
+        TableLayout earlier = layouts.put(table, layout);
+        if (earlier != null) {
+            layout.alsoReadRecordsOf(earlier);
+        }
+        return layout;
+    }
+
+    private static String describe(Schema schema) {
+        return schema.toRowDataType().asSerializableString();
+    }
+}

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.cdc;
+
+import io.github.flinkdb2.gate.GateOperator;
+import io.github.flinkdb2.message.Message;
+import io.github.flinkdb2.message.Row;
+import io.github.flinkdb2.message.Shape;
+import org.apache.flink.cdc.common.event.CreateTableEvent;
+import org.apache.flink.cdc.common.event.Event;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.common.schema.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message on its way through Flink CDC's writer operator. That takes only change events, and
+ * looks up the table of all but those that create one.
+ */
+final class MessageEvent extends CreateTableEvent {
+    private static final long serialVersionUID = 1L;
+    private static final TableId NO_TABLE = TableId.tableId("");
+    private static final Schema NO_COLUMNS = Schema.newBuilder().build();
+
+    final transient Message message;
+
+    MessageEvent(Message message) {
+        super(NO_TABLE, NO_COLUMNS);
+        this.message = message;
+    }
+
+    /** Flink CDC puts this into its errors. */
+    @Override
+    public String toString() {
+        return "for Db2";
+    }
+
+    /** Tells the gate how messages travel here. */
+    static final class Wrapping implements GateOperator.Envelope<Event> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public Event wrap(Message message) {
+            return new MessageEvent(message);
+        }
+
+        @Override
+        public @Nullable Message unwrap(Event event) {
+            return event instanceof MessageEvent ? ((MessageEvent) event).message : null;
+        }
+
+        @Override
+        public long partitionHash(Row row, Shape shape) {
+            return Partitioning.hash(row, shape);
+        }
+    }
+}
