@@ -26,6 +26,7 @@
         <module>flink-cdc-db2-sink</module>
         <module>flink-cdc-db2-pipeline</module>
         <module>examples</module>
+        <module>benchmarks</module>
     </modules>
 
     <properties>

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.benchmark;
+
+import io.github.flinkdb2.options.Db2SinkOptions;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Plain JDBC batches of prepared rows, over one connection. */
+final class BatchWriter implements AutoCloseable {
+    /** Rows for one statement. Those of a delete hold only the key. */
+    record Batch(int table, boolean delete, List<@Nullable Object[]> rows) {}
+
+    /** The sink's defaults, so that both give the database the same work. */
+    private static final int TRANSACTION_ROWS = Db2SinkOptions.FLUSH_MAX_ROWS.defaultValue();
+
+    private static final int BATCH_ROWS = 10_000;
+
+    private final Connection connection;
+    private final boolean insertOnly;
+    private final @Nullable PreparedStatement[] upserts;
+    private final @Nullable PreparedStatement[] deletes;
+
+    BatchWriter(Login login, int tables, boolean insertOnly) throws SQLException {
+        this.connection = login.connect();
+        this.insertOnly = insertOnly;
+        this.upserts = new PreparedStatement[tables];
+        this.deletes = new PreparedStatement[tables];
+        connection.setAutoCommit(false);
+    }
+
+    /** Cuts changes into transactions, in each of which only a key's last change is left. */
+    static List<List<Batch>> plan(
+            int changes, int tables, IntUnaryOperator keyOf, IntUnaryOperator revisionOf) {
+        List<List<Batch>> transactions = new ArrayList<>();
+        Map<Integer, Integer> revisions = new LinkedHashMap<>();
+        for (int change = 0; change < changes; change++) {
+            revisions.put(keyOf.applyAsInt(change), revisionOf.applyAsInt(change));
+            if (revisions.size() == TRANSACTION_ROWS || change == changes - 1) {
+                transactions.add(batchesOf(revisions, tables));
+                revisions.clear();
+            }
+        }
+        return transactions;
+    }
+
+    private static List<Batch> batchesOf(Map<Integer, Integer> revisions, int tables) {
+        Map<Integer, Batch> batches = new TreeMap<>();
+        revisions.forEach(
+                (key, revision) -> {
+                    int table = Workload.tableOf(key, tables);
+                    boolean delete = revision == Workload.GONE;
+                    batches.computeIfAbsent(
+                                    2 * table + (delete ? 0 : 1),
+                                    slot -> new Batch(table, delete, new ArrayList<>()))
+                            .rows()
+                            .add(delete ? new Object[] {(long) key} : Orders.values(key, revision));
+                });
+        return List.copyOf(batches.values());
+    }
+
+    void write(List<Batch> transaction) throws SQLException {
+        for (Batch batch : transaction) {
+            PreparedStatement statement = statementFor(batch);
+            int added = 0;
+            for (@Nullable Object[] row : batch.rows()) {
+                bind(statement, row);
+                statement.addBatch();
+                if (++added % BATCH_ROWS == 0 || added == batch.rows().size()) {
+                    statement.executeBatch();
+                }
+            }
+        }
+        connection.commit();
+    }
+
+    private static void bind(PreparedStatement statement, @Nullable Object[] row)
+            throws SQLException {
+        for (int i = 0; i < row.length; i++) {
+            if (row[i] == null) {
+                statement.setNull(i + 1, Orders.FIELDS.get(i).jdbcType());
+            } else {
+                statement.setObject(i + 1, row[i]);
+            }
+        }
+    }
+
+    private PreparedStatement statementFor(Batch batch) throws SQLException {
+        @Nullable PreparedStatement[] prepared = batch.delete() ? deletes : upserts;
+        PreparedStatement statement = prepared[batch.table()];
+        if (statement == null) {
+            statement = connection.prepareStatement(sqlFor(batch));
+            prepared[batch.table()] = statement;
+        }
+        return statement;
+    }
+
+    private String sqlFor(Batch batch) {
+        String table = Orders.qualifiedName(batch.table());
+        String columns = Orders.join(Orders.Field::name);
+        if (batch.delete()) {
+            return "DELETE FROM " + table + " WHERE ID = ?";
+        } else if (insertOnly) {
+            return "INSERT INTO "
+                    + table
+                    + " ("
+                    + columns
+                    + ") VALUES ("
+                    + Orders.join(field -> "?")
+                    + ")";
+        }
+        return "MERGE INTO "
+                + table
+                + " AS T USING (VALUES ("
+                + Orders.join(field -> "CAST(? AS " + field.db2Type() + ")")
+                + ")) AS S ("
+                + columns
+                + ") ON T.ID = S.ID WHEN MATCHED THEN UPDATE SET "
+                + Orders.FIELDS.stream()
+                        .skip(1)
+                        .map(field -> field.name() + " = S." + field.name())
+                        .collect(Collectors.joining(", "))
+                + " WHEN NOT MATCHED THEN INSERT ("
+                + columns
+                + ") VALUES ("
+                + Orders.join(field -> "S." + field.name())
+                + ")";
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (connection) {
+            connection.rollback();
+        }
+    }
+}

@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.benchmark;
+
+/** One way to get a workload into the database. */
+interface Contender {
+    /** The contenders as the command line and the report name them. */
+    enum Id {
+        SINK("Db2Sink, at-least-once"),
+        SINK_XA("Db2Sink, exactly-once"),
+        JDBC("Flink JDBC, defaults"),
+        JDBC_TUNED("Flink JDBC, tuned"),
+        LOOP("Plain JDBC loop");
+
+        final String title;
+
+        Id(String title) {
+            this.title = title;
+        }
+    }
+
+    /** Connects and writes one primer row to each table, then writes the workload on the clock. */
+    Measurement run(Trial trial) throws Exception;
+}

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.benchmark;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A database to measure on, with the processes that serve it. */
+final class Database implements AutoCloseable {
+    enum Id {
+        STAND_IN,
+        DELAYED,
+        DERBY,
+        URL
+    }
+
+    static final String STAND_IN_PREFIX = "jdbc:db2-embedded:";
+    private static final Duration DELAY = Duration.ofMillis(1);
+
+    final Id id;
+    final String title;
+    final Login login;
+    private final @Nullable ServerProcess server;
+    private final @Nullable DelayRelay relay;
+
+    private Database(
+            Id id,
+            String title,
+            Login login,
+            @Nullable ServerProcess server,
+            @Nullable DelayRelay relay) {
+        this.id = id;
+        this.title = title;
+        this.login = login;
+        this.server = server;
+        this.relay = relay;
+    }
+
+    static Database open(Id id, Settings settings) throws IOException {
+        return switch (id) {
+            case URL -> new Database(id, "The given database", settings.login(), null, null);
+            case DERBY -> derby(settings);
+            case STAND_IN, DELAYED -> standIn(id, settings);
+        };
+    }
+
+    private static Database standIn(Id id, Settings settings) throws IOException {
+        List<String> options =
+                new ArrayList<>(
+                        List.of(
+                                "-Xms3g",
+                                "-Xmx3g",
+                                "-XX:+UseParallelGC",
+                                "-Dh2.bindAddress=" + ServerProcess.LOOPBACK));
+        if (settings.profile) {
+            options.add("-Xlog:jfr+startup=off");
+            options.add(
+                    "-XX:StartFlightRecording=settings=profile,filename="
+                            + settings.output.resolve(
+                                    "server-" + id.name().toLowerCase(Locale.ROOT) + ".jfr"));
+        }
+        ServerProcess server = new ServerProcess(options, H2Server.class.getName());
+        int port = Integer.parseInt(server.address());
+        DelayRelay relay = id == Id.DELAYED ? new DelayRelay(port) : null;
+        String url =
+                STAND_IN_PREFIX
+                        + "tcp://"
+                        + ServerProcess.LOOPBACK
+                        + ":"
+                        + (relay == null ? port : relay.port())
+                        + "/"
+                        + H2Server.DATABASE;
+        return new Database(
+                id,
+                relay == null ? "Stand-in, no delay" : "Stand-in, 1 ms per round trip",
+                anyLogin(url),
+                server,
+                relay);
+    }
+
+    private static Database derby(Settings settings) throws IOException {
+        Path home = settings.output.resolve("derby").toAbsolutePath();
+        FileUtils.deleteDirectory(home.toFile());
+        ServerProcess server =
+                new ServerProcess(
+                        List.of(),
+                        "io.github.flinkdb2.driver.DerbyServer",
+                        Files.createDirectories(home).toString());
+        return new Database(
+                Id.DERBY, "IBM's driver to Derby", anyLogin(server.address()), server, null);
+    }
+
+    private static Login anyLogin(String url) {
+        return new Login(url, "benchmark", "any");
+    }
+
+    void setDelayed(boolean delayed) {
+        if (relay != null) {
+            relay.setDelay(delayed ? DELAY : Duration.ZERO);
+        }
+    }
+
+    double roundTrips() {
+        return relay == null ? Double.NaN : relay.roundTrips();
+    }
+
+    double cpuSeconds() {
+        return server == null ? Double.NaN : server.cpuSeconds();
+    }
+
+    @Override
+    public void close() {
+        IOUtils.closeAllQuietly(relay, server);
+    }
+}

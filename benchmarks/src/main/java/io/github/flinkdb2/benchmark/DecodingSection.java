@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.benchmark;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.Statistics;
+
+/** Runs {@link DecodingBenchmark} under JMH. */
+final class DecodingSection {
+    private DecodingSection() {}
+
+    static void run(Settings settings, Report report) throws RunnerException {
+        report.heading("Debezium JSON");
+        report.startTable("Events", "Decoder", "Events/s", "Slowest to fastest");
+        List<Report.Verdict> verdicts = new ArrayList<>();
+        for (boolean withSchema : List.of(true, false)) {
+            String events = withSchema ? "With a schema" : "Without a schema";
+            Statistics ours = measure("db2Sink", withSchema, settings.repetitions);
+            addRow(report, events, "DebeziumJson", ours);
+            Statistics theirs = measure("flinkFormat", withSchema, settings.repetitions);
+            addRow(report, events, "Flink's debezium-json", theirs);
+            verdicts.add(
+                    Report.Verdict.atLeast(
+                            events + ": DebeziumJson / Flink's debezium-json",
+                            median(ours) / median(theirs),
+                            withSchema ? 5 : 1.5));
+        }
+        report.endTable();
+        report.verdicts(verdicts);
+    }
+
+    private static Statistics measure(String method, boolean withSchema, int iterations)
+            throws RunnerException {
+        return new Runner(
+                        new OptionsBuilder()
+                                .include(DecodingBenchmark.class.getName() + "." + method)
+                                .param("withSchema", String.valueOf(withSchema))
+                                .forks(1)
+                                .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+UseParallelGC")
+                                .warmupIterations(iterations)
+                                .warmupTime(TimeValue.seconds(1))
+                                .measurementIterations(iterations)
+                                .measurementTime(TimeValue.seconds(1))
+                                .shouldFailOnError(true)
+                                .verbosity(VerboseMode.SILENT)
+                                .build())
+                .runSingle()
+                .getPrimaryResult()
+                .getStatistics();
+    }
+
+    private static void addRow(Report report, String events, String decoder, Statistics rates) {
+        report.row(
+                events,
+                decoder,
+                Report.whole(median(rates)),
+                Report.range(rates.getMin(), rates.getMax()));
+    }
+
+    private static double median(Statistics rates) {
+        return rates.getPercentile(50);
+    }
+}

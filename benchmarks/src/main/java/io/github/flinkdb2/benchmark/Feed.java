@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.benchmark;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.types.RowKind;
+
+/** What a job reads: a primer for each table, then, once released, the workload. */
+final class Feed {
+    private final Workload workload;
+    private final IntFunction<RowData> rows;
+    private final long atLeastNanos;
+    private final CompletableFuture<Void> released = new CompletableFuture<>();
+    private volatile boolean sentPrimers;
+    private long releasedAt;
+    private int next;
+    private long passes;
+
+    Feed(Workload workload, IntFunction<RowData> rows, Duration atLeast) {
+        this.workload = workload;
+        this.rows = rows;
+        this.atLeastNanos = atLeast.toNanos();
+    }
+
+    InputStatus poll(ReaderOutput<RowData> out) {
+        if (!sentPrimers) {
+            for (int table = 0; table < workload.tables; table++) {
+                out.collect(
+                        Orders.toRowData(
+                                RowKind.INSERT,
+                                Orders.values(workload.primerKey(table), Workload.PRELOADED)));
+            }
+            sentPrimers = true;
+        }
+        if (!released.isDone()) {
+            return InputStatus.NOTHING_AVAILABLE;
+        }
+        out.collect(rows.apply(next++));
+        if (next < workload.size()) {
+            return InputStatus.MORE_AVAILABLE;
+        }
+        next = 0;
+        passes++;
+        return System.nanoTime() - releasedAt < atLeastNanos
+                ? InputStatus.MORE_AVAILABLE
+                : InputStatus.END_OF_INPUT;
+    }
+
+    boolean hasSentPrimers() {
+        return sentPrimers;
+    }
+
+    CompletableFuture<Void> released() {
+        return released;
+    }
+
+    void release() {
+        releasedAt = System.nanoTime();
+        released.complete(null);
+    }
+
+    /** Valid once the job has ended. */
+    long sent() {
+        return passes * workload.size();
+    }
+}

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.benchmark;
+
+import io.github.flinkdb2.testkit.EmbeddedDriver;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.functions.OpenContext;
+import org.apache.flink.api.common.functions.RichFlatMapFunction;
+import org.apache.flink.connector.jdbc.JdbcExecutionOptions;
+import org.apache.flink.connector.jdbc.core.table.JdbcConnectorOptions;
+import org.apache.flink.connector.jdbc.core.table.sink.JdbcOutputFormatBuilder;
+import org.apache.flink.connector.jdbc.db2.database.dialect.Db2Dialect;
+import org.apache.flink.connector.jdbc.internal.JdbcOutputFormat;
+import org.apache.flink.connector.jdbc.internal.JdbcOutputSerializer;
+import org.apache.flink.connector.jdbc.internal.options.InternalJdbcConnectionOptions;
+import org.apache.flink.connector.jdbc.internal.options.JdbcDmlOptions;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.apache.flink.runtime.state.FunctionSnapshotContext;
+import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.util.Collector;
+
+/**
+ * Flink's JDBC connector: the output format that its SQL sink builds, with its Db2 dialect.
+ *
+ * <p>That connector writes one table per sink. Here one operator holds a format for each table,
+ * which spares it the routing to 200 sinks.
+ */
+record FlinkJdbcEnding(int batchSize) implements Flink.Ending {
+    static final int DEFAULT_BATCH_SIZE =
+            JdbcConnectorOptions.SINK_BUFFER_FLUSH_MAX_ROWS.defaultValue();
+
+    @Override
+    public void attach(DataStream<RowData> changes, Trial trial) {
+        changes.flatMap(
+                        new Writer(
+                                IntStream.range(0, trial.workload.tables)
+                                        .<JdbcOutputFormat<RowData, ?, ?>>mapToObj(
+                                                table -> format(trial, table))
+                                        .toList()))
+                .uid("jdbc");
+    }
+
+    private JdbcOutputFormat<RowData, ?, ?> format(Trial trial, int table) {
+        Login login = trial.database.login;
+        Db2Dialect dialect = new Db2Dialect();
+        String name = Orders.qualifiedName(table);
+        String[] key =
+                trial.workload.kind == Workload.Kind.INSERTS
+                        ? new String[0]
+                        : new String[] {Orders.KEY};
+        InternalJdbcConnectionOptions.Builder connection =
+                InternalJdbcConnectionOptions.builder()
+                        .setDBUrl(login.url())
+                        .setUsername(login.username())
+                        .setPassword(login.password())
+                        .setDialect(dialect)
+                        .setTableName(name);
+        if (login.url().startsWith(Database.STAND_IN_PREFIX)) {
+            connection.setDriverName(EmbeddedDriver.class.getName());
+        }
+        return new JdbcOutputFormatBuilder()
+                .setJdbcOptions(connection.build())
+                .setJdbcDmlOptions(
+                        JdbcDmlOptions.builder()
+                                .withDialect(dialect)
+                                .withTableName(name)
+                                .withFieldNames(
+                                        Orders.ROW_TYPE.getFieldNames().toArray(String[]::new))
+                                .withKeyFields(key)
+                                .build())
+                .setJdbcExecutionOptions(
+                        JdbcExecutionOptions.builder()
+                                .withBatchSize(batchSize)
+                                .withBatchIntervalMs(
+                                        JdbcConnectorOptions.SINK_BUFFER_FLUSH_INTERVAL
+                                                .defaultValue()
+                                                .toMillis())
+                                .build())
+                .setFieldDataTypes(
+                        Orders.FIELDS.stream()
+                                .map(Orders.Field::flinkType)
+                                .toArray(DataType[]::new))
+                .build();
+    }
+
+    /** Makes the calls that the connector's own sink function makes. */
+    private static final class Writer extends RichFlatMapFunction<RowData, Boolean>
+            implements CheckpointedFunction {
+        private static final long serialVersionUID = 1L;
+        private final List<JdbcOutputFormat<RowData, ?, ?>> formats;
+
+        Writer(List<JdbcOutputFormat<RowData, ?, ?>> formats) {
+            this.formats = formats;
+        }
+
+        @Override
+        public void open(OpenContext context) throws IOException {
+            for (JdbcOutputFormat<RowData, ?, ?> format : formats) {
+                format.open(
+                        JdbcOutputSerializer.of(
+                                new RowDataSerializer(Orders.ROW_TYPE),
+                                getRuntimeContext().isObjectReuseEnabled()));
+            }
+        }
+
+        @Override
+        public void flatMap(RowData row, Collector<Boolean> nothing) throws IOException {
+            formats.get(Workload.tableOf(row.getLong(0), formats.size())).writeRecord(row);
+        }
+
+        @Override
+        public void initializeState(FunctionInitializationContext context) {}
+
+        @Override
+        public void snapshotState(FunctionSnapshotContext context) throws IOException {
+            for (JdbcOutputFormat<RowData, ?, ?> format : formats) {
+                format.flush();
+            }
+        }
+
+        @Override
+        public void close() {
+            formats.forEach(JdbcOutputFormat::close);
+        }
+    }
+}

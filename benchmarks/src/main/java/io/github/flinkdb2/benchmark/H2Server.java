@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.benchmark;
+
+import java.io.IOException;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import org.h2.tools.Server;
+
+/** The server side of the stand-in, run as a {@link ServerProcess}. */
+final class H2Server {
+    /** In memory, since H2 pays far more for a durable commit than a database with a log does. */
+    static final String DATABASE = "mem:benchmark";
+
+    private H2Server() {}
+
+    public static void main(String[] arguments) throws IOException, SQLException {
+        DriverManager.getConnection("jdbc:h2:" + DATABASE + ";MODE=DB2;DB_CLOSE_DELAY=-1", "sa", "")
+                .close();
+        System.out.println(Server.createTcpServer("-tcpPort", "0", "-tcpDaemon").start().getPort());
+        System.in.readAllBytes();
+    }
+}

@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.benchmark;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.connect.DataSourceProvider;
+import io.github.flinkdb2.connect.SessionFactory;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAccumulator;
+import javax.sql.DataSource;
+import javax.sql.XAConnection;
+import javax.sql.XADataSource;
+
+/** Counts the connections and statements that a job in this JVM holds open, with any driver. */
+final class Handles {
+    private static volatile Handles current = new Handles();
+
+    private final Set<Object> connections = ConcurrentHashMap.newKeySet();
+    private final LongAccumulator peakConnections = new LongAccumulator(Math::max, 0);
+    private final LongAccumulator peakStatements = new LongAccumulator(Math::max, 0);
+
+    private Handles() {}
+
+    static Handles startCounting() {
+        current = new Handles();
+        return current;
+    }
+
+    static DataSource dataSource(Login login) {
+        try {
+            return (DataSource)
+                    current.watch(
+                            DataSource.class,
+                            provider(login).createDataSource(login.url(), properties(login)),
+                            Set.of(),
+                            () -> {});
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    static XADataSource xaDataSource(Login login) {
+        try {
+            return (XADataSource)
+                    current.watch(
+                            XADataSource.class,
+                            provider(login).createXaDataSource(login.url(), properties(login)),
+                            Set.of(),
+                            () -> {});
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    long peakConnections() {
+        return peakConnections.get();
+    }
+
+    long peakStatements() {
+        return peakStatements.get();
+    }
+
+    private static DataSourceProvider provider(Login login) {
+        return SessionFactory.providerFor(login.url(), Handles.class.getClassLoader());
+    }
+
+    private static Properties properties(Login login) {
+        Properties properties = new Properties();
+        properties.setProperty("user", login.username());
+        properties.setProperty("password", login.password());
+        return properties;
+    }
+
+    /**
+     * @param statements the open ones of the connection that the target belongs to
+     */
+    private Object watch(Class<?> type, Object target, Set<Object> statements, Runnable onClose) {
+        return Proxy.newProxyInstance(
+                Handles.class.getClassLoader(),
+                new Class<?>[] {type},
+                (proxy, method, arguments) -> {
+                    Object result;
+                    try {
+                        result = method.invoke(target, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw requireNonNull(e.getCause());
+                    }
+                    Class<?> returned = method.getReturnType();
+                    if (method.getName().equals("close") || method.getName().equals("abort")) {
+                        onClose.run();
+                    } else if (returned == XAConnection.class
+                            || (returned == Connection.class && type == DataSource.class)) {
+                        return watch(
+                                returned,
+                                result,
+                                ConcurrentHashMap.newKeySet(),
+                                open(connections, peakConnections));
+                    } else if (returned == Connection.class && type == XAConnection.class) {
+                        return watch(returned, result, statements, () -> {});
+                    } else if (Statement.class.isAssignableFrom(returned)) {
+                        return watch(
+                                returned, result, statements, open(statements, peakStatements));
+                    }
+                    return result;
+                });
+    }
+
+    /** Returns what closes it. */
+    private static Runnable open(Set<Object> handles, LongAccumulator peak) {
+        Object handle = new Object();
+        handles.add(handle);
+        peak.accumulate(handles.size());
+        return () -> handles.remove(handle);
+    }
+}

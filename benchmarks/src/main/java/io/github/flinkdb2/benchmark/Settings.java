@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.benchmark;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The command line. */
+@Command(
+        name = "benchmark",
+        sortOptions = false,
+        showDefaultValues = true,
+        usageHelpWidth = 100,
+        description =
+                "Compares Db2Sink with Flink's JDBC connector and with plain JDBC. See"
+                        + " docs/performance.md.")
+final class Settings {
+    enum Section {
+        THROUGHPUT,
+        CHECKPOINTS,
+        DECODING,
+        SCALE
+    }
+
+    static final String PASSWORD_VARIABLE = "DB2_PASSWORD";
+    private static final String CHOICES = "Any of ${COMPLETION-CANDIDATES}, in either case.";
+
+    @Option(
+            names = "--url",
+            description =
+                    "A Db2 URL, in the place of the local databases. The password is read from "
+                            + PASSWORD_VARIABLE
+                            + ". Tables are created and dropped in the schema "
+                            + Orders.SCHEMA
+                            + ".")
+    @Nullable String url;
+
+    @Option(names = "--username", description = "The user for --url.")
+    String username = "db2inst1";
+
+    @Option(names = "--sections", split = ",", paramLabel = "NAME", description = CHOICES)
+    Set<Section> sections = EnumSet.allOf(Section.class);
+
+    @Option(
+            names = "--databases",
+            split = ",",
+            paramLabel = "NAME",
+            description = "The local databases of the throughput section.")
+    Set<Database.Id> databases =
+            EnumSet.of(Database.Id.STAND_IN, Database.Id.DELAYED, Database.Id.DERBY);
+
+    @Option(
+            names = "--workloads",
+            split = ",",
+            paramLabel = "NAME",
+            description = "For the throughput section. " + CHOICES)
+    Set<Workload.Kind> workloads = EnumSet.allOf(Workload.Kind.class);
+
+    @Option(
+            names = "--contenders",
+            split = ",",
+            paramLabel = "NAME",
+            description = "For the throughput section. " + CHOICES)
+    Set<Contender.Id> contenders = EnumSet.allOf(Contender.Id.class);
+
+    @Option(names = "--rows", description = "The changes in one run.")
+    int rows = 50_000;
+
+    @Option(names = "--repetitions", description = "The measured runs of each contender.")
+    int repetitions = 5;
+
+    @Option(
+            names = "--batch-sizes",
+            split = ",",
+            paramLabel = "ROWS",
+            description = "The batch sizes to try for Flink's JDBC connector.")
+    List<Integer> batchSizes = List.of(1_000, 5_000, 20_000, 50_000);
+
+    @Option(
+            names = "--seconds",
+            description = "The least length of a run in the checkpoints section.")
+    int seconds = 11;
+
+    @Option(names = "--tables", description = "The tables of the scale section.")
+    int tables = 1_000;
+
+    @Option(names = "--set", paramLabel = "KEY=VALUE", description = "An option of Db2Sink.")
+    Map<String, String> sinkOptions = new LinkedHashMap<>();
+
+    @Option(
+            names = "--profile",
+            description = "Records JFR profiles of this JVM and of the stand-in's server.")
+    boolean profile;
+
+    @Option(
+            names = "--output",
+            paramLabel = "FOLDER",
+            description = "Takes results.md, throughput.svg and the profiles.")
+    Path output = Path.of("target", "benchmark");
+
+    @Option(
+            names = "--update",
+            paramLabel = "PAGE",
+            description =
+                    "Puts the results between the page's two markers, and the chart beside it.")
+    @Nullable Path page;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Shows this help.")
+    boolean help;
+
+    Login login() {
+        return new Login(
+                requireNonNull(url, "Give --url."),
+                username,
+                System.getenv().getOrDefault(PASSWORD_VARIABLE, ""));
+    }
+
+    /** The database of the sections that use only one. */
+    Database.Id mainDatabase() {
+        return url == null ? Database.Id.STAND_IN : Database.Id.URL;
+    }
+
+    Db2SinkEnding sink(DeliveryGuarantee guarantee) {
+        return new Db2SinkEnding(guarantee, sinkOptions);
+    }
+}

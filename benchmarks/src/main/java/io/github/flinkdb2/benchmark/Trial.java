@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.benchmark;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** A workload on a database, ready for any contender to run. */
+final class Trial implements AutoCloseable {
+    final Database database;
+    final Workload workload;
+    final Tables tables;
+
+    Trial(Database database, Workload workload) throws SQLException {
+        this.database = database;
+        this.workload = workload;
+        this.tables = new Tables(database.login, workload);
+    }
+
+    /** One run from the workload's starting rows. Throws if it leaves other rows than the model. */
+    Measurement measure(String name, Contender contender) throws Exception {
+        tables.reset();
+        Measurement measurement = contender.run(this);
+        tables.check(name);
+        System.err.printf(
+                Locale.ROOT,
+                "%s; %s; %s: %,.0f changes/s%n",
+                database.title,
+                workload.kind.title,
+                name,
+                measurement.rate());
+        return measurement;
+    }
+
+    /**
+     * Runs the contenders in turn. Each round starts with another, so none always follows the same
+     * work.
+     */
+    Map<Contender.Id, Series> interleave(Map<Contender.Id, Contender> contenders, int rounds)
+            throws Exception {
+        Map<Contender.Id, Series> results = new EnumMap<>(Contender.Id.class);
+        List<Map.Entry<Contender.Id, Contender>> order = new ArrayList<>(contenders.entrySet());
+        for (int round = 0; round < rounds; round++) {
+            for (Map.Entry<Contender.Id, Contender> each : order) {
+                results.computeIfAbsent(each.getKey(), id -> new Series())
+                        .add(measure(each.getKey().title, each.getValue()));
+            }
+            Collections.rotate(order, -1);
+        }
+        return results;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        tables.close();
+    }
+}

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.benchmark;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.types.RowKind;
+
+/** A seeded sequence of changes, and the model of the rows that it leaves. */
+final class Workload {
+    enum Kind {
+        LOAD("Initial load"),
+        UNIFORM("Uniform updates"),
+        SKEWED("Skewed changes"),
+        TABLES("Skewed changes, 200 tables"),
+        INSERTS("Plain inserts");
+
+        final String title;
+
+        Kind(String title) {
+            this.title = title;
+        }
+    }
+
+    /** The revision of a row that is there before the first change. Change n writes n + 1. */
+    static final int PRELOADED = 0;
+
+    /** The revision of a row that does not exist. */
+    static final int GONE = -1;
+
+    private static final int MANY_TABLES = 200;
+    private static final double DELETE_SHARE = 0.1;
+
+    final Kind kind;
+    final int tables;
+    private final int[] keys;
+    private final BitSet deletes = new BitSet();
+
+    /** The tables have as many keys as there are changes. */
+    Workload(Kind kind, int changes, int tables) {
+        this.kind = kind;
+        this.tables = tables;
+        SplittableRandom random = new SplittableRandom(1);
+        keys =
+                switch (kind) {
+                    case LOAD, INSERTS -> IntStream.range(0, changes).toArray();
+                    case UNIFORM -> random.ints(changes, 0, changes).toArray();
+                    case SKEWED, TABLES -> zipf(changes, random);
+                };
+        if (kind == Kind.SKEWED || kind == Kind.TABLES) {
+            IntStream.range(0, changes)
+                    .filter(change -> random.nextDouble() < DELETE_SHARE)
+                    .forEach(deletes::set);
+        }
+    }
+
+    static Workload of(Kind kind, int changes) {
+        return new Workload(kind, changes, kind == Kind.TABLES ? MANY_TABLES : 1);
+    }
+
+    /** Exponent 1, with the hot keys scattered over the key range. */
+    private static int[] zipf(int count, SplittableRandom random) {
+        List<Integer> byRank =
+                IntStream.range(0, count).boxed().collect(Collectors.toCollection(ArrayList::new));
+        Collections.shuffle(byRank, new Random(1));
+        double[] cumulative =
+                IntStream.rangeClosed(1, count).mapToDouble(rank -> 1.0 / rank).toArray();
+        Arrays.parallelPrefix(cumulative, Double::sum);
+        return random.doubles(count, 0, cumulative[count - 1])
+                .mapToInt(point -> Arrays.binarySearch(cumulative, point))
+                .map(found -> byRank.get(found < 0 ? -found - 1 : found))
+                .toArray();
+    }
+
+    static int tableOf(long key, int tables) {
+        return Math.floorMod(key, tables);
+    }
+
+    int size() {
+        return keys.length;
+    }
+
+    boolean isPreloaded() {
+        return kind != Kind.LOAD && kind != Kind.INSERTS;
+    }
+
+    int key(int change) {
+        return keys[change];
+    }
+
+    /** The revision that a change leaves its row at. */
+    int revision(int change) {
+        return deletes.get(change) ? GONE : change + 1;
+    }
+
+    RowData row(int change) {
+        RowKind upsert = isPreloaded() ? RowKind.UPDATE_AFTER : RowKind.INSERT;
+        return Orders.toRowData(
+                deletes.get(change) ? RowKind.DELETE : upsert,
+                Orders.values(keys[change], change + 1));
+    }
+
+    /** The key of a row that is written to each table before the clock starts. */
+    long primerKey(int table) {
+        return table - tables;
+    }
+
+    /** Each key's revision after the last change. */
+    int[] finalRevisions() {
+        int[] revisions = new int[size()];
+        Arrays.fill(revisions, isPreloaded() ? PRELOADED : GONE);
+        for (int change = 0; change < size(); change++) {
+            revisions[keys[change]] = revision(change);
+        }
+        return revisions;
+    }
+}

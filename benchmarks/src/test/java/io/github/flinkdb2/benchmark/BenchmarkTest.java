@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.benchmark;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.flinkdb2.testkit.EmbeddedDb2;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BenchmarkTest {
+    private static final int ROWS = 300;
+
+    @Test
+    void tinyRunReportsEveryContenderAndTarget(@TempDir Path folder) throws Exception {
+        Path page =
+                Files.writeString(
+                        folder.resolve("page.md"),
+                        "Above\n<!-- results: begin -->\nStale\n<!-- results: end -->\nBelow\n");
+
+        int exitCode =
+                Main.run(
+                        "--sections=throughput,checkpoints,scale",
+                        "--databases=delayed",
+                        "--workloads=skewed",
+                        "--rows=" + ROWS,
+                        "--repetitions=1",
+                        "--batch-sizes=200",
+                        "--seconds=0",
+                        "--tables=7",
+                        "--output=" + folder.resolve("out"),
+                        "--update=" + page);
+
+        assertThat(exitCode).isZero();
+        assertThat(Files.readString(page))
+                .startsWith("Above")
+                .endsWith("Below\n")
+                .doesNotContain("Stale")
+                .contains(
+                        Arrays.stream(Contender.Id.values())
+                                .map(id -> "| Skewed changes | " + id.title)
+                                .toList())
+                .containsPattern(
+                        "Flink JDBC, defaults \\| \\d+\\.\\d\\d \\| at least 5.0 \\|"
+                                + " (met|\\*\\*missed)")
+                .contains("| Exactly-once / at-least-once |", "| Time for ten times the rows |")
+                .containsPattern("7 tables: connections \\| [1-9] \\|")
+                .containsPattern("7 tables: open statements \\| [1-9]\\d \\|");
+        assertThat(
+                        DocumentBuilderFactory.newInstance()
+                                .newDocumentBuilder()
+                                .parse(folder.resolve(Chart.FILE_NAME).toFile())
+                                .getElementsByTagName("path")
+                                .getLength())
+                .isEqualTo(Contender.Id.values().length);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "DELETE FROM %s WHERE ID = (SELECT MAX(ID) FROM %1$s) | Faulty lost the row",
+                "UPDATE %s SET PRICE = PRICE + 0.01 WHERE ID = (SELECT MAX(ID) FROM %1$s) | Faulty"
+                        + " left PRICE of the row",
+                "INSERT INTO %s (ID) VALUES (%d) | where it must not be"
+            })
+    void wrongFinalRowFailsTheRun(String damage, String message) throws Exception {
+        Workload workload = Workload.of(Workload.Kind.SKEWED, ROWS);
+        int[] revisions = workload.finalRevisions();
+        int deleted =
+                IntStream.range(0, ROWS)
+                        .filter(key -> revisions[key] == Workload.GONE)
+                        .findFirst()
+                        .orElseThrow();
+        try (EmbeddedDb2 db = EmbeddedDb2.inMemory()) {
+            Settings settings = new Settings();
+            settings.url = db.url();
+            try (Trial trial = new Trial(Database.open(Database.Id.URL, settings), workload)) {
+                assertThat(trial.measure("Loop", new PlainLoop()).changes()).isEqualTo(ROWS);
+                Contender faulty =
+                        given -> {
+                            Measurement run = new PlainLoop().run(given);
+                            db.execute(
+                                    String.format(
+                                            Locale.ROOT, damage, Orders.qualifiedName(0), deleted));
+                            return run;
+                        };
+                assertThatThrownBy(() -> trial.measure("Faulty", faulty))
+                        .hasMessageContaining(message);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void bothDecodersGiveTheRowBeforeAndAfter(boolean withSchema) throws Exception {
+        DecodingBenchmark benchmark = new DecodingBenchmark();
+        benchmark.withSchema = withSchema;
+        benchmark.open();
+
+        assertThat(benchmark.db2Sink()).hasSize(2);
+        assertThat(benchmark.flinkFormat()).hasSize(2);
+    }
+}
