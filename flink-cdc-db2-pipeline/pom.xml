@@ -12,6 +12,26 @@
     <name>Flink connector for Db2: sync job</name>
     <description>The db2-sync command: MySQL or Debezium JSON into Db2.</description>
 
+    <properties>
+        <kafka.version>3.9.1</kafka.version>
+    </properties>
+
+    <dependencyManagement>
+        <dependencies>
+            <!-- Debezium asks for 3.2, whose JSON converter writes a column's default in place of NULL. -->
+            <dependency>
+                <groupId>org.apache.kafka</groupId>
+                <artifactId>connect-api</artifactId>
+                <version>${kafka.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>org.apache.kafka</groupId>
+                <artifactId>connect-json</artifactId>
+                <version>${kafka.version}</version>
+            </dependency>
+        </dependencies>
+    </dependencyManagement>
+
     <dependencies>
         <!-- Provided: by bin/db2-sync, or by the lib folder of a Flink cluster. -->
         <dependency>
@@ -122,6 +142,11 @@
                     <groupId>mysql</groupId>
                     <artifactId>mysql-connector-java</artifactId>
                 </exclusion>
+                <!-- For compressed binlogs, which Debezium cannot read anyway. -->
+                <exclusion>
+                    <groupId>com.github.luben</groupId>
+                    <artifactId>zstd-jni</artifactId>
+                </exclusion>
                 <!-- Parts of Kafka that only a Kafka Connect server uses. -->
                 <exclusion>
                     <groupId>org.apache.kafka</groupId>
@@ -197,6 +222,85 @@
                         <configuration>
                             <includeScope>compile</includeScope>
                             <outputFile>${project.build.directory}/db2-sync.classpath</outputFile>
+                        </configuration>
+                    </execution>
+                    <execution>
+                        <id>class-path-of-the-test-cluster</id>
+                        <phase>pre-integration-test</phase>
+                        <goals>
+                            <goal>build-classpath</goal>
+                        </goals>
+                        <configuration>
+                            <includeScope>provided</includeScope>
+                            <outputFile>${project.build.directory}/provided.classpath</outputFile>
+                        </configuration>
+                    </execution>
+                </executions>
+            </plugin>
+            <plugin>
+                <artifactId>maven-shade-plugin</artifactId>
+                <executions>
+                    <execution>
+                        <goals>
+                            <goal>shade</goal>
+                        </goals>
+                        <configuration>
+                            <createDependencyReducedPom>false</createDependencyReducedPom>
+                            <shadedArtifactAttached>true</shadedArtifactAttached>
+                            <shadedClassifierName>all</shadedClassifierName>
+                            <artifactSet>
+                                <excludes>
+                                    <exclude>info.picocli:picocli</exclude>
+                                </excludes>
+                            </artifactSet>
+                            <filters>
+                                <filter>
+                                    <artifact>*:*</artifact>
+                                    <excludes>
+                                        <!-- The jar adds nothing to the cluster: no SQL connector and no reporter. -->
+                                        <exclude>META-INF/services/org.apache.flink.*</exclude>
+                                        <exclude>io/github/flinkdb2/pipeline/cli/**</exclude>
+                                        <exclude>**/module-info.class</exclude>
+                                        <exclude>META-INF/MANIFEST.MF</exclude>
+                                        <exclude>META-INF/DEPENDENCIES</exclude>
+                                    </excludes>
+                                </filter>
+                            </filters>
+                            <transformers>
+                                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                                    <mainClass>io.github.flinkdb2.pipeline.ClusterMain</mainClass>
+                                </transformer>
+                                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+                                    <projectName>${project.name}</projectName>
+                                    <addHeader>false</addHeader>
+                                </transformer>
+                            </transformers>
+                        </configuration>
+                    </execution>
+                </executions>
+            </plugin>
+            <plugin>
+                <artifactId>maven-surefire-plugin</artifactId>
+                <executions>
+                    <execution>
+                        <id>default-test</id>
+                        <configuration>
+                            <excludedGroups>after-package</excludedGroups>
+                        </configuration>
+                    </execution>
+                    <execution>
+                        <id>after-package</id>
+                        <phase>integration-test</phase>
+                        <goals>
+                            <goal>test</goal>
+                        </goals>
+                        <configuration>
+                            <groups>after-package</groups>
+                            <argLine>${test.jvm} -Duser.timezone=UTC -Duser.language=en -Dfile.encoding=UTF-8</argLine>
+                            <systemPropertyVariables>
+                                <shaded.jar>${project.build.directory}/${project.build.finalName}-all.jar</shaded.jar>
+                            </systemPropertyVariables>
                         </configuration>
                     </execution>
                 </executions>

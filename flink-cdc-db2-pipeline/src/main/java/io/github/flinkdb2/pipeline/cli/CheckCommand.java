@@ -69,7 +69,7 @@ final class CheckCommand {
     }
 
     private void checkTables(SinkInspector db2, List<TableSchema> tables) {
-        Db2Privileges privileges = new Db2Privileges(db2);
+        Db2Trials trials = new Db2Trials(db2);
         Set<TableName> seen = new HashSet<>();
         for (TableSchema table : tables) {
             try {
@@ -88,14 +88,13 @@ final class CheckCommand {
                                         .collect(Collectors.joining(", ")));
                 boolean first = seen.add(shape.table());
                 Optional<Db2Table> existing = db2.catalog().read(shape.table());
-                if (first || existing.isPresent()) {
-                    db2.plannedDdl(shape).forEach(ddl -> terminal.print("  " + ddl + ";"));
-                }
-                if (first) {
-                    (existing.isPresent()
-                                    ? privileges.checkWrite(existing.get())
-                                    : privileges.checkCreate(shape.table().schema()))
-                            .ifPresent(this::show);
+                List<String> ddl =
+                        first || existing.isPresent() ? db2.plannedDdl(shape) : List.of();
+                ddl.forEach(statement -> terminal.print("  " + statement + ";"));
+                if (first && existing.isPresent()) {
+                    trials.checkWrite(existing.get()).ifPresent(this::show);
+                } else if (first) {
+                    show(trials.checkCreate(shape.table(), ddl));
                 }
             } catch (Db2SinkException | RowProblem e) {
                 show(Finding.failed(table.getId() + ": " + e.getMessage()));

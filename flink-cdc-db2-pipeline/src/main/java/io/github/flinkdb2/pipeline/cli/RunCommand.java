@@ -7,6 +7,7 @@ import io.github.flinkdb2.catalog.Db2Table;
 import io.github.flinkdb2.catalog.TableName;
 import io.github.flinkdb2.connect.Session;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.pipeline.Finding;
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.run.LocalRun;
@@ -24,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.flink.runtime.client.JobExecutionException;
 import org.apache.flink.util.StringUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +53,7 @@ final class RunCommand {
             checkSource();
             job.connectToDb2().close();
             LocalRun run = new LocalRun(state, terminal, stopRequest.listen());
-            if (run.run(job)) {
+            if (runToItsEnd(run)) {
                 showTables(run.metrics().rowsByTable().keySet());
             } else {
                 terminal.print(
@@ -60,6 +62,29 @@ final class RunCommand {
                                         ? "Without --state-dir, the next run starts again."
                                         : "The same command resumes from here."));
             }
+        }
+    }
+
+    private boolean runToItsEnd(LocalRun run) throws Exception {
+        try {
+            return run.run(job);
+        } catch (JobExecutionException | Db2SinkException e) {
+            if (job.sinkConfig().isExactlyOnce()) {
+                warnOfBranchesInDoubt(e);
+            }
+            throw e;
+        }
+    }
+
+    private void warnOfBranchesInDoubt(Exception failure) {
+        try (SinkInspector db2 = job.connectToDb2()) {
+            if (!db2.inDoubt().isEmpty()) {
+                terminal.tell(
+                        "Warning: Transactions are in doubt, and hold their locks in Db2 until the"
+                                + " job runs again. See db2-sync transactions.");
+            }
+        } catch (Db2SinkException unreachable) {
+            failure.addSuppressed(unreachable);
         }
     }
 

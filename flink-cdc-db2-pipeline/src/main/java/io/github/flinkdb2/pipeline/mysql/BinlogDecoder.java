@@ -4,7 +4,6 @@ package io.github.flinkdb2.pipeline.mysql;
 import static java.util.Objects.requireNonNull;
 
 import io.debezium.document.Document;
-import io.debezium.relational.RelationalChangeRecordEmitter;
 import io.debezium.relational.Table;
 import io.debezium.relational.TableId;
 import io.debezium.relational.history.HistoryRecord;
@@ -16,12 +15,10 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
 import org.apache.flink.cdc.connectors.mysql.source.utils.RecordUtils;
@@ -48,8 +45,9 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
     private final Counter renamedTables = new SimpleCounter();
     private final Counter keylessChanges = new SimpleCounter();
     private final List<SourceTable> undeclared = new ArrayList<>();
+    private final ResumePoint resumePoint = new ResumePoint();
     private @Nullable BinlogTables tables;
-    private boolean withinKeyChange;
+
     private long lastRecordAt;
     private volatile @Nullable Long lagMillis;
 
@@ -78,7 +76,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
             boolean hadNoSnapshot = settings.config().getStartupOptions().isStreamOnly();
             for (TableChange shape : split.getTableSchemas().values()) {
                 if (shape.getType() != TableChangeType.DROP && mysql.selects(shape.getId())) {
-                    SourceTable table = known.put(shape.getTable(), "");
+                    SourceTable table = known.put(shape.getTable(), "", mysql);
                     if (hadNoSnapshot && table.hasKey()) {
                         undeclared.add(table);
                     }
@@ -88,7 +86,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
             missing.removeIf(table -> known.get(table) != null);
             Map<TableId, TableChange> added = mysql.parse(mysql.definitions(missing));
             for (TableChange shape : added.values()) {
-                known.put(shape.getTable(), "");
+                known.put(shape.getTable(), "", mysql);
             }
             tables = known;
             lastRecordAt = System.currentTimeMillis();
@@ -107,45 +105,29 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
         undeclared.clear();
     }
 
-    void noteIdleness() {
-        if (isStarted() && System.currentTimeMillis() - lastRecordAt > IDLE_AFTER_MILLIS) {
+    /** Called after each poll. Returns whether the binlog has had no change for a while. */
+    boolean noteIdleness() {
+        boolean idle = isStarted() && System.currentTimeMillis() - lastRecordAt > IDLE_AFTER_MILLIS;
+        if (idle) {
             lagMillis = 0L;
         }
+        return idle;
     }
 
-    /**
-     * Debezium gives a change of key as a delete and an insert, both with the position after the
-     * row. A checkpoint between the two must point at the row again, or the insert would be lost.
-     */
-    MySqlBinlogSplit resumePoint(MySqlBinlogSplit split) {
-        if (!withinKeyChange) {
-            return split;
-        }
-        BinlogOffset after = split.getStartingOffset();
-        Map<String, String> offset = new HashMap<>(after.getOffset());
-        offset.put(
-                BinlogOffset.ROWS_TO_SKIP_OFFSET_KEY,
-                Long.toString(after.getRestartSkipRows() - 1));
-        return new MySqlBinlogSplit(
-                split.splitId(),
-                BinlogOffset.builder().setOffsetMap(offset).build(),
-                split.getEndingOffset(),
-                split.getFinishedSnapshotSplitInfos(),
-                split.getTableSchemas(),
-                split.getTotalFinishedSplitSize(),
-                split.isSuspended());
+    ResumePoint resumePoint() {
+        return resumePoint;
     }
 
     @Override
     public void deserialize(SourceRecord record, Collector<MySqlEvent> out)
             throws IOException, SQLException {
-        withinKeyChange =
-                record.headers().lastWithName(RelationalChangeRecordEmitter.PK_UPDATE_NEWKEY_FIELD)
-                        != null;
+        lastRecordAt = System.currentTimeMillis();
+
         if (RecordUtils.isSchemaChangeEvent(record)) {
             follow(record, out);
             return;
         }
+        resumePoint.afterRow(record);
         Struct value = (Struct) record.value();
         long time = RecordUtils.getMessageTimestamp(record);
         SourceTable table = tableOf(RecordUtils.getTableId(record));
@@ -158,7 +140,6 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
         } else {
             keylessChanges.inc();
         }
-        lastRecordAt = System.currentTimeMillis();
         lagMillis = Math.max(0, lastRecordAt - time);
     }
 
@@ -178,6 +159,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
         Document history = RecordUtils.getHistoryRecord(record).document();
         Ddl ddl = new Ddl(history.getString(HistoryRecord.Fields.DDL_STATEMENTS));
         TableId id = RecordUtils.getTableId(record);
+        resumePoint.afterDdl(record, ddl);
         if (ddl.truncates()) {
             SourceTable table = tableOf(id);
             if (table.hasKey()) {
@@ -243,7 +225,10 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
 
     private void reshape(Table shape, Ddl ddl, Collector<MySqlEvent> out) throws SQLException {
         SourceTable before = ddl.createsTable() ? null : requireNonNull(tables).get(shape.id());
-        SourceTable after = requireNonNull(tables).put(shape, ddl.text());
+        SourceTable after;
+        try (MySqlSession mysql = new MySqlSession(settings)) {
+            after = requireNonNull(tables).put(shape, ddl.text(), mysql);
+        }
         if (!after.hasKey()) {
             LOG.warn(TableSelection.keylessWarning(shape.id()));
             return;

@@ -4,6 +4,9 @@ package io.github.flinkdb2.pipeline.mysql;
 import io.debezium.relational.Table;
 import io.debezium.relational.TableId;
 import io.debezium.relational.Tables.ColumnNameFilter;
+import io.github.flinkdb2.error.BadInputException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -38,9 +41,15 @@ final class BinlogTables {
     }
 
     /** Takes a table's new shape, with the DDL that gave it or with none. */
-    SourceTable put(Table table, String ddl) throws SQLException {
+    SourceTable put(Table table, String ddl, MySqlSession mysql) throws SQLException {
+        refuseGarbled(table.id() + ddl);
         TableId id = namesIgnoreCase ? lowerCase(table.id()) : table.id();
-        Table complete = table.edit().tableId(id).setDefaultCharsetName(charsetOf(table)).create();
+        Table complete =
+                mysql.withoutNullableKey(table)
+                        .edit()
+                        .tableId(id)
+                        .setDefaultCharsetName(charsetOf(table, mysql))
+                        .create();
         SourceTable described =
                 new SourceTable(
                         complete,
@@ -52,30 +61,40 @@ final class BinlogTables {
         return described;
     }
 
+    /** The binlog client decodes names and DDL in the JVM's default charset. */
+    private static void refuseGarbled(String text) {
+        if (!Charset.defaultCharset().equals(StandardCharsets.UTF_8)
+                && !StandardCharsets.US_ASCII.newEncoder().canEncode(text)) {
+            throw new BadInputException(
+                    "A table's name or DDL is not ASCII, and this JVM would read it from the binlog"
+                            + " as "
+                            + Charset.defaultCharset()
+                            + ". Start the TaskManagers with -Dfile.encoding=UTF-8.");
+        }
+    }
+
     private static TableId lowerCase(TableId id) {
         return new TableId(
                 id.catalog().toLowerCase(Locale.ROOT), null, id.table().toLowerCase(Locale.ROOT));
     }
 
     /** A CREATE TABLE that names no character set gets its database's, which only MySQL knows. */
-    private @Nullable String charsetOf(Table table) throws SQLException {
+    private static @Nullable String charsetOf(Table table, MySqlSession mysql) throws SQLException {
         if (table.defaultCharsetName() != null) {
             return table.defaultCharsetName();
         }
-        try (MySqlSession mysql = new MySqlSession(settings)) {
-            return mysql
-                    .query(
-                            "SELECT SUBSTRING_INDEX(COALESCE(TABLE_COLLATION,"
+        return mysql
+                .query(
+                        "SELECT SUBSTRING_INDEX(COALESCE(TABLE_COLLATION,"
                                 + " DEFAULT_COLLATION_NAME), '_', 1) FROM"
                                 + " information_schema.SCHEMATA LEFT JOIN information_schema.TABLES"
                                 + " ON TABLE_SCHEMA = SCHEMA_NAME AND TABLE_NAME = ? WHERE"
                                 + " SCHEMA_NAME = ?",
-                            table.id().table(),
-                            table.id().catalog())
-                    .stream()
-                    .map(row -> row.get(0))
-                    .findFirst()
-                    .orElse(null);
-        }
+                        table.id().table(),
+                        table.id().catalog())
+                .stream()
+                .map(row -> row.get(0))
+                .findFirst()
+                .orElse(null);
     }
 }

@@ -11,6 +11,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -66,7 +67,11 @@ final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorSta
                 flinkCdc = source.createEnumerator(startingAtBaseline());
             } else {
                 refuseAddedTables(restored, now.tables());
-                flinkCdc = source.restoreEnumerator(startingAtBaseline(), restored.splits);
+                flinkCdc =
+                        source.restoreEnumerator(
+                                startingAtBaseline(),
+                                DroppedTables.forget(
+                                        restored.splits, new HashSet<>(mysql.tables())));
             }
             flinkCdc.start();
         } catch (SQLException e) {

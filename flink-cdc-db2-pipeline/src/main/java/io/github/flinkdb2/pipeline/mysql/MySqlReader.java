@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
  * enumerator to Flink CDC's reader, which is given each chunk once it is finished.
  */
 final class MySqlReader implements SourceReader<MySqlEvent, MySqlSplit> {
+    private static final long NO_CHECKPOINT = -1;
+
     private final BinlogDecoder binlog;
+    private final BinlogWatchdog watchdog;
     private final MySqlSource<MySqlEvent> source;
     private final SourceReaderContext context;
     private final ChunkReader chunkReader;
@@ -49,6 +52,7 @@ final class MySqlReader implements SourceReader<MySqlEvent, MySqlSplit> {
     MySqlReader(MySqlSettings settings, SourceReaderContext context) throws Exception {
         binlog = new BinlogDecoder(settings);
         binlog.register(context.metricGroup());
+        watchdog = new BinlogWatchdog(settings.config().getConnectTimeout());
         this.context = context;
         source = settings.flinkCdcSource(binlog);
         flinkCdc = source.createReader(context);
@@ -108,7 +112,9 @@ final class MySqlReader implements SourceReader<MySqlEvent, MySqlSplit> {
             }
             binlog.declarePending(output::collect);
             InputStatus status = flinkCdc.pollNext(output);
-            binlog.noteIdleness();
+            if (binlog.noteIdleness()) {
+                watchdog.lookIfDue(() -> flinkCdc.snapshotState(NO_CHECKPOINT));
+            }
             return status;
         } catch (BinlogDecoder.UnknownTable e) {
             reopen(e);
@@ -123,7 +129,8 @@ final class MySqlReader implements SourceReader<MySqlEvent, MySqlSplit> {
      */
     private void reopen(BinlogDecoder.UnknownTable unknown) throws Exception {
         List<MySqlSplit> splits =
-                flinkCdc.snapshotState(-1).stream()
+                flinkCdc.snapshotState(NO_CHECKPOINT).stream()
+                        .map(binlog.resumePoint()::correct)
                         .map(unknown::forget)
                         .collect(Collectors.toList());
         flinkCdc.close();
@@ -159,7 +166,7 @@ final class MySqlReader implements SourceReader<MySqlEvent, MySqlSplit> {
     public List<MySqlSplit> snapshotState(long checkpointId) {
         List<MySqlSplit> splits = new ArrayList<>(chunks);
         for (MySqlSplit split : flinkCdc.snapshotState(checkpointId)) {
-            splits.add(split.isBinlogSplit() ? binlog.resumePoint(split.asBinlogSplit()) : split);
+            splits.add(binlog.resumePoint().correct(split));
         }
         return splits;
     }

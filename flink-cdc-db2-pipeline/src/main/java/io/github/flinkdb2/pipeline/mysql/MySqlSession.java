@@ -8,8 +8,12 @@ import io.debezium.connector.mysql.MySqlConnectorConfig;
 import io.debezium.connector.mysql.MySqlDatabaseSchema;
 import io.debezium.connector.mysql.MySqlOffsetContext;
 import io.debezium.connector.mysql.MySqlPartition;
+import io.debezium.relational.Table;
+import io.debezium.relational.TableEditor;
 import io.debezium.relational.TableId;
 import io.debezium.relational.history.TableChanges.TableChange;
+import io.debezium.relational.history.TableChanges.TableChangeType;
+import io.github.flinkdb2.error.BadInputException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -20,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -122,7 +127,12 @@ final class MySqlSession implements AutoCloseable {
     }
 
     /** Debezium's model of each table. Where its parser fails, Flink CDC builds one from DESC. */
-    Map<TableId, TableChange> parse(Map<TableId, String> definitions) {
+    Map<TableId, TableChange> parse(Map<TableId, String> definitions) throws SQLException {
+        if (!"int".toUpperCase(Locale.getDefault()).equals("INT")) {
+            throw new BadInputException(
+                    "Flink CDC cannot read MySQL's types in this JVM's language. Start Flink with"
+                            + " -Duser.language=en.");
+        }
         MySqlConnectorConfig debezium = config.getMySqlConnectorConfig();
         MySqlPartition partition = new MySqlPartition(debezium.getLogicalName());
         MySqlOffsetContext offset = MySqlOffsetContext.initial(debezium);
@@ -144,10 +154,37 @@ final class MySqlSession implements AutoCloseable {
                                 table, unparsed -> fallback.getTableSchema(partition, jdbc, table));
                     });
         }
+        for (Map.Entry<TableId, TableChange> shape : shapes.entrySet()) {
+            shape.setValue(
+                    new TableChange(
+                            TableChangeType.CREATE,
+                            withoutNullableKey(shape.getValue().getTable())));
+        }
         return shapes;
     }
 
-    List<SourceTable> describe(Map<TableId, String> definitions) {
+    /**
+     * In a table with no primary key, Debezium takes any unique index for one, and its columns for
+     * NOT NULL. An index that allows NULL does not tell rows apart.
+     */
+    Table withoutNullableKey(Table table) throws SQLException {
+        TableEditor mended = table.edit();
+        for (List<String> nullable :
+                query(
+                        "SELECT COLUMN_NAME FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ?"
+                                + " AND TABLE_NAME = ? AND IS_NULLABLE = 'YES'",
+                        table.id().catalog(),
+                        table.id().table())) {
+            String name = nullable.get(0);
+            if (table.primaryKeyColumnNames().stream().anyMatch(name::equalsIgnoreCase)) {
+                mended.setPrimaryKeyNames()
+                        .updateColumn(table.columnWithName(name).edit().optional(true).create());
+            }
+        }
+        return mended.create();
+    }
+
+    List<SourceTable> describe(Map<TableId, String> definitions) throws SQLException {
         List<SourceTable> tables = new ArrayList<>();
         parse(definitions)
                 .forEach(

@@ -9,6 +9,7 @@ import io.github.flinkdb2.pipeline.config.Section;
 import io.github.flinkdb2.pipeline.config.TablePattern;
 import io.github.flinkdb2.pipeline.config.Values;
 import java.io.Serializable;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -47,11 +48,14 @@ final class MySqlSettings implements Serializable {
                     "use.legacy.json.format", false,
                     "treat-tinyint1-as-boolean.enabled", false);
 
-    /** Options of Debezium that would make rows from the binlog differ from the snapshot's. */
+    /**
+     * Options of Debezium that would lose rows, or make the binlog's differ from the snapshot's.
+     */
     private static final Pattern UNSUPPORTED =
             Pattern.compile(
-                    "converters|inconsistent\\.schema\\.handling\\.mode|sanitize\\.field\\.names|message\\.key\\.columns|column\\.(mask|truncate)\\..*"
-                        + "|(table|database)\\.((in|ex)clude\\.list|whitelist|blacklist)");
+                    "converters|(inconsistent|heartbeat|sanitize|message)\\..*|connect\\.keep\\..*"
+                            + "|column\\.(mask|truncate)\\..*"
+                            + "|(table|database)\\.((in|ex)clude\\.list|whitelist|blacklist)");
 
     private static final List<String> KEYS =
             List.of(
@@ -70,11 +74,13 @@ final class MySqlSettings implements Serializable {
                     DEBEZIUM + "*",
                     JDBC + "*",
                     "scan.incremental.snapshot.chunk.size",
-                    "scan.snapshot.fetch.size",
                     "connect.timeout",
                     "connect.max-retries",
-                    "connection.pool.size",
-                    "heartbeat.interval");
+                    "connection.pool.size");
+
+    /** These tune parts of Flink CDC that are not used here. */
+    private static final List<String> WITHOUT_EFFECT =
+            List.of("scan.snapshot.fetch.size", "heartbeat.interval");
 
     private final Section source;
     private final TableSelection selection;
@@ -84,7 +90,7 @@ final class MySqlSettings implements Serializable {
 
     MySqlSettings(Section source, List<NamedKey> namedKeys, SchemaChangeBehavior behavior) {
         source.allowOnly(
-                Stream.of(KEYS, Startup.KEYS, ALWAYS.keySet())
+                Stream.of(KEYS, WITHOUT_EFFECT, Startup.KEYS, ALWAYS.keySet())
                         .flatMap(Collection::stream)
                         .collect(Collectors.toList()));
         ALWAYS.forEach((key, value) -> source.get(key, Values.oneOf(value.toString())));
@@ -119,18 +125,24 @@ final class MySqlSettings implements Serializable {
         source.get(NEW_TABLES, Values.flag()).ifPresent(flinkCdc::scanNewlyAddedTableEnabled);
         source.get("scan.incremental.snapshot.chunk.size", Values.integer(2, Integer.MAX_VALUE))
                 .ifPresent(flinkCdc::splitSize);
-        source.get("scan.snapshot.fetch.size", positive).ifPresent(flinkCdc::fetchSize);
-        source.get("connect.timeout", TimeUtils::parseDuration).ifPresent(flinkCdc::connectTimeout);
+
+        source.get("connect.timeout", MySqlSettings::parseTimeout)
+                .ifPresent(flinkCdc::connectTimeout);
         source.get("connect.max-retries", positive).ifPresent(flinkCdc::connectMaxRetries);
         source.get("connection.pool.size", positive).ifPresent(flinkCdc::connectionPoolSize);
-        source.get("heartbeat.interval", TimeUtils::parseDuration)
-                .ifPresent(flinkCdc::heartbeatInterval);
+
         return flinkCdc;
     }
 
     /** Debezium splits its list of patterns at each comma that is not escaped. */
     static String asListItem(String regex) {
         return regex.replace(",", "\\,");
+    }
+
+    private static Duration parseTimeout(String text) {
+        Duration timeout = TimeUtils.parseDuration(text);
+        checkArgument(timeout.toSeconds() >= 2, "'%s' is below the least, which is 2 s.", text);
+        return timeout;
     }
 
     private static String parseServerIds(String text) {
@@ -172,6 +184,10 @@ final class MySqlSettings implements Serializable {
     private static Properties debeziumProperties(Section source) {
         Properties properties = new Properties();
         properties.setProperty("poll.interval.ms", "50");
+        String heartbeat = Long.toString(BinlogWatchdog.HEARTBEAT.toMillis());
+        properties.setProperty("heartbeat.interval.ms", heartbeat);
+        properties.setProperty("connect.keep.alive.interval.ms", heartbeat);
+        properties.setProperty("connect.keep.alive", "false");
         // Under "fail", Flink CDC swallows the error and then drops the events of all tables.
         properties.setProperty("inconsistent.schema.handling.mode", "warn");
         properties.setProperty("converters", "values");

@@ -41,10 +41,7 @@ final class TableSelection implements Serializable {
                 .map(NamedKey::columns);
     }
 
-    /**
-     * The named key, else the primary key, else none. Debezium reports a unique index as the
-     * primary key of a table that has none, which tells rows apart only if it allows no NULL.
-     */
+    /** The named key, else the primary key, else none. */
     List<String> keyOf(Table table) {
         Optional<List<String>> named = namedKey(table.id().toString());
         if (named.isPresent()) {
@@ -52,11 +49,9 @@ final class TableSelection implements Serializable {
                     .map(name -> spelling(table, name))
                     .collect(Collectors.toList());
         }
-        return table.primaryKeyColumns().stream().anyMatch(column -> column.isOptional())
-                ? List.of()
-                : table.primaryKeyColumns().stream()
-                        .map(column -> column.name())
-                        .collect(Collectors.toList());
+        return table.primaryKeyColumns().stream()
+                .map(column -> column.name())
+                .collect(Collectors.toList());
     }
 
     private static String spelling(Table table, String name) {

@@ -14,14 +14,14 @@ import java.util.stream.Stream;
 /** A program in a process of its own. */
 public final class ChildProcess extends Running {
     /** Options under which a short-lived JVM starts soonest. */
-    public static final List<String> QUICK_JVM =
+    private static final List<String> QUICK_JVM =
             List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
     private final Path log;
     private final Process process;
     private final CompletableFuture<Integer> exit;
 
-    public ChildProcess(Path folder, Map<String, String> environment, List<String> command)
+    private ChildProcess(Path folder, Map<String, String> environment, List<String> command)
             throws IOException {
         log = Files.createTempFile(folder, "output-", ".log");
         ProcessBuilder builder =
@@ -34,15 +34,31 @@ public final class ChildProcess extends Running {
         exit = process.onExit().thenApply(Process::exitValue);
     }
 
+    public static ChildProcess java(
+            Path folder, Map<String, String> environment, List<String> arguments)
+            throws IOException {
+        List<String> java =
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        return new ChildProcess(
+                folder,
+                environment,
+                Stream.of(java, QUICK_JVM, arguments).flatMap(List::stream).toList());
+    }
+
     /** Runs bin/db2-sync on what this build has compiled. */
     public static ChildProcess db2Sync(Path folder, Object... arguments) throws IOException {
         return new ChildProcess(
                 folder,
                 Map.of(
+                        "LC_ALL",
+                        "C",
                         "DB2_SYNC_BUILD",
                         "never",
                         "JAVA_OPTS",
-                        String.join(" ", QUICK_JVM) + " -Djava.io.tmpdir=" + folder),
+                        String.join(" ", QUICK_JVM)
+                                + " -Duser.timezone=America/New_York -Duser.language=tr"
+                                + " -Djava.io.tmpdir="
+                                + folder),
                 Stream.concat(Stream.of(Shop.ROOT.resolve("bin/db2-sync")), Stream.of(arguments))
                         .map(String::valueOf)
                         .toList());

@@ -173,6 +173,21 @@ public final class MySqlServer {
         }
     }
 
+    /** Switches GTIDs on or off, which MySQL does only step by step, and empties the binlog. */
+    public void useGtids(boolean on) {
+        if (query("SELECT @@gtid_mode").contains(on ? "ON" : "OFF")) {
+            return;
+        }
+        execute("SET GLOBAL enforce_gtid_consistency = ON");
+        for (String mode :
+                on
+                        ? List.of("OFF_PERMISSIVE", "ON_PERMISSIVE", "ON")
+                        : List.of("ON_PERMISSIVE", "OFF_PERMISSIVE", "OFF")) {
+            execute("SET GLOBAL gtid_mode = " + mode);
+        }
+        execute("RESET MASTER");
+    }
+
     /** The first column of each row. */
     public List<String> query(String sql) {
         try (Connection connection = connect();

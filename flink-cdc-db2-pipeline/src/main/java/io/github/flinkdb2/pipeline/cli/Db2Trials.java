@@ -10,39 +10,33 @@ import io.github.flinkdb2.pipeline.Finding;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 
 /**
  * Tries what the sink will do, in a transaction that is rolled back. The catalog's grants would not
  * show all that comes through groups and roles.
  */
-final class Db2Privileges {
+final class Db2Trials {
     private final SinkInspector db2;
-    private final Set<String> checkedSchemas = new HashSet<>();
 
-    Db2Privileges(SinkInspector db2) {
+    Db2Trials(SinkInspector db2) {
         this.db2 = db2;
     }
 
-    /** Nothing for a schema that has been checked. */
-    Optional<Finding> checkCreate(String schema) {
-        if (!checkedSchemas.add(schema)) {
-            return Optional.empty();
-        }
+    /** Runs the table's DDL under another name, which also shows whether a page can hold it. */
+    Finding checkCreate(TableName table, List<String> ddl) {
         String scratch =
                 new TableName(
-                                schema,
+                                table.schema(),
                                 "FLINK_DB2_CHECK_"
                                         + Integer.toHexString(UUID.randomUUID().hashCode()))
                         .sql();
-        return Optional.of(
-                attempt(
-                        "Db2 privilege to create tables in " + schema,
-                        "CREATE TABLE " + scratch + " (N INTEGER)",
-                        "DROP TABLE " + scratch));
+        return attempt(
+                "Db2 trial of creating " + table,
+                ddl.get(0).replace(table.sql(), scratch),
+                "DROP TABLE " + scratch);
     }
 
     /** Nothing for a table with no column that can be written. */
@@ -55,7 +49,7 @@ final class Db2Privileges {
                 .map(
                         column ->
                                 attempt(
-                                        "Db2 privilege to write to " + table.name(),
+                                        "Db2 trial of writing to " + table.name(),
                                         "INSERT INTO "
                                                 + name
                                                 + " ("

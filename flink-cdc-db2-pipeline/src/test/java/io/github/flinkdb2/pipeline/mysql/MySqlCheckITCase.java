@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.pipeline.mysql;
+
+import static io.github.flinkdb2.pipeline.cli.InProcess.db2Sync;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.flinkdb2.pipeline.cli.InProcess;
+import io.github.flinkdb2.pipeline.testing.MySqlServer;
+import io.github.flinkdb2.pipeline.testing.Running;
+import io.github.flinkdb2.testkit.Call;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.transaction.xa.XAException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The {@code check} command, and the checks before each start. */
+class MySqlCheckITCase extends MySqlTestBase {
+
+    @BeforeEach
+    void createTables() {
+        sql("CREATE TABLE a (id INT PRIMARY KEY, name VARCHAR(10)); CREATE TABLE b LIKE a");
+    }
+
+    @Test
+    void showsRoutesAndDdlAndChangesNoTable() throws IOException {
+        sql(
+                "CREATE TABLE keyless (n INT); CREATE TABLE child (id INT PRIMARY KEY, FOREIGN KEY"
+                        + " (id) REFERENCES a (id) ON DELETE CASCADE)");
+        String once = "  scan.startup.mode: snapshot\n  tables.exclude: app.a, app.child\n";
+        sql("INSERT INTO b VALUES (1, 'x')");
+        InProcess.job(pipeline(once, "")).endsWith(0);
+        sql("ALTER TABLE b ADD n INT");
+
+        String output =
+                db2Sync(
+                                "check",
+                                pipeline(
+                                        "",
+                                        "route:\n"
+                                                + "  - source-table: app.a\n"
+                                                + "    sink-table: ODS.PEOPLE\n"))
+                        .endsWith(0);
+
+        assertThat(output)
+                .contains(
+                        "app.a -> ODS.PEOPLE, key ID",
+                        "CREATE TABLE \"ODS\".\"PEOPLE\"",
+                        "VARCHAR(40 OCTETS)",
+                        "ALTER TABLE \"APP\".\"B\" ADD")
+                .contains(
+                        "Db2 XA",
+                        "4096",
+                        "trial of creating ODS.PEOPLE",
+                        "trial of writing to APP.B")
+                .contains(
+                        "warning app.keyless has no primary key",
+                        "warning app.child has a foreign key that cascades");
+        assertThat(rows("SELECT TABNAME FROM SYSCAT.TABLES WHERE TABSCHEMA IN ('APP', 'ODS')"))
+                .containsExactly("B");
+        assertThat(rows("SELECT * FROM APP.B")).containsExactly("1|x");
+        assertThat(db2.inDoubt()).isEmpty();
+    }
+
+    @Test
+    void givesARemedyForEachProblemOfMySql() throws IOException {
+        sql(
+                "DROP USER IF EXISTS weak; CREATE USER weak IDENTIFIED BY '"
+                        + MySqlServer.PASSWORD
+                        + "'; GRANT SELECT ON app.a TO weak; GRANT INSERT ON app.b TO weak");
+        Path file =
+                file(
+                        Files.readString(
+                                        pipeline("  server-time-zone: UTC\n  server-id: 1-4\n", ""))
+                                .replace("username: sync", "username: weak"));
+        sql("SET GLOBAL binlog_row_image = MINIMAL, GLOBAL binlog_transaction_compression = ON");
+        try {
+            String[] remedies = {
+                "SET PERSIST binlog_row_image = 'FULL'",
+                "binlog_transaction_compression = OFF",
+                "GRANT REPLICATION CLIENT ON *.* TO 'weak'@'%'",
+                "GRANT REPLICATION SLAVE",
+                "GRANT SELECT ON `app`.`b`",
+                "MySQL is at UTC+08:00",
+                "MySQL's own id 1"
+            };
+            assertThat(db2Sync("check", file).endsWith(3)).contains(remedies);
+            assertThat(db2Sync(file).endsWith(1)).contains(remedies);
+        } finally {
+            sql("SET GLOBAL binlog_row_image = FULL, GLOBAL binlog_transaction_compression = OFF");
+        }
+    }
+
+    @Test
+    void givesARemedyForEachProblemOfDb2() throws IOException {
+        sql(
+                "CREATE TABLE wide (id INT PRIMARY KEY"
+                        + IntStream.range(0, 20)
+                                .mapToObj(i -> ", c" + i + " VARCHAR(255)")
+                                .collect(Collectors.joining())
+                        + ")");
+        db2.setExtendedRows(false);
+        db2.faults().before(Call.DDL).matching("\"APP\"").fail(-552);
+        db2.faults().before(Call.PREPARE).failXa(XAException.XAER_RMERR);
+
+        List<String> failed =
+                db2Sync("check", pipeline("", ""))
+                        .endsWith(3)
+                        .lines()
+                        .filter(line -> line.startsWith("FAILED"))
+                        .toList();
+
+        assertThat(failed)
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("XAER_RMERR"),
+                        line -> assertThat(line).contains("creating APP.A", "-552"),
+                        line -> assertThat(line).contains("creating APP.WIDE", "page"));
+    }
+
+    @Test
+    void aWrongLoginOrPatternStopsAtOnce() throws IOException {
+        String good = Files.readString(pipeline("", ""));
+
+        assertThat(db2Sync(file(good.replace(MySqlServer.PASSWORD, "hunter2"))).endsWith(1))
+                .contains("MySQL refused the login")
+                .doesNotContain("hunter2")
+                .hasLineCount(1);
+        assertThat(db2Sync(file(good.replace("app.", "ap."))).endsWith(1))
+                .contains("No table of MySQL matches");
+    }
+
+    @Test
+    void theVerboseLogHoldsNoPassword() throws IOException {
+        try (Running job =
+                pastSnapshot("--verbose", pipeline("", "  username: me\n  password: hunter2\n"))) {
+            assertThat(job.stop())
+                    .contains(" INFO ")
+                    .doesNotContain(MySqlServer.PASSWORD, "hunter2");
+        }
+    }
+}
