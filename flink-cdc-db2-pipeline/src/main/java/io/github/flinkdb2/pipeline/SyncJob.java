@@ -48,7 +48,7 @@ public final class SyncJob<T> {
      * Reads a file, and connects to nothing.
      *
      * @param given Flink's options from elsewhere, which win over the file and the defaults
-     * @throws ConfigException with the line of a mistake
+     * @throws io.github.flinkdb2.pipeline.config.ConfigException with the line of a mistake
      */
     public static SyncJob<?> read(Path path, Map<String, String> environment, Configuration given) {
         PipelineFile file = PipelineFile.read(path, environment);
