@@ -62,6 +62,16 @@ final class SqlCodes {
                     -30082);
     private static final Advice BAD_VALUE =
             new Advice(BAD_ROW, "Db2 refused the row. Mend the data or the table.");
+    private static final Advice BRANCH_ROLLED_BACK =
+            new Advice(
+                    TRANSIENT,
+                    "Db2 rolled the branch back, and a restart writes its rows again. If this"
+                        + " repeats, look for lock timeouts, or raise sink.transaction-timeout.");
+    private static final Advice XA_REFUSED =
+            new Advice(
+                    OTHER,
+                    "Db2 refused the XA call. db2diag.log has the reason under SQL0998N, and"
+                            + " db2-sync transactions lists the branches in doubt.");
     private static final Advice UNKNOWN =
             new Advice(OTHER, "Look the SQLCODE up in Db2's message reference.");
 
@@ -189,6 +199,11 @@ final class SqlCodes {
                 -614);
         add(
                 PERMANENT,
+                "The table has too many columns for the page size: 4 KB pages allow 500. Name a"
+                        + " table space with larger pages in sink.table-space.",
+                -680);
+        add(
+                PERMANENT,
                 "Db2 cannot compile the statement. Check your own SQL and sink.column-types, and"
                         + " cast untyped markers; otherwise report it.",
                 -101,
@@ -221,6 +236,10 @@ final class SqlCodes {
         }
         if (state.startsWith("22") || state.startsWith("23")) {
             return BAD_VALUE;
+        } else if (state.equals("40000")) {
+            return BRANCH_ROLLED_BACK;
+        } else if (state.equals("XA000")) {
+            return XA_REFUSED;
         } else if (state.startsWith("40") || state.equals("57033")) {
             return LOCKED;
         } else if (state.startsWith("28")) {

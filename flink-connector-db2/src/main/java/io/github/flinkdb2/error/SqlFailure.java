@@ -132,9 +132,12 @@ public final class SqlFailure {
     /** Db2's own words. */
     public String cause() {
         String own = String.valueOf(decisive.getMessage()).replaceAll("\\s+", " ");
-        return "Db2 said: SQLCODE="
-                + decisive.getErrorCode()
-                + ", SQLSTATE="
+        // Errors of XA calls have no SQLCODE.
+        String code =
+                decisive.getErrorCode() == 0 ? "" : "SQLCODE=" + decisive.getErrorCode() + ", ";
+        return "Db2 said: "
+                + code
+                + "SQLSTATE="
                 + decisive.getSQLState()
                 + ": "
                 + own.substring(0, Math.min(own.length(), MAX_MESSAGE));

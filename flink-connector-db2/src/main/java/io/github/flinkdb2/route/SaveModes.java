@@ -163,7 +163,7 @@ final class SaveModes {
     }
 
     /** The digest keeps the key short enough for the smallest page. Restored jobs depend on it. */
-    private String claimId(String subject) {
+    static String claimId(String runId, String subject) {
         return UUID.nameUUIDFromBytes((runId + subject).getBytes(StandardCharsets.UTF_8))
                 .toString();
     }
@@ -172,7 +172,7 @@ final class SaveModes {
         String select = "SELECT 1 FROM " + claims().sql() + " WHERE \"CLAIM\" = ?";
         return !database.call(
                         "Reading " + claims(),
-                        session -> session.query(select, row -> true, claimId(subject)))
+                        session -> session.query(select, row -> true, claimId(runId, subject)))
                 .isEmpty();
     }
 
@@ -181,7 +181,7 @@ final class SaveModes {
             String target,
             String action,
             ThrowingConsumer<Session, SQLException> work) {
-        String claimId = claimId(subject);
+        String claimId = claimId(runId, subject);
         String insert =
                 "INSERT INTO "
                         + claims().sql()

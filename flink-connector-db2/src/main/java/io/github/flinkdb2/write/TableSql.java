@@ -20,9 +20,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.configuration.ConfigOption;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Writes the SQL for a table. Values are markers and names are quoted, without exception. */
 final class TableSql {
+    private static final Logger LOG = LoggerFactory.getLogger(TableSql.class);
+
     final int versionColumn;
 
     private final TableTarget target;
@@ -45,6 +49,16 @@ final class TableSql {
         this.skipUnchanged = config.get(Db2SinkOptions.SKIP_UNCHANGED);
         bookkeeping.add(positionOf(Db2SinkOptions.OPERATION_COLUMN, config));
         bookkeeping.add(positionOf(Db2SinkOptions.SOURCE_TIME_COLUMN, config));
+        if (versionColumn < 0 && !key.isEmpty()) {
+            config.find(Db2SinkOptions.VERSION_COLUMN)
+                    .ifPresent(
+                            name ->
+                                    LOG.warn(
+                                            "{} has no version column {}, so every change of it"
+                                                    + " applies.",
+                                            table.name(),
+                                            name));
+        }
     }
 
     private int positionOf(ConfigOption<String> option, SinkConfig config) {

@@ -64,6 +64,7 @@ class SqlFailureTest {
                     -30061 -1001 | 08004 | PERMANENT | name in the url
                     -286 -670 -1585 | 54010 | PERMANENT | 32 KB table spaces
                     -613 -614 | 54008 | PERMANENT | shorten the key
+                    -680 | 54011 | PERMANENT | larger pages
                     -101 -418 -104 | 42601 | PERMANENT | own SQL
                     -805 | 51002 | OTHER | Bind the packages
                     -99999 | | OTHER | message reference
@@ -123,6 +124,17 @@ class SqlFailureTest {
                     """)
     void anErrorInsideATriggerIsJudgedAsItself(String message, Kind kind) {
         assertThat(SqlFailure.of(new SQLException(message, "09000", -723)).kind()).isEqualTo(kind);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"40000, TRANSIENT, sink.transaction-timeout", "XA000, OTHER, db2diag.log"})
+    void anXaErrorIsJudgedByItsStateAndShowsNoCode(String state, Kind kind, String remedy) {
+        SqlFailure failure = SqlFailure.of(error(0, state));
+
+        assertThat(failure.kind()).isEqualTo(kind);
+        assertThat(failure.describe())
+                .contains(remedy, "SQLSTATE=" + state)
+                .doesNotContain("SQLCODE");
     }
 
     @Test
