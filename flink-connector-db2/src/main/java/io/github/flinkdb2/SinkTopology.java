@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdb2.gate.GateOperator;
@@ -30,7 +33,9 @@ import org.apache.flink.streaming.api.transformations.UnionTransformation;
 
 /** Puts the route stage, the shuffle and the gate in front of the writer. */
 final class SinkTopology {
-    private final Db2Sink<?> sink;
+    private static final Logger LOG = LoggerFactory.getLogger(SinkTopology.class);
+
+private final Db2Sink<?> sink;
     private final SinkConfig config;
     private final StreamExecutionEnvironment env;
     private final List<SinkTransformation<?, ?>> db2Sinks = new ArrayList<>();
@@ -63,8 +68,7 @@ final class SinkTopology {
         JobRequirements job = new JobRequirements(env, upstream);
         job.check(config);
         checkPrefixIsUnique();
-        checkOrderSurvives(upstream);
-        boolean shuffled = !canFeedWriterDirectly(upstream);
+        checkOrderSurvives(upstream); checkParallelismIsKnown(upstream); boolean shuffled = !canFeedWriterDirectly(upstream, job.isBatch());
         String jobToken =
                 db2Sinks.isEmpty()
                         ? sink.token()
@@ -114,9 +118,9 @@ final class SinkTopology {
      * Without a uid, operator ids depend on the chaining, and a savepoint taken at parallelism 1
      * would fit no other. A legacy source's thread could not wait in the gate.
      */
-    private boolean canFeedWriterDirectly(Transformation<?> upstream) {
+    private boolean canFeedWriterDirectly(Transformation<?> upstream, boolean batch) {
         ReadableConfig options = env.getConfiguration();
-        boolean mayBeScaled =
+        boolean mayBeScaled = (batch && !upstream.isParallelismConfigured()) ||
                 options.get(JobManagerOptions.SCHEDULER) == JobManagerOptions.SchedulerType.Adaptive
                         || options.getOptional(JobManagerOptions.SCHEDULER_MODE).isPresent()
                         || !options.get(PipelineOptions.PARALLELISM_OVERRIDES).isEmpty();
@@ -148,7 +152,12 @@ final class SinkTopology {
                 prefix.orElse(""));
     }
 
-    /** Flink would rebalance the inputs of a union whose parallelism is not the route stage's. */
+    /** Flink gives the route stage the sink's parallelism if its input has none yet. */
+private void checkParallelismIsKnown(Transformation<?> upstream) {
+if (upstream.getParallelism() < 0 && !(upstream instanceof PartitionTransformation) && own.filter(each -> each.getParallelism() > 1).isPresent()) {
+LOG.warn("The Db2 sink has a parallelism and its input has none, so the changes of a key can overtake each other. Set the input's parallelism, or use keyBy."); } }
+
+/** Flink would rebalance the inputs of a union whose parallelism is not the route stage's. */
     private static void checkOrderSurvives(Transformation<?> upstream) {
         if (upstream instanceof UnionTransformation) {
             for (Transformation<?> part : upstream.getInputs()) {
