@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdb2.gate.GateOperator;
@@ -30,12 +27,14 @@ import org.apache.flink.streaming.api.transformations.PartitionTransformation;
 import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 import org.apache.flink.streaming.api.transformations.SinkTransformation;
 import org.apache.flink.streaming.api.transformations.UnionTransformation;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Puts the route stage, the shuffle and the gate in front of the writer. */
 final class SinkTopology {
     private static final Logger LOG = LoggerFactory.getLogger(SinkTopology.class);
 
-private final Db2Sink<?> sink;
+    private final Db2Sink<?> sink;
     private final SinkConfig config;
     private final StreamExecutionEnvironment env;
     private final List<SinkTransformation<?, ?>> db2Sinks = new ArrayList<>();
@@ -68,7 +67,9 @@ private final Db2Sink<?> sink;
         JobRequirements job = new JobRequirements(env, upstream);
         job.check(config);
         checkPrefixIsUnique();
-        checkOrderSurvives(upstream); checkParallelismIsKnown(upstream); boolean shuffled = !canFeedWriterDirectly(upstream, job.isBatch());
+        checkOrderSurvives(upstream);
+        checkParallelismIsKnown(upstream);
+        boolean shuffled = !canFeedWriterDirectly(upstream, job.isBatch());
         String jobToken =
                 db2Sinks.isEmpty()
                         ? sink.token()
@@ -120,8 +121,10 @@ private final Db2Sink<?> sink;
      */
     private boolean canFeedWriterDirectly(Transformation<?> upstream, boolean batch) {
         ReadableConfig options = env.getConfiguration();
-        boolean mayBeScaled = (batch && !upstream.isParallelismConfigured()) ||
-                options.get(JobManagerOptions.SCHEDULER) == JobManagerOptions.SchedulerType.Adaptive
+        boolean mayBeScaled =
+                (batch && !upstream.isParallelismConfigured())
+                        || options.get(JobManagerOptions.SCHEDULER)
+                                == JobManagerOptions.SchedulerType.Adaptive
                         || options.getOptional(JobManagerOptions.SCHEDULER_MODE).isPresent()
                         || !options.get(PipelineOptions.PARALLELISM_OVERRIDES).isEmpty();
         return hasUid()
@@ -153,11 +156,17 @@ private final Db2Sink<?> sink;
     }
 
     /** Flink gives the route stage the sink's parallelism if its input has none yet. */
-private void checkParallelismIsKnown(Transformation<?> upstream) {
-if (upstream.getParallelism() < 0 && !(upstream instanceof PartitionTransformation) && own.filter(each -> each.getParallelism() > 1).isPresent()) {
-LOG.warn("The Db2 sink has a parallelism and its input has none, so the changes of a key can overtake each other. Set the input's parallelism, or use keyBy."); } }
+    private void checkParallelismIsKnown(Transformation<?> upstream) {
+        if (upstream.getParallelism() < 0
+                && !(upstream instanceof PartitionTransformation)
+                && own.filter(each -> each.getParallelism() > 1).isPresent()) {
+            LOG.warn(
+                    "The Db2 sink has a parallelism and its input has none, so the changes of a key"
+                        + " can overtake each other. Set the input's parallelism, or use keyBy.");
+        }
+    }
 
-/** Flink would rebalance the inputs of a union whose parallelism is not the route stage's. */
+    /** Flink would rebalance the inputs of a union whose parallelism is not the route stage's. */
     private static void checkOrderSurvives(Transformation<?> upstream) {
         if (upstream instanceof UnionTransformation) {
             for (Transformation<?> part : upstream.getInputs()) {

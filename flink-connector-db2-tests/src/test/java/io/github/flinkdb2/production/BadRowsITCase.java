@@ -285,7 +285,8 @@ class BadRowsITCase extends ProductionTestBase {
                         List.of(insert(ITEMS, 8, "lost too"), insert(ITEMS, null, "no key")));
 
         assertThat(rows("APP.ITEMS")).containsExactly("2|n2");
-        assertThat(origins()).containsExactly("event 3");
+        assertThat(query("SELECT ORIGIN, TABLE_NAME FROM " + LETTERS))
+                .containsExactly("event 3|APP.ITEMS");
     }
 
     @Test

@@ -18,7 +18,7 @@ public final class Row implements Message {
         /** Runs the user's statement. */
         EXECUTE('E'),
         TRUNCATE('T'),
-        /** An event that the route stage refused. It has no shape; its value is the reason. */
+        /** An event that the route stage refused. It has no shape, only a reason and a table. */
         REJECT('R');
 
         /** The op's byte in checkpoints. */

@@ -36,13 +36,26 @@ final class EventRows {
     private @Nullable String text;
     private long appends;
 
+    /** The Db2 table of the change that made the event bad, if it got as far as having one. */
+    private @Nullable String table;
+
     void begin(@Nullable String eventOrigin, @Nullable String eventText) {
         origin = eventOrigin;
         text = eventText;
         carried = before;
+        table = null;
     }
 
     void add(Change change, RowMaker maker) {
+        try {
+            addRows(change, maker);
+        } catch (RowProblem problem) {
+            table = maker.shape().statement() == null ? maker.shape().table().toString() : null;
+            throw problem;
+        }
+    }
+
+    private void addRows(Change change, RowMaker maker) {
         Row.Op op = maker.opFor(change.getKind());
         if (op == null) {
             return;
@@ -126,7 +139,8 @@ final class EventRows {
     }
 
     private Row rejection(String problem, @Nullable String from, @Nullable String event) {
-        return new Row(0, Keys.mix(++appends), Row.Op.REJECT, new Object[] {problem}, from, event);
+        @Nullable Object[] values = {problem, table};
+        return new Row(0, Keys.mix(++appends), Row.Op.REJECT, values, from, event);
     }
 
     boolean awaitsSecondHalf() {

@@ -124,9 +124,10 @@ public final class Db2Writer implements CommittingSinkWriter<Message, Db2Committ
                                 + " from it. Create the table, or declare its columns.");
             }
         } catch (RowProblem problem) {
+            String routedTo = row.op() == Row.Op.REJECT ? (String) row.values()[1] : null;
             rejections.add(
                     badRows.reject(
-                            shape == null ? null : shape.target.name,
+                            shape == null ? routedTo : shape.target.name,
                             row.origin(),
                             problem.getMessage(),
                             row.event(),
