@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.benchmark;
 
+import static java.util.Objects.requireNonNull;
 import static org.apache.flink.util.Preconditions.checkState;
 
 import io.github.flinkdb2.Db2Sink;
+import io.github.flinkdb2.Db2SinkBuilder;
 import io.github.flinkdb2.benchmark.Report.Verdict;
 import io.github.flinkdb2.benchmark.Workload.Kind;
 import java.io.BufferedReader;
@@ -11,7 +13,9 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.table.data.RowData;
 import picocli.CommandLine;
@@ -82,8 +86,9 @@ final class ScaleSection {
                 "Seconds",
                 "Most connections",
                 "Most open statements on one");
-        growTables(Contender.Id.SINK, DeliveryGuarantee.AT_LEAST_ONCE);
-        growTables(Contender.Id.SINK_XA, DeliveryGuarantee.EXACTLY_ONCE);
+        Map<DeliveryGuarantee, Handles> one = countHandles(1);
+        Map<DeliveryGuarantee, Handles> many = countHandles(settings.tables);
+        one.forEach((guarantee, few) -> judge(guarantee, few, requireNonNull(many.get(guarantee))));
         report.endTable();
         report.verdicts(verdicts);
     }
@@ -122,10 +127,8 @@ final class ScaleSection {
         }
     }
 
-    private void growTables(Contender.Id id, DeliveryGuarantee guarantee) throws Exception {
-        Handles one = countHandles(id, guarantee, 1);
-        Handles many = countHandles(id, guarantee, settings.tables);
-        String measure = id.title + ", " + Report.whole(settings.tables) + " tables: ";
+    private void judge(DeliveryGuarantee guarantee, Handles one, Handles many) {
+        String measure = Report.whole(settings.tables) + " tables, " + guarantee + ": ";
         verdicts.add(
                 new Verdict(
                         measure + "connections",
@@ -140,38 +143,33 @@ final class ScaleSection {
                         many.peakStatements() < DRIVER_STATEMENT_LIMIT));
     }
 
-    private Handles countHandles(Contender.Id id, DeliveryGuarantee guarantee, int tables)
-            throws Exception {
-        Handles handles = Handles.startCounting();
-        Login login = database.login;
+    private Map<DeliveryGuarantee, Handles> countHandles(int tables) throws Exception {
+        Map<DeliveryGuarantee, Handles> counts = new LinkedHashMap<>();
         try (Trial trial = new Trial(database, new Workload(Kind.SKEWED, settings.rows, tables))) {
-            Measurement run =
-                    trial.measure(
-                            id.title,
-                            flink.streaming(
-                                    (changes, unused) ->
-                                            settings.sink(guarantee)
-                                                    .attach(
-                                                            changes,
-                                                            trial.workload,
-                                                            Db2Sink.<RowData>builder()
-                                                                    .setDataSource(
-                                                                            () ->
-                                                                                    Handles
-                                                                                            .dataSource(
-                                                                                                    login))
-                                                                    .setXaDataSource(
-                                                                            () ->
-                                                                                    Handles
-                                                                                            .xaDataSource(
-                                                                                                    login)))));
-            report.row(
-                    id.title,
-                    Report.whole(tables),
-                    Report.ratio(run.seconds()),
-                    Report.whole(handles.peakConnections()),
-                    Report.whole(handles.peakStatements()));
+            for (DeliveryGuarantee guarantee :
+                    List.of(DeliveryGuarantee.AT_LEAST_ONCE, DeliveryGuarantee.EXACTLY_ONCE)) {
+                Handles handles = Handles.startCounting();
+                String name = "Db2Sink, " + guarantee;
+                Measurement run = trial.measure(name, flink.streaming(countedSink(guarantee)));
+                report.row(
+                        name,
+                        Report.whole(tables),
+                        Report.ratio(run.seconds()),
+                        Report.whole(handles.peakConnections()),
+                        Report.whole(handles.peakStatements()));
+                counts.put(guarantee, handles);
+            }
         }
-        return handles;
+        return counts;
+    }
+
+    private Flink.Ending countedSink(DeliveryGuarantee guarantee) {
+        Login login = database.login;
+        Db2SinkBuilder<RowData> builder =
+                Db2Sink.<RowData>builder()
+                        .setDataSource(() -> Handles.dataSource(login))
+                        .setXaDataSource(() -> Handles.xaDataSource(login));
+        return (changes, trial) ->
+                settings.sink(guarantee).attach(changes, trial.workload, builder);
     }
 }

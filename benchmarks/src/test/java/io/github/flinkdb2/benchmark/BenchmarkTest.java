@@ -53,8 +53,8 @@ class BenchmarkTest {
                         "Flink JDBC, defaults \\| \\d+\\.\\d\\d \\| at least 5.0 \\|"
                                 + " (met|\\*\\*missed)")
                 .contains("| Exactly-once / at-least-once |", "| Time for ten times the rows |")
-                .containsPattern("7 tables: connections \\| [1-9] \\|")
-                .containsPattern("7 tables: open statements \\| [1-9]\\d \\|");
+                .containsPattern("7 tables, exactly-once: connections \\| [1-9] \\|")
+                .containsPattern("7 tables, exactly-once: open statements \\| ([7-9]|\\d\\d) \\|");
         assertThat(
                         DocumentBuilderFactory.newInstance()
                                 .newDocumentBuilder()
