@@ -47,10 +47,7 @@ final class AlterTable {
 
     /** Where Db2 has found the row too wide, a string of unknown length is added as a LOB. */
     static List<String> plan(Db2Table table, Shape shape, SinkConfig config, boolean rowIsFull) {
-        // The shape of a truncate has no columns, which does not mean that the source dropped them.
-        return shape.columns().isEmpty()
-                ? List.of()
-                : new AlterTable(table, shape, config, rowIsFull).plan();
+        return new AlterTable(table, shape, config, rowIsFull).plan();
     }
 
     private List<String> plan() {
