@@ -13,10 +13,14 @@ import java.util.stream.Collectors;
 final class Buffer {
     private static final Object SHARED_LANE = new Object();
 
+    /** A batch of this size no longer spends its time on round trips. */
+    private static final int EFFICIENT_BATCH_ROWS = 2_000;
+
     /** In the order of their first rows, which keeps a table's rows in order across an ALTER. */
     private final List<Lane> lanes = new ArrayList<>();
 
     private final Map<Object, Lane> openLanes = new IdentityHashMap<>();
+    private int added;
     private int rows;
     private long bytes;
 
@@ -33,9 +37,15 @@ final class Buffer {
         int before = lane.size();
         bytes += lane.add(row);
         rows += lane.size() - before;
+        added++;
         if (row.op == Row.Op.TRUNCATE) {
             openLanes.clear();
         }
+    }
+
+    /** Whether waiting would bring little: the batches are large, and few changes fold. */
+    boolean isWorthSending() {
+        return rows >= EFFICIENT_BATCH_ROWS * Math.max(lanes.size(), 1) && rows > added - added / 8;
     }
 
     int rows() {

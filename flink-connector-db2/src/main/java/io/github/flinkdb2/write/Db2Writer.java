@@ -134,12 +134,19 @@ public final class Db2Writer implements CommittingSinkWriter<Message, Db2Committ
                             null));
             rejectedBytes += row.heapBytes() + 2L * problem.getMessage().length();
         }
-        if (buffer.rows() + rejections.size() >= maxRows
-                || buffer.bytes() + rejectedBytes >= maxBytes) {
+        if (isFlushDue()) {
             send();
         } else {
             setTimer();
         }
+    }
+
+    private boolean isFlushDue() {
+        boolean full =
+                buffer.rows() + rejections.size() >= maxRows
+                        || buffer.bytes() + rejectedBytes >= maxBytes;
+        // Db2 need not idle while a buffer fills, unless the user wants flushes by size alone.
+        return full || (intervalMillis > 0 && buffer.isWorthSending() && inFlight.isDone());
     }
 
     private void handle(Signal signal) {

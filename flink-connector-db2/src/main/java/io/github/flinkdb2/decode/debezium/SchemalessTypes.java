@@ -7,9 +7,11 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.flink.configuration.ReadableConfig;
 import org.jspecify.annotations.Nullable;
@@ -129,7 +131,14 @@ final class SchemalessTypes {
             case BIGINT:
                 return withoutText(NumberFields.BIGINT, "could be a decimal or a BIT(n)");
             case DECIMAL:
-                return targetDecimal(type);
+                return decimalMode == DecimalHandlingMode.PRECISE
+                        ? assuming(
+                                targetDecimal(type),
+                                value -> value instanceof String,
+                                table,
+                                column,
+                                "base64 is read as a decimal of scale " + type.getScale())
+                        : targetDecimal(type);
             case REAL:
                 return floating(NumberFields.REAL);
             case DOUBLE:
@@ -145,9 +154,16 @@ final class SchemalessTypes {
             case INSTANT:
                 // The default mode is MySQL's, which has nothing finer than microseconds.
                 boolean mysql = timeMode == TimePrecisionMode.ADAPTIVE_TIME_MICROSECONDS;
-                return timestamp(
-                        type.getScale(),
-                        unitOf(mysql ? Math.min(6, type.getScale()) : type.getScale()));
+                TimeUnit unit = unitOf(mysql ? Math.min(6, type.getScale()) : type.getScale());
+                FieldType timestamp = timestamp(type.getScale(), unit);
+                return mysql || timeMode == TimePrecisionMode.ADAPTIVE
+                        ? assuming(
+                                timestamp,
+                                value -> value instanceof Number,
+                                table,
+                                column,
+                                "numbers are read as " + unit.name().toLowerCase(Locale.ROOT))
+                        : timestamp;
             default:
                 return StringFields.text(type);
         }
@@ -197,22 +213,44 @@ final class SchemalessTypes {
 
     /** Of the source types that become a small integer, only BIT(n) comes as text. */
     private static FieldType integerOrBits(FieldType integer, TableId table, String column) {
+        FieldType bits =
+                new FieldType(
+                        integer.columnType(),
+                        value ->
+                                integer.convert(
+                                        value instanceof String
+                                                ? NumberFields.fromBits(refuseDigits(value))
+                                                : value));
+        return assuming(
+                bits, value -> value instanceof String, table, column, "text is read as BIT(n)");
+    }
+
+    /**
+     * Warns once where a value's meaning rests on the Db2 column alone, since no error would show a
+     * mismatch.
+     */
+    private static FieldType assuming(
+            FieldType type,
+            Predicate<Object> rests,
+            TableId table,
+            String column,
+            String assumption) {
         AtomicBoolean warned = new AtomicBoolean();
         return new FieldType(
-                integer.columnType(),
+                type.columnType(),
                 value -> {
-                    if (!(value instanceof String)) {
-                        return integer.convert(value);
-                    }
-                    Object number = integer.convert(NumberFields.fromBits(refuseDigits(value)));
-                    if (!warned.getAndSet(true)) {
+                    Object converted = type.convert(value);
+                    if (!warned.get() && rests.test(value)) {
+                        warned.set(true);
                         LOG.warn(
-                                "Table {}, column {}: text for an integer column is read as BIT(n)."
-                                    + " If the source is a DECIMAL, declare it in column-types.",
+                                "Table {}, column {}: the events have no schema, so {}, as the Db2"
+                                    + " column suggests. If the source's type differs, declare it"
+                                    + " in column-types.",
                                 table,
-                                column);
+                                column,
+                                assumption);
                     }
-                    return number;
+                    return converted;
                 });
     }
 

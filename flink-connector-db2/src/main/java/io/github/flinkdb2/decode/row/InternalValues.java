@@ -22,6 +22,7 @@ import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.logical.DistinctType;
 import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RawType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
@@ -43,7 +44,10 @@ final class InternalValues {
     /** Reads one field of a row as a value of a {@link Change}. */
     static RowData.FieldGetter columnReader(LogicalType type, int position) {
         RowData.FieldGetter field = fieldReader(type, position);
-        return row -> JsonText.ifNested(field.getFieldOrNull(row));
+        // Testing each value against the collection interfaces would cost more than reading it.
+        return type.is(LogicalTypeFamily.PREDEFINED)
+                ? field
+                : row -> JsonText.ifNested(field.getFieldOrNull(row));
     }
 
     private static RowData.FieldGetter fieldReader(LogicalType type, int position) {
