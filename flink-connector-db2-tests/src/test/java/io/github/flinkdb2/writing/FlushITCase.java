@@ -12,6 +12,7 @@ import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.flink.configuration.MemorySize;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,20 @@ class FlushITCase extends JobTestBase {
                 .awaitThat(() -> stored().contains("4"));
 
         assertThat(stored()).containsExactly("1", "2", "3", "4");
+    }
+
+    @Test
+    void flushesALargeBatchEarlyWhileDb2IsIdleUnlessItFolds() {
+        SinkJob job = job().set(Db2SinkOptions.FLUSH_INTERVAL, Duration.ofDays(1)).start();
+        IntStream.range(0, 2000).forEach(id -> job.send(insert(NOTES, id, "a")));
+        job.awaitThat(() -> stored().size() == 2000);
+
+        IntStream.range(0, 6000).forEach(i -> job.send(update(NOTES, i % 2 == 0 ? 0 : i, "b")));
+        job.finish();
+
+        assertThat(job.metric("APP.NOTES.numUpserts"))
+                .as("the hot key is written once")
+                .isEqualTo(2000 + 3001);
     }
 
     @Test

@@ -174,6 +174,27 @@ class SchemalessEventsTest {
         assertThat(decoding.one(insert("{'a':2}")).getSchema()).isSameAs(schema);
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "DECIMAL(9,4) | 'BNI=' | a decimal of scale 4",
+                "TIMESTAMP(6) | 1000 | as microseconds",
+                "INTEGER | 'AgE=' | as BIT(n)"
+            })
+    void whatIsAssumedFromTheTargetIsLoggedOnce(String target, String json, String assumption) {
+        try (LogCapture log = new LogCapture(SchemalessTypes.class)) {
+            Decoding<String> decoding = into(target, null);
+            decoding.one(insert("{'c':" + json + "}"));
+            decoding.one(insert("{'c':" + json + "}"));
+            assertThat(log.messages)
+                    .singleElement()
+                    .asString()
+                    .contains("db.t, column c", assumption, "column-types");
+        }
+    }
+
     @Test
     void theWarningAboutPlainTypesComesOncePerTable() {
         try (LogCapture log = new LogCapture(TableLayouts.class)) {
