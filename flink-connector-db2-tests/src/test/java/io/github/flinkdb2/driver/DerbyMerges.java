@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.github.flinkdb2.support.JccDatabase;
 import java.util.HashMap;
 import java.util.Map;
@@ -87,6 +89,17 @@ final class DerbyMerges {
                         + " T WHERE "
                         + merge.group("on")
                         + ")");
+        // Derby compiles triggers when they first fire, under catalog locks that a branch would
+        // keep.
+        assertThatThrownBy(
+                        () ->
+                                derby.execute(
+                                        "INSERT INTO "
+                                                + name
+                                                + " ("
+                                                + columns[0]
+                                                + ") VALUES (NULL)"))
+                .hasMessageContaining("SQLCODE=-407");
         return name;
     }
 }

@@ -49,8 +49,16 @@ final class DerbyProcess {
                                     "-Dderby.system.durability=test",
                                     "-Dderby.locks.deadlockTimeout=1",
                                     "-Dderby.locks.waitTimeout=30",
+                                    // Derby rolls back a lost connection's branch only if it has a
+                                    // timeout.
+                                    "-Dderby.jdbc.xaTransactionTimeout=3600",
                                     "-Dderby.locks.escalationThreshold=1000000",
                                     "-Dderby.storage.indexStats.auto=false",
+                            // Readers wait for locks, so reading ahead would wait for rows not asked for.
+                            "-Dderby.language.bulkFetchDefault=1",
+                                    // Compiling a trigger again inside a branch would lock the
+                                    // catalog.
+                                    "-Dderby.language.stalePlanCheckInterval=" + Integer.MAX_VALUE,
                                     "-cp",
                                     System.getProperty("java.class.path"),
                                     DerbyProcess.class.getName())

@@ -53,7 +53,8 @@ abstract class DriverTest {
     void openRelays() throws IOException {
         ownRelay =
                 new Relay(ServerSocketFactory.getDefault(), derby::port, DerbyDialect::translate);
-        db = new JccDatabase(ownRelay.url(), "flink", "any");
+        // Derby lets only the login that started a branch finish it.
+        db = new JccDatabase(ownRelay.url(), "flink", PASSWORD);
         merges = new DerbyMerges(db);
         relay = openRelay(ServerSocketFactory.getDefault());
     }
