@@ -113,7 +113,12 @@ final class Execution {
         if (command.tokens().contains("TABLESPACES")) {
             return database.catalog.query(command, values);
         }
-        database.catalog.refresh(subject);
+        // A table's description is read in several queries, and reading it from a server is slow.
+        if (subject == null
+                || command.tokens().contains("TABLES")
+                || database.catalog.find(subject).isEmpty()) {
+            database.catalog.refresh(subject);
+        }
         LockWait wait = new LockWait(link);
         while (true) {
             // DDL cannot run between the test and the query, as both are in one shared section.
