@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.flink.api.common.state.BroadcastState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.ListSerializer;
@@ -93,7 +94,7 @@ final class EvolvedSchemas {
             install(table, ((CreateTableEvent) event).getSchema());
         } else if (before == null) {
             checkState(fetch(table), "Flink CDC has no schema for %s.", table);
-        } else if (!SchemaUtils.isSchemaChangeEventRedundant(before.source(), event)) {
+        } else {
             Schema after =
                     install(table, SchemaUtils.applySchemaChangeEvent(before.source(), event))
                             .source();
@@ -142,6 +143,8 @@ final class EvolvedSchemas {
     }
 
     private static String describe(Schema schema) {
-        return schema.toRowDataType().asSerializableString();
+        return schema.getColumns().stream()
+                .map(column -> column.getName() + " " + column.getType().asSerializableString())
+                .collect(Collectors.joining(", "));
     }
 }

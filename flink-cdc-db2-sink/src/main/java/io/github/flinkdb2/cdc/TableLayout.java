@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class TableLayout {
     private final Schema source;
     private final TableSchema schema;
+    private final List<String> names;
 
     /**
      * By the number of fields. Where shards are merged, one source subtask can add a column while
@@ -41,15 +43,20 @@ final class TableLayout {
 
     TableLayout(TableId table, Schema source) {
         this.source = source;
+        // Flink CDC has a column twice after it has replayed an add and a rename, with equal
+        // values.
+        Map<String, Column> columns = new LinkedHashMap<>();
+        source.getColumns()
+                .forEach(
+                        column -> columns.putIfAbsent(column.getName(), CdcTypes.columnOf(column)));
+        this.names = List.copyOf(columns.keySet());
         // Flink CDC does not rename a column in the key. With no key, that of the Db2 table is
         // used.
         boolean keyIsKnown = source.getColumnNames().containsAll(source.primaryKeys());
         this.schema =
                 TableSchema.of(
                         idOf(table),
-                        source.getColumns().stream()
-                                .map(CdcTypes::columnOf)
-                                .collect(Collectors.toList()),
+                        List.copyOf(columns.values()),
                         keyIsKnown ? source.primaryKeys() : List.of());
         recordSchemas.put(source.getColumnCount(), source);
     }
@@ -70,7 +77,9 @@ final class TableLayout {
     }
 
     void alsoReadRecordsOf(TableLayout earlier) {
-        earlier.recordSchemas.forEach(recordSchemas::putIfAbsent);
+        if (names.containsAll(earlier.names)) {
+            earlier.recordSchemas.forEach(recordSchemas::putIfAbsent);
+        }
     }
 
     boolean canRead(DataChangeEvent event) {
@@ -79,20 +88,20 @@ final class TableLayout {
     }
 
     /** In all other columns that have a default, a null leaves that default in place. */
-    void setColumnsReached(Collection<String> names) {
-        for (int i = 0; i < source.getColumnCount(); i++) {
+    void setColumnsReached(Collection<String> reached) {
+        for (int i = 0; i < names.size(); i++) {
             Column column = schema.getColumns().get(i);
             notYetAdded.set(
                     i,
-                    !names.contains(column.getName())
+                    !reached.contains(column.getName())
                             && (column.getDefault() != null || column.defaultsToNow()));
         }
     }
 
     List<String> columnsReached() {
-        return IntStream.range(0, source.getColumnCount())
+        return IntStream.range(0, names.size())
                 .filter(i -> !notYetAdded.get(i))
-                .mapToObj(source.getColumnNames()::get)
+                .mapToObj(names::get)
                 .collect(Collectors.toList());
     }
 
@@ -121,7 +130,7 @@ final class TableLayout {
         if (fields == null) {
             Schema record = requireNonNull(recordSchemas.get(arity));
             fields = new ArrayList<>();
-            for (String name : source.getColumnNames()) {
+            for (String name : names) {
                 int position = record.getColumnNames().indexOf(name);
                 fields.add(
                         position < 0

@@ -152,6 +152,10 @@ final class SourceTable {
         log.add(event);
     }
 
+    List<String> columnNames() {
+        return schema.getColumnNames();
+    }
+
     List<String> columnsInDb2() {
         return schema.getColumnNames().stream().map(name -> name.toUpperCase(Locale.ROOT)).toList();
     }
