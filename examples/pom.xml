@@ -13,6 +13,10 @@
     <name>Flink connector for Db2: examples</name>
     <description>Short jobs, each run by a test. Not published.</description>
 
+    <properties>
+        <maven.deploy.skip>true</maven.deploy.skip>
+    </properties>
+
     <dependencies>
         <dependency>
             <groupId>io.github.flinkdb2</groupId>

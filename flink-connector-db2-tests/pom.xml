@@ -12,6 +12,10 @@
     <name>Flink connector for Db2: job tests</name>
     <description>Tests of the sink in real Flink jobs. Not published.</description>
 
+    <properties>
+        <maven.deploy.skip>true</maven.deploy.skip>
+    </properties>
+
     <dependencies>
         <dependency>
             <groupId>io.github.flinkdb2</groupId>

@@ -54,9 +54,6 @@ final class DerbyProcess {
                                     "-Dderby.jdbc.xaTransactionTimeout=3600",
                                     "-Dderby.locks.escalationThreshold=1000000",
                                     "-Dderby.storage.indexStats.auto=false",
-                                    // Readers wait for locks, so reading ahead would wait for rows
-                                    // not asked for.
-                                    "-Dderby.language.bulkFetchDefault=1",
                                     // Compiling a trigger again inside a branch would lock the
                                     // catalog.
                                     "-Dderby.language.stalePlanCheckInterval=" + Integer.MAX_VALUE,

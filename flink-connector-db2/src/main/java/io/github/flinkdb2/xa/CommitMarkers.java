@@ -7,6 +7,7 @@ import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.connect.Session;
 import io.github.flinkdb2.message.Shape;
 import java.sql.SQLException;
+import java.util.List;
 
 /**
  * Db2 answers a commit of an unknown Xid alike whether the branch was committed before or rolled
@@ -39,18 +40,26 @@ final class CommitMarkers {
                 branch.prefix());
     }
 
-    /** Stops at the first marker, since a later one may be locked by a prepared branch. */
+    /**
+     * Tries the exact key first: without cur_commit, a range may wait for a prepared branch's
+     * marker.
+     */
     static boolean proveCommit(Session session, TableName table, BranchId branch)
             throws SQLException {
-        return !session.query(
-                        "SELECT \"SEQ\" FROM "
-                                + table.sql()
-                                + " WHERE \"ATTEMPT\" = ? AND \"SEQ\" >= ? ORDER BY \"ATTEMPT\","
-                                + " \"SEQ\" FETCH FIRST 1 ROWS ONLY",
-                        row -> true,
-                        branch.attempt().toString(),
-                        branch.sequence())
-                .isEmpty();
+        String select =
+                "SELECT \"SEQ\" FROM " + table.sql() + " WHERE \"ATTEMPT\" = ? AND \"SEQ\" ";
+        for (String test :
+                List.of("= ?", "> ? ORDER BY \"ATTEMPT\", \"SEQ\" FETCH FIRST 1 ROWS ONLY")) {
+            if (!session.query(
+                            select + test,
+                            row -> true,
+                            branch.attempt().toString(),
+                            branch.sequence())
+                    .isEmpty()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Deletes by exact key, since a range would wait for the markers of prepared branches. */
