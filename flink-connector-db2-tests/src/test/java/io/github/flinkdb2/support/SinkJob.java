@@ -160,14 +160,16 @@ public final class SinkJob implements AutoCloseable {
     }
 
     public SinkJob checkpointEvery(Duration interval) {
+        flink.removeConfig(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS);
         return flink(CheckpointingOptions.CHECKPOINTING_INTERVAL, interval);
     }
 
     /** Leaves every checkpoint to {@link #checkpoint}, apart from the final one. */
     public SinkJob manualCheckpoints() {
         set(Db2SinkOptions.TRANSACTION_TIMEOUT, Duration.ofDays(20));
-        flink(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, Duration.ZERO);
-        return checkpointEvery(Duration.ofDays(19));
+        // The first periodic checkpoint may come as soon as the minimum pause is over.
+        return checkpointEvery(Duration.ofDays(19))
+                .flink(CheckpointingOptions.MIN_PAUSE_BETWEEN_CHECKPOINTS, Duration.ofDays(19));
     }
 
     public SinkJob withoutCheckpoints() {
