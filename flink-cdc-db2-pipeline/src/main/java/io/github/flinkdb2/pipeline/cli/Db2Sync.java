@@ -37,7 +37,7 @@ import picocli.CommandLine.ScopeType;
                         + " describes.",
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
-            "0:Finished, or stopped by Ctrl-C with everything committed.",
+            "0:Finished, or stopped by Ctrl-C with no transaction left in doubt.",
             "1:Failed: a bad event, a refused login or an unreachable server.",
             "2:A mistake on the command line or in the file.",
             "3:check found a problem, or verify a difference."

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.mysql;
 
+import io.github.flinkdb2.error.Db2SinkException;
+
 import static java.util.Objects.requireNonNull;
 
 import io.debezium.document.Document;
@@ -146,10 +148,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
     private SourceTable tableOf(TableId id) {
         SourceTable table = requireNonNull(tables).get(id);
         if (table == null) {
-            throw new BadInputException(
-                    "The binlog has a change of "
-                            + id
-                            + ", whose columns are not known. Start again without the checkpoint.");
+            throw new Db2SinkException("The binlog has a change of " + id + ", whose columns are not known. A restart reads them from MySQL.");
         }
         return table;
     }
@@ -161,8 +160,8 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
         TableId id = RecordUtils.getTableId(record);
         resumePoint.afterDdl(record, ddl);
         if (ddl.truncates()) {
-            SourceTable table = tableOf(id);
-            if (table.hasKey()) {
+            SourceTable table = requireNonNull(tables).get(id);
+if (table != null && table.hasKey()) {
                 out.collect(MySqlEvent.truncate(table.schema()));
             }
         } else if (ddl.dropsTable()) {

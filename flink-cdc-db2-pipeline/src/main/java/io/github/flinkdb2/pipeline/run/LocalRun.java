@@ -137,7 +137,7 @@ public final class LocalRun {
      */
     private boolean stop(EmbeddedFlink flink, JobID job, Future<JobResult> result)
             throws Exception {
-        terminal.tell("Stopping: committing what has been read.");
+        terminal.tell("Stopping with a savepoint. A second Ctrl-C does not wait for it.");
         long deadline = System.nanoTime() + STOP_TIMEOUT.toNanos();
         while (!isDoneWithinTick(result)) {
             try {

@@ -1,6 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.mysql;
 
+import org.apache.flink.metrics.Counter;
+import java.util.HashMap;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -20,6 +27,7 @@ import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
 import org.apache.flink.cdc.connectors.mysql.table.StartupMode;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -27,24 +35,45 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Drives the reader by hand, to take a checkpoint where a job would only by chance. */
 class MySqlReaderITCase extends MySqlTestBase {
     private final List<String> seen = new ArrayList<>();
+private final Map<Object, Counter> counters = new HashMap<>();
 
     private static <T> T stub(Class<T> type, java.lang.reflect.InvocationHandler handler) {
         return type.cast(
                 Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, handler));
     }
 
-    /** Reads from the splits until an event is the last one, and gives the state at that moment. */
+    private SourceReaderMetricGroup metrics() {
+SourceReaderMetricGroup unregistered = UnregisteredMetricsGroup.createSourceReaderMetricGroup();
+return stub(SourceReaderMetricGroup.class, (proxy, method, arguments) -> {
+if (arguments != null && arguments.length == 2 && arguments[1] instanceof Counter counter) {
+counters.put(arguments[0], counter);
+}
+return method.invoke(unregistered, arguments);
+});
+}
+
+private MySqlSettings settings() throws IOException {
+Path file = pipeline("  scan.startup.mode: latest-offset\n  debezium.max.batch.size: 1\n", "");
+return new MySqlSettings(PipelineFile.read(file, Map.of()).section("source"), List.of(), SchemaChangeBehavior.LENIENT);
+}
+
+private List<MySqlSplit> fromNow() throws IOException, SQLException {
+MySqlBinlogSplit latest = new MySqlBinlogSplit("binlog-split", BinlogOffset.ofLatest(), BinlogOffset.ofNonStopping(), List.of(), Map.of(), 0);
+try (MySqlSession session = new MySqlSession(settings())) {
+return List.of(Baseline.take(session).applyTo(latest, StartupMode.LATEST_OFFSET));
+}
+}
+
+/** Reads from the splits until an event is the last one, and gives the state at that moment. */
     @SuppressWarnings("unchecked")
-    private List<MySqlSplit> readUntil(MySqlSettings settings, List<MySqlSplit> splits, String last)
+    private List<MySqlSplit> readUntil(List<MySqlSplit> splits, String last)
             throws Exception {
         SourceReaderContext context =
                 stub(
                         SourceReaderContext.class,
                         (proxy, method, arguments) ->
                                 switch (method.getName()) {
-                                    case "metricGroup" ->
-                                            UnregisteredMetricsGroup
-                                                    .createSourceReaderMetricGroup();
+                                    case "metricGroup" -> metrics();
                                     case "getConfiguration" -> new Configuration();
                                     case "getIndexOfSubtask" -> 0;
                                     default -> null;
@@ -61,7 +90,7 @@ class MySqlReaderITCase extends MySqlTestBase {
                             }
                             return method.getName().equals("createOutputForSplit") ? proxy : null;
                         });
-        try (MySqlReader reader = new MySqlReader(settings, context)) {
+        try (MySqlReader reader = new MySqlReader(settings(), context)) {
             reader.addSplits(splits);
             reader.start();
             await().atMost(Running.PATIENCE)
@@ -76,37 +105,28 @@ class MySqlReaderITCase extends MySqlTestBase {
         }
     }
 
-    @ParameterizedTest
+    @Test
+void countsWhatItDoesNotFollow() throws Exception {
+sql("CREATE TABLE t (id INT PRIMARY KEY); CREATE TABLE a LIKE t; CREATE TABLE b LIKE t; CREATE TABLE keyless (n INT)");
+List<MySqlSplit> start = fromNow();
+sql("RENAME TABLE a TO c; DROP TABLE b, c; INSERT INTO keyless VALUES (1), (2), (3); INSERT INTO t VALUES (1)");
+
+readUntil(start, "before null after [1]");
+
+assertThat(Stream.of("numRenamedTables", "numDroppedTables", "numKeylessChangesSkipped").map(name -> counters.get(name).getCount())).containsExactly(1L, 2L, 3L);
+}
+
+@ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aCheckpointInTheMiddleOfAKeyChangeLosesNeitherHalf(boolean gtids) throws Exception {
         mysql.useGtids(gtids);
         sql("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1), (2)");
-        Path file =
-                pipeline("  scan.startup.mode: latest-offset\n  debezium.max.batch.size: 1\n", "");
-        MySqlSettings settings =
-                new MySqlSettings(
-                        PipelineFile.read(file, Map.of()).section("source"),
-                        List.of(),
-                        SchemaChangeBehavior.LENIENT);
-        MySqlBinlogSplit start;
-        try (MySqlSession session = new MySqlSession(settings)) {
-            start =
-                    Baseline.take(session)
-                            .applyTo(
-                                    new MySqlBinlogSplit(
-                                            "binlog-split",
-                                            BinlogOffset.ofLatest(),
-                                            BinlogOffset.ofNonStopping(),
-                                            List.of(),
-                                            Map.of(),
-                                            0),
-                                    StartupMode.LATEST_OFFSET);
-        }
-        sql("UPDATE t SET id = id + 10 ORDER BY id; INSERT INTO t VALUES (99)");
+List<MySqlSplit> start = fromNow();
+sql("UPDATE t SET id = id + 10 ORDER BY id; INSERT INTO t VALUES (99)");
 
-        List<MySqlSplit> checkpoint = readUntil(settings, List.of(start), "before [2] after null");
+        List<MySqlSplit> checkpoint = readUntil(start, "before [2] after null");
         seen.clear();
-        readUntil(settings, checkpoint, "before null after [99]");
+        readUntil(checkpoint, "before null after [99]");
 
         assertThat(seen)
                 .containsExactly(

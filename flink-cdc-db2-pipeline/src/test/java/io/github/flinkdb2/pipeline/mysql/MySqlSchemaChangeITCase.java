@@ -38,7 +38,7 @@ class MySqlSchemaChangeITCase extends MySqlTestBase {
                     CREATE TABLE copy LIKE t; INSERT INTO copy SELECT * FROM t;
                     """);
             job.untilRows(db2, "SELECT ID FROM APP.COPY", "1", "2", "3");
-            job.stop();
+            stopOnceVerified(job, file);
         }
 
         assertThat(rows("SELECT * FROM APP.T WHERE ID = 1"))
@@ -50,7 +50,6 @@ class MySqlSchemaChangeITCase extends MySqlTestBase {
                                         + " AND COLNAME = 'AT'")
                                 .get(0))
                 .contains("TIMESTAMP");
-        assertVerified(file);
     }
 
     @Test
@@ -218,10 +217,9 @@ class MySqlSchemaChangeITCase extends MySqlTestBase {
             job.until(() -> assertThat(altered).isDone());
             sql("INSERT INTO last VALUES (1)");
             job.untilRows(db2, "SELECT ID FROM APP.LAST", "1");
-            job.stop();
+            stopOnceVerified(job, file);
         }
 
         assertThat(rows("SELECT COUNT(*), MIN(V) FROM APP.A")).containsExactly("48|101");
-        assertVerified(file);
     }
 }

@@ -144,7 +144,7 @@ class MySqlValuesITCase extends MySqlTestBase {
                     INSERT INTO later VALUES (1, CONCAT('Zürich', _latin1 x'81'));
                     """);
             job.untilRows(db2, "SELECT T FROM APP.LATER", "Zürich\u0081");
-            job.stop();
+            stopOnceVerified(job, file);
         }
 
         assertThat(rows("SELECT ID, N, J FROM APP.\"A`B C\""))
@@ -152,7 +152,6 @@ class MySqlValuesITCase extends MySqlTestBase {
                         "18446744073709551615|2|{\"k\": [\"" + "x".repeat(100_000) + "\"]}");
         assertThat(rows("SELECT ID FROM APP.TEXT_KEY"))
                 .containsExactlyInAnyOrder("A", "B", "C", "D", "É");
-        assertVerified(file);
     }
 
     @Test
