@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
+import org.apache.flink.cdc.connectors.mysql.source.split.FinishedSnapshotSplitInfo;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlBinlogSplit;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSnapshotSplit;
 import org.apache.flink.cdc.connectors.mysql.table.StartupMode;
 
 /**
@@ -71,13 +73,33 @@ final class Baseline {
     /** Gives the split these shapes, and this position unless the user chose one. */
     MySqlBinlogSplit applyTo(MySqlBinlogSplit split, StartupMode mode) {
         boolean fromHere = mode == StartupMode.INITIAL || mode == StartupMode.LATEST_OFFSET;
+        boolean hadSnapshot = mode == StartupMode.INITIAL;
+        List<FinishedSnapshotSplitInfo> chunks =
+                hadSnapshot ? split.getFinishedSnapshotSplitInfos() : wholeTables();
         return new MySqlBinlogSplit(
                 split.splitId(),
                 fromHere ? start.getStartingOffset() : split.getStartingOffset(),
                 split.getEndingOffset(),
-                split.getFinishedSnapshotSplitInfos(),
+                chunks,
                 new HashMap<>(start.getTableSchemas()),
-                split.getTotalFinishedSplitSize(),
+                hadSnapshot ? split.getTotalFinishedSplitSize() : chunks.size(),
                 split.isSuspended());
+    }
+
+    /**
+     * For a split with no chunks, Flink CDC drops what it takes to be before the start. Version 3.5
+     * thus drops the rest of a statement that a checkpoint fell into. With chunks it drops nothing.
+     */
+    private List<FinishedSnapshotSplitInfo> wholeTables() {
+        return start.getTableSchemas().keySet().stream()
+                .map(
+                        table ->
+                                new FinishedSnapshotSplitInfo(
+                                        table,
+                                        MySqlSnapshotSplit.generateSplitId(table, 0),
+                                        null,
+                                        null,
+                                        start.getStartingOffset()))
+                .collect(Collectors.toList());
     }
 }

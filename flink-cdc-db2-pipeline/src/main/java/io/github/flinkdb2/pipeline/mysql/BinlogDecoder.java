@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.mysql;
 
-import io.github.flinkdb2.error.Db2SinkException;
-
 import static java.util.Objects.requireNonNull;
 
 import io.debezium.document.Document;
@@ -12,6 +10,7 @@ import io.debezium.relational.history.HistoryRecord;
 import io.debezium.relational.history.TableChanges.TableChange;
 import io.debezium.relational.history.TableChanges.TableChangeType;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.pipeline.run.JobMetrics;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -148,7 +147,10 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
     private SourceTable tableOf(TableId id) {
         SourceTable table = requireNonNull(tables).get(id);
         if (table == null) {
-            throw new Db2SinkException("The binlog has a change of " + id + ", whose columns are not known. A restart reads them from MySQL.");
+            throw new Db2SinkException(
+                    "The binlog has a change of "
+                            + id
+                            + ", whose columns are not known. A restart reads them from MySQL.");
         }
         return table;
     }
@@ -161,7 +163,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
         resumePoint.afterDdl(record, ddl);
         if (ddl.truncates()) {
             SourceTable table = requireNonNull(tables).get(id);
-if (table != null && table.hasKey()) {
+            if (table != null && table.hasKey()) {
                 out.collect(MySqlEvent.truncate(table.schema()));
             }
         } else if (ddl.dropsTable()) {

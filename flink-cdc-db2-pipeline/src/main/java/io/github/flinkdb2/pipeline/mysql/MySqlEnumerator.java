@@ -170,7 +170,7 @@ final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorSta
     @Override
     public EnumeratorState snapshotState(long checkpointId) throws Exception {
         return new EnumeratorState(
-                started().snapshotState(checkpointId),
+                SteadyCheckpoint.of(started(), checkpointId),
                 requireNonNull(baseline),
                 settings.selection().regex(),
                 keylessTables);

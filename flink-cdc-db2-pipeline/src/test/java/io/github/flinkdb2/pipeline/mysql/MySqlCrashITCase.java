@@ -77,19 +77,19 @@ class MySqlCrashITCase extends MySqlTestBase {
         }
         sql("CREATE TABLE last (id INT PRIMARY KEY); INSERT INTO last VALUES (1)");
         // Only one process can open the stand-in, so the job stops for each look at it.
-Running verify;
-int rounds = 0;
-do {
-try (ChildProcess job = start(file, 1)) {
-job.untilOutputHas("binlog:");
-untilMoreCheckpoints(job, 8);
-assertThat(job.stop()).doesNotContain("snapshot:");
-}
-verify = InProcess.db2Sync("verify", file);
-} while (verify.exitCode() != 0 && ++rounds < 4);
-assertThat(verify.endsWith(0)).contains("APP.T49", "APP.LAST", "No differences.");
+        Running verify;
+        int rounds = 0;
+        do {
+            try (ChildProcess job = start(file, 1)) {
+                job.untilOutputHas("binlog:");
+                untilMoreCheckpoints(job, 8);
+                assertThat(job.stop()).doesNotContain("snapshot:");
+            }
+            verify = InProcess.db2Sync("verify", file);
+        } while (verify.exitCode() != 0 && ++rounds < 4);
+        assertThat(verify.endsWith(0)).contains("APP.T49", "APP.LAST", "No differences.");
 
-List<String> ids = mysql.query("SELECT id FROM app.t7 ORDER BY id LIMIT 2");
+        List<String> ids = mysql.query("SELECT id FROM app.t7 ORDER BY id LIMIT 2");
         try (EmbeddedDb2 written = EmbeddedDb2.at(database)) {
             assertThat(written.inDoubt()).isEmpty();
             written.execute(

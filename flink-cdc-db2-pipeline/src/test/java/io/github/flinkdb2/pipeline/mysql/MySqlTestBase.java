@@ -65,13 +65,15 @@ abstract class MySqlTestBase {
         return Db2Rows.of(db2, query);
     }
 
-    /** Changes that wait behind an uncommitted one would stay in the savepoint of an earlier stop. */
-static String stopOnceVerified(Running job, Path file) {
-job.until(() -> assertVerified(file));
-return job.stop();
-}
+    /**
+     * Changes that wait behind an uncommitted one would stay in the savepoint of an earlier stop.
+     */
+    static String stopOnceVerified(Running job, Path file) {
+        job.until(() -> assertVerified(file));
+        return job.stop();
+    }
 
-static void assertVerified(Path file) {
+    static void assertVerified(Path file) {
         assertThat(InProcess.db2Sync("verify", file).endsWith(0)).contains("No differences.");
     }
 }
