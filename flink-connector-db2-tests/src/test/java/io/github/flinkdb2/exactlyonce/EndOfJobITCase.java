@@ -56,13 +56,37 @@ class EndOfJobITCase extends ExactlyOnceTestBase {
     @ParameterizedTest
     @ValueSource(ints = {1, 4})
     void aStopWithDrainCommitsEverything(int parallelism) {
-        job.parallelism(parallelism).start();
-        sendThroughCheckpoints(2);
+        job.parallelism(parallelism).manualCheckpoints().start();
+        send(200);
+        job.checkpoint();
+        send(200);
 
         job.awaitRead().stopWithSavepoint(true);
 
         check();
         assertUndisturbed();
+    }
+
+    /** Flink aborts the checkpoint under way when it is told to stop. */
+    @Test
+    void aDrainDuringACheckpointFailsWithoutWaitingAndCanBeRepeated() {
+        job.manualCheckpoints()
+                .allowRestarts(2)
+                .set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofMinutes(4))
+                .start();
+        send(200);
+        job.holdCheckpoints().startCheckpoint();
+        job.awaitThat(() -> db.inDoubt().size() == 1);
+        send(200);
+        job.awaitRead();
+
+        CompletableFuture<String> stop =
+                CompletableFuture.supplyAsync(() -> job.stopWithSavepoint(true));
+
+        job.awaitThat(() -> stop.isCompletedExceptionally() && job.restarts() > 0)
+                .releaseCheckpoints();
+        job.awaitRunning().awaitRead().stopWithSavepoint(true);
+        check();
     }
 
     @Test

@@ -36,6 +36,8 @@ final class SqlSession {
                                 "127.0.0.1",
                                 "rest.bind-address",
                                 "127.0.0.1"));
+        // Flink 2.3 would ask for an ON CONFLICT clause, which older lines cannot parse.
+        flink.setString("table.exec.sink.require-on-conflict", "false");
         for (int i = 0; i < settings.length; i += 2) {
             flink.setString(settings[i], settings[i + 1]);
         }

@@ -75,6 +75,8 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
     private transient long restoredCheckpoint;
     private transient long completedCheckpoint;
     private transient long releasedCheckpoint;
+    private transient long lastBarrier;
+    private transient long abortedCheckpoint;
     private transient boolean started;
     private transient boolean emitting;
     private transient boolean ended;
@@ -164,6 +166,7 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
     public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
         super.prepareSnapshotPreBarrier(checkpointId);
         catchUp();
+        lastBarrier = checkpointId;
         if (!ended) {
             emit(() -> gate.barrier(checkpointId));
         }
@@ -181,6 +184,14 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
         // This can run while the writer yields in the middle of a row, so it emits nothing itself.
         completedCheckpoint = Math.max(completedCheckpoint, checkpointId);
         post(this::catchUp);
+    }
+
+    @Override
+    public void notifyCheckpointAborted(long checkpointId) throws Exception {
+        super.notifyCheckpointAborted(checkpointId);
+        if (checkpointId == lastBarrier) {
+            abortedCheckpoint = checkpointId;
+        }
     }
 
     @Override
@@ -228,14 +239,15 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
         expired.thenRun(() -> post(() -> {}));
         try {
             while (gate.heldBytes() > allowedBytes) {
-                if (expired.isDone()) {
+                if (expired.isDone() || abortedCheckpoint == lastBarrier) {
                     throw new Db2SinkException(
                             gate.heldRows()
                                     + " changes for "
                                     + gate.heldTables()
-                                    + " waited "
+                                    + " wait for a checkpoint to commit earlier changes of their"
+                                    + " keys, and it has failed or not completed within "
                                     + Session.wholeSeconds(limit)
-                                    + " s for a checkpoint to commit earlier changes of their keys."
+                                    + " s. "
                                     + " "
                                     + reason);
                 }
