@@ -51,6 +51,26 @@ class DdlJournalTest {
         assertThat(journal.restart("another run", 0)).isEmpty();
     }
 
+    /** Users keep this table across releases. */
+    @Test
+    void theJournalOfVersion1IsStillUsed() {
+        db.execute(
+                "CREATE TABLE FLINK_DB2_SCHEMA_CHANGES (TARGET_ID VARCHAR(144) NOT NULL, WRITER"
+                    + " INTEGER NOT NULL, TARGET VARCHAR(1040), RUN VARCHAR(144), CHANGE BIGINT,"
+                    + " WRITERS INTEGER, DONE SMALLINT, PRIMARY KEY (TARGET_ID, WRITER))");
+
+        arriveAll("run", 3);
+        apply();
+
+        assertThat(
+                        db.query(
+                                "SELECT TARGET_ID, WRITER, TARGET, RUN, CHANGE, WRITERS, DONE FROM"
+                                        + " FLINK_DB2_SCHEMA_CHANGES ORDER BY WRITER"))
+                .hasToString(
+                        "[[7da8dc11-b17b-3495-bd5d-e53cd5c11eb5, -1, \"SHOP\".\"ORDERS\", run, 3,"
+                                + " 2, 1]]");
+    }
+
     @Test
     void aRestartedWriterMustArriveAgain() {
         arriveAll("run", 1);
