@@ -109,6 +109,20 @@ class ProtocolFaultsITCase extends ExactlyOnceTestBase {
         assertNothingIsLeft();
     }
 
+    /** No later attempt can find such a branch, and it would keep its locks for an hour. */
+    @Test
+    void aBranchThatWasEndedButNotPreparedIsRolledBackThroughFurtherFailures() {
+        Faults faults = db.embedded().faults();
+        faults.after(Call.END).cut();
+        Fault rollbacks = faults.before(Call.ROLLBACK).matching("MERGE").times(2).cut();
+        send(50);
+
+        job.allowRestarts(1).set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(5)).run();
+
+        assertThat(rollbacks.fired()).isEqualTo(2);
+        check();
+    }
+
     @Test
     void incrementsSumExactlyAcrossFailuresAroundTheCommit() {
         Counters counters = new Counters(db, job);

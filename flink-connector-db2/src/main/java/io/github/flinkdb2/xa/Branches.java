@@ -199,10 +199,13 @@ public final class Branches {
             }
             branch.session.xa().rollback(branch.id);
         } catch (XAException | SQLException e) {
-            // A branch that was ended keeps its locks without its connection.
             database.abort();
             database.disconnect();
-            coordinator.rollBack(branch.id);
+            // A branch that was ended keeps its locks without its connection, and no later attempt
+            // can list it. So this is retried even while the writer shuts down.
+            try (Database another = Database.xa(config)) {
+                new Coordinator(config, another).rollBack(branch.id);
+            }
         }
     }
 
