@@ -3,6 +3,7 @@ package io.github.flinkdb2.testkit;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -69,6 +70,7 @@ final class TableDefinition {
     /** Transactions since the last REORG whose ALTERs call for one. */
     int pendingAlters;
 
+    private final Map<List<String>, Command> typedMerges = new HashMap<>();
     private @Nullable PaddedKeys paddedKeys;
 
     TableDefinition(TableName name) {
@@ -80,6 +82,19 @@ final class TableDefinition {
             paddedKeys = new PaddedKeys(this);
         }
         return paddedKeys;
+    }
+
+    synchronized Command withTypedMarkers(Command write) throws SQLException {
+        if (!write.verb.equals("MERGE") || !write.markers.contains(null)) {
+            return write;
+        }
+        List<String> key = List.of(write.sql, write.currentSchema);
+        Command typed = typedMerges.get(key);
+        if (typed == null) {
+            typed = MergeMarkers.typed(write, this);
+            typedMerges.put(key, typed);
+        }
+        return typed;
     }
 
     /** A copy on which a change is tried before it is made. */

@@ -3,7 +3,9 @@ package io.github.flinkdb2.testkit;
 
 import java.sql.SQLException;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 
@@ -14,9 +16,22 @@ final class Temporals {
 
     private static final int LAST_YEAR = 9999;
 
+    /**
+     * In these years a calendar only adds its zone's offset, so the slow copy of it can be spared.
+     */
+    private static final long PLAIN_FROM = Instant.parse("1600-01-01T00:00:00Z").toEpochMilli();
+
+    private static final long PLAIN_UNTIL = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
+
     private Temporals() {}
 
     static LocalDateTime fields(long millis, int nanos, Calendar template) throws SQLException {
+        if (template.getClass() == GregorianCalendar.class
+                && millis >= PLAIN_FROM
+                && millis < PLAIN_UNTIL) {
+            long local = millis + template.getTimeZone().getOffset(millis);
+            return LocalDateTime.ofEpochSecond(Math.floorDiv(local, 1000), nanos, ZoneOffset.UTC);
+        }
         Calendar calendar = (Calendar) template.clone();
         calendar.setTimeInMillis(millis);
         int year = calendar.get(Calendar.YEAR);

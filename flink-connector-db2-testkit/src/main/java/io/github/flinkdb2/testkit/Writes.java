@@ -34,7 +34,7 @@ final class Writes {
     Writes(Link link, Command command) throws SQLException {
         this.link = link;
         this.database = link.database;
-        this.command = command;
+
         this.transaction = link.transaction();
         this.session = transaction.session(command.currentSchema);
         TableName target = requireNonNull(command.target);
@@ -43,6 +43,7 @@ final class Writes {
         if (table.pendingAlters > 0) {
             throw SqlCode.REORG_PENDING.error("7;" + target);
         }
+        this.command = table.withTypedMarkers(command);
         this.paddedKeys = table.paddedKeys();
     }
 

@@ -147,6 +147,32 @@ class WriteTest extends StandInTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"N", "RENAMED"})
+    void keepsValuesOfUntypedMarkersAfterNull(String name) throws Exception {
+        db.execute("CREATE TABLE U (K VARCHAR(4) NOT NULL PRIMARY KEY, N INT)");
+        PreparedStatement merge =
+                db.connect()
+                        .prepareStatement(
+                                "MERGE INTO U USING TABLE (VALUES (?, ?)) AS S (K, "
+                                        + name
+                                        + ") ON U.K = S.K WHEN NOT MATCHED THEN INSERT (K, N)"
+                                        + " VALUES (S.K, S."
+                                        + name
+                                        + ")");
+        for (int row = 0; row < 3; row++) {
+            merge.setString(1, "k" + row);
+            merge.setObject(2, row == 1 ? null : row);
+            merge.executeUpdate();
+            if (row == 0) {
+                // Any DDL makes H2 compile the statement again.
+                db.execute("CREATE TABLE OTHER (N INTEGER)");
+            }
+        }
+
+        assertThat(value("SELECT N FROM U WHERE K = 'k2'")).isEqualTo(2);
+    }
+
+    @ParameterizedTest
     @ValueSource(
             strings = {
                 "UPDATE T SET N = N + 1 WHERE K = 'a'",
