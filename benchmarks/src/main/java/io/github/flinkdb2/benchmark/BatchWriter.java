@@ -6,7 +6,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -37,11 +36,14 @@ final class BatchWriter implements AutoCloseable {
         connection.setAutoCommit(false);
     }
 
-    /** Cuts changes into transactions, in each of which only a key's last change is left. */
+    /**
+     * Cuts changes into transactions, in each of which only a key's last change is left, in key
+     * order.
+     */
     static List<List<Batch>> plan(
             int changes, int tables, IntUnaryOperator keyOf, IntUnaryOperator revisionOf) {
         List<List<Batch>> transactions = new ArrayList<>();
-        Map<Integer, Integer> revisions = new LinkedHashMap<>();
+        Map<Integer, Integer> revisions = new TreeMap<>();
         for (int change = 0; change < changes; change++) {
             revisions.put(keyOf.applyAsInt(change), revisionOf.applyAsInt(change));
             if (revisions.size() == TRANSACTION_ROWS || change == changes - 1) {

@@ -55,9 +55,13 @@ final class Database implements AutoCloseable {
         List<String> options =
                 new ArrayList<>(
                         List.of(
-                                "-Xms3g",
-                                "-Xmx3g",
+                                "-Xms4g",
+                                "-Xmx4g",
+                                "-Xmn2500m",
                                 "-XX:+UseParallelGC",
+                                "-XX:+AlwaysPreTouch",
+                                "-XX:+UseTransparentHugePages",
+                                "-Dh2.objectCache=false",
                                 "-Dh2.bindAddress=" + ServerProcess.LOOPBACK));
         if (settings.profile) {
             options.add("-Xlog:jfr+startup=off");
@@ -104,6 +108,13 @@ final class Database implements AutoCloseable {
     void setDelayed(boolean delayed) {
         if (relay != null) {
             relay.setDelay(delayed ? DELAY : Duration.ZERO);
+        }
+    }
+
+    /** Has the stand-in's server collect the garbage of the set-up. */
+    void settle() {
+        if (server != null && id != Id.DERBY) {
+            server.ask("collect");
         }
     }
 

@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.benchmark;
 
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import org.h2.tools.Server;
 
-/** The server side of the stand-in, run as a {@link ServerProcess}. */
+/**
+ * The server side of the stand-in, run as a {@link ServerProcess}. Each line of input asks it to
+ * collect its garbage.
+ */
 final class H2Server {
     /** In memory, since H2 pays far more for a durable commit than a database with a log does. */
     static final String DATABASE = "mem:benchmark";
@@ -17,6 +23,11 @@ final class H2Server {
         DriverManager.getConnection("jdbc:h2:" + DATABASE + ";MODE=DB2;DB_CLOSE_DELAY=-1", "sa", "")
                 .close();
         System.out.println(Server.createTcpServer("-tcpPort", "0", "-tcpDaemon").start().getPort());
-        System.in.readAllBytes();
+        BufferedReader requests =
+                new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        while (requests.readLine() != null) {
+            System.gc();
+            System.out.println("collected");
+        }
     }
 }

@@ -60,7 +60,7 @@ final class Main implements Callable<Integer> {
                 String.format(
                         Locale.ROOT,
                         "Run on %d cores (%s, %s) with %d GiB, Java %s and Flink %s. Load average"
-                            + " at the start: %.1f. Changes per run: %,d. Runs per contender: %d."
+                            + " at the start: %.1f. Keys per workload: %,d. Runs per contender: %d."
                             + " Sink options: %s.",
                         Runtime.getRuntime().availableProcessors(),
                         System.getProperty("os.name"),

@@ -72,8 +72,8 @@ final class Settings {
             description = "For the throughput section. " + CHOICES)
     Set<Contender.Id> contenders = EnumSet.allOf(Contender.Id.class);
 
-    @Option(names = "--rows", description = "The changes in one run.")
-    int rows = 50_000;
+    @Option(names = "--rows", description = "The keys of a workload, and so its length.")
+    int rows = 100_000;
 
     @Option(names = "--repetitions", description = "The measured runs of each contender.")
     int repetitions = 5;
@@ -83,7 +83,7 @@ final class Settings {
             split = ",",
             paramLabel = "ROWS",
             description = "The batch sizes to try for Flink's JDBC connector.")
-    List<Integer> batchSizes = List.of(1_000, 5_000, 20_000, 50_000);
+    List<Integer> batchSizes = List.of(2_000, 10_000, 50_000, 200_000);
 
     @Option(
             names = "--seconds",

@@ -12,6 +12,7 @@ final class Stopwatch {
     Stopwatch(Database database) {
         // So that no contender pays for the garbage of the one before.
         System.gc();
+        database.settle();
         this.database = database;
         database.setDelayed(true);
         clientCpu = cpuSeconds(ProcessHandle.current());

@@ -64,7 +64,7 @@ final class Tables implements AutoCloseable {
             try (BatchWriter writer = new BatchWriter(login, workload.tables, true)) {
                 for (List<BatchWriter.Batch> transaction :
                         BatchWriter.plan(
-                                workload.size(),
+                                workload.keyCount,
                                 workload.tables,
                                 key -> key,
                                 key -> Workload.PRELOADED)) {

@@ -38,31 +38,35 @@ final class Workload {
     private static final int MANY_TABLES = 200;
     private static final double DELETE_SHARE = 0.1;
 
+    /** Skewed changes fold, so it takes more of them to fill several buffers. */
+    private static final int SKEWED_CHANGES_PER_KEY = 4;
+
     final Kind kind;
     final int tables;
+    final int keyCount;
     private final int[] keys;
     private final BitSet deletes = new BitSet();
 
-    /** The tables have as many keys as there are changes. */
-    Workload(Kind kind, int changes, int tables) {
+    Workload(Kind kind, int keyCount, int tables) {
+        this.keyCount = keyCount;
         this.kind = kind;
         this.tables = tables;
         SplittableRandom random = new SplittableRandom(1);
         keys =
                 switch (kind) {
-                    case LOAD, INSERTS -> IntStream.range(0, changes).toArray();
-                    case UNIFORM -> random.ints(changes, 0, changes).toArray();
-                    case SKEWED, TABLES -> zipf(changes, random);
+                    case LOAD, INSERTS -> IntStream.range(0, keyCount).toArray();
+                    case UNIFORM -> random.ints(keyCount, 0, keyCount).toArray();
+                    case SKEWED, TABLES -> zipf(keyCount, random);
                 };
         if (kind == Kind.SKEWED || kind == Kind.TABLES) {
-            IntStream.range(0, changes)
+            IntStream.range(0, size())
                     .filter(change -> random.nextDouble() < DELETE_SHARE)
                     .forEach(deletes::set);
         }
     }
 
-    static Workload of(Kind kind, int changes) {
-        return new Workload(kind, changes, kind == Kind.TABLES ? MANY_TABLES : 1);
+    static Workload of(Kind kind, int keyCount) {
+        return new Workload(kind, keyCount, kind == Kind.TABLES ? MANY_TABLES : 1);
     }
 
     /** Exponent 1, with the hot keys scattered over the key range. */
@@ -73,7 +77,7 @@ final class Workload {
         double[] cumulative =
                 IntStream.rangeClosed(1, count).mapToDouble(rank -> 1.0 / rank).toArray();
         Arrays.parallelPrefix(cumulative, Double::sum);
-        return random.doubles(count, 0, cumulative[count - 1])
+        return random.doubles((long) SKEWED_CHANGES_PER_KEY * count, 0, cumulative[count - 1])
                 .mapToInt(point -> Arrays.binarySearch(cumulative, point))
                 .map(found -> byRank.get(found < 0 ? -found - 1 : found))
                 .toArray();
@@ -114,7 +118,7 @@ final class Workload {
 
     /** Each key's revision after the last change. */
     int[] finalRevisions() {
-        int[] revisions = new int[size()];
+        int[] revisions = new int[keyCount];
         Arrays.fill(revisions, isPreloaded() ? PRELOADED : GONE);
         for (int change = 0; change < size(); change++) {
             revisions[keys[change]] = revision(change);

@@ -240,7 +240,7 @@ public final class Db2SinkOptions {
     public static final ConfigOption<Integer> FLUSH_MAX_ROWS =
             key("sink.buffer-flush.max-rows")
                     .intType()
-                    .defaultValue(20_000)
+                    .defaultValue(50_000)
                     .withDescription(
                             "A writer flushes when it holds this many rows, after folding, over all"
                                     + " tables. 0 turns this off.");
@@ -248,7 +248,7 @@ public final class Db2SinkOptions {
     public static final ConfigOption<MemorySize> FLUSH_MAX_BYTES =
             key("sink.buffer-flush.max-bytes")
                     .memoryType()
-                    .defaultValue(MemorySize.ofMebiBytes(16))
+                    .defaultValue(MemorySize.ofMebiBytes(32))
                     .withDescription(
                             "A writer flushes when its rows take this much heap. It fills one"
                                     + " buffer while it writes another.");

@@ -7,7 +7,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Keeps one change for each key of a table. All deletes run first, then all upserts. */
+/**
+ * Keeps one change for each key of a table. All deletes run first, then all upserts. Both go in key
+ * order, so that rows in a batch share index pages.
+ */
 final class FoldingLane implements Lane {
     private final Map<PendingRow, PendingRow> byKey = new LinkedHashMap<>();
 
@@ -31,7 +34,9 @@ final class FoldingLane implements Lane {
     public List<Run> runs() {
         Map<WriteStatement, Run> deletes = new LinkedHashMap<>();
         Map<WriteStatement, Run> upserts = new LinkedHashMap<>();
-        for (PendingRow row : byKey.values()) {
+        List<PendingRow> rows = new ArrayList<>(byKey.values());
+        rows.sort(PendingRow::compareKeys);
+        for (PendingRow row : rows) {
             if (row.op == Row.Op.DELETE || row.deleteFirst) {
                 deletes.computeIfAbsent(
                                 row.target.statementFor(Row.Op.DELETE, row.values), Run::new)

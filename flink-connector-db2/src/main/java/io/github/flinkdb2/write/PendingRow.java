@@ -20,6 +20,9 @@ final class PendingRow {
     /** Whether the key's old row must be deleted before this upsert. */
     boolean deleteFirst;
 
+    /** The first key column if it is a number. Kept here, as a sort would miss the cache for it. */
+    private final long keyNumber;
+
     private int keyHash;
 
     PendingRow(Target target, Row row, @Nullable Object[] values) {
@@ -29,6 +32,20 @@ final class PendingRow {
         this.origin = row.origin();
         this.event = row.event();
         this.heapBytes = row.heapBytes() + 4L * (values.length - row.values().length);
+        Object first = target.key.length == 0 ? null : values[target.key[0]];
+        this.keyNumber = first instanceof Number ? ((Number) first).longValue() : 0;
+    }
+
+    /** Roughly the order of the key's index: by its first column, if that is a number or text. */
+    int compareKeys(PendingRow other) {
+        return keyNumber != other.keyNumber
+                ? Long.compare(keyNumber, other.keyNumber)
+                : keyText().compareTo(other.keyText());
+    }
+
+    private String keyText() {
+        Object first = values[target.key[0]];
+        return first instanceof String ? (String) first : "";
     }
 
     /** Takes in the next change of the same key. */
