@@ -79,6 +79,32 @@ class FlushITCase extends JobTestBase {
     }
 
     @Test
+    void flushesFoldingChangesEarlyOnceTheyFillAQuarterOfTheBuffer() {
+        SinkJob job =
+                job().set(Db2SinkOptions.FLUSH_INTERVAL, Duration.ofDays(1))
+                        .set(Db2SinkOptions.FLUSH_MAX_ROWS, 10_000)
+                        .start();
+
+        IntStream.range(0, 3000)
+                .forEach(id -> job.send(insert(NOTES, id, "a"), update(NOTES, id, "b")));
+        job.awaitThat(() -> !stored().isEmpty());
+
+        assertThat(stored()).hasSize(2500);
+    }
+
+    @Test
+    void sendsABatchInKeyOrder() {
+        db.execute("ALTER TABLE APP.NOTES ADD COLUMN ARRIVAL INT GENERATED ALWAYS AS IDENTITY");
+
+        job().send(insert(NOTES, 10, "a"), insert(NOTES, -1, "b"), insert(NOTES, 9, "c"))
+                .start()
+                .finish();
+
+        assertThat(rows("SELECT ID FROM APP.NOTES ORDER BY ARRIVAL"))
+                .containsExactly("-1", "9", "10");
+    }
+
+    @Test
     void flushesALoneRowByTimerAgainAndAgain() {
         SinkJob job = timed().start();
 

@@ -43,9 +43,12 @@ final class Buffer {
         }
     }
 
-    /** Whether waiting would bring little: the batches are large, and few changes fold. */
-    boolean isWorthSending() {
-        return rows >= EFFICIENT_BATCH_ROWS * Math.max(lanes.size(), 1) && rows > added - added / 8;
+    boolean hasLargeBatches() {
+        return rows >= EFFICIENT_BATCH_ROWS * Math.max(lanes.size(), 1);
+    }
+
+    boolean foldsLittle() {
+        return rows > added - added / 8;
     }
 
     int rows() {

@@ -142,11 +142,19 @@ public final class Db2Writer implements CommittingSinkWriter<Message, Db2Committ
     }
 
     private boolean isFlushDue() {
-        boolean full =
-                buffer.rows() + rejections.size() >= maxRows
-                        || buffer.bytes() + rejectedBytes >= maxBytes;
         // Db2 need not idle while a buffer fills, unless the user wants flushes by size alone.
-        return full || (intervalMillis > 0 && buffer.isWorthSending() && inFlight.isDone());
+        return holds(maxRows, maxBytes)
+                || (intervalMillis > 0 && isWorthSending() && inFlight.isDone());
+    }
+
+    /** Whether waiting would save few round trips and few rows. Hot keys fold early on. */
+    private boolean isWorthSending() {
+        return buffer.hasLargeBatches()
+                && (buffer.foldsLittle() || holds(maxRows / 4, maxBytes / 4));
+    }
+
+    private boolean holds(int rows, long bytes) {
+        return buffer.rows() + rejections.size() >= rows || buffer.bytes() + rejectedBytes >= bytes;
     }
 
     private void handle(Signal signal) {

@@ -4,7 +4,6 @@ package io.github.flinkdb2.write;
 import io.github.flinkdb2.message.Keys;
 import io.github.flinkdb2.message.Row;
 import io.github.flinkdb2.message.Values;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A checked row in the buffer. Two are equal when they have the same key, for folding. */
@@ -56,10 +55,7 @@ final class PendingRow {
             deleteFirst = false;
         } else if (op == Row.Op.DELETE) {
             // The stored key may have other trailing blanks than the deleted and the new one.
-            deleteFirst =
-                    !target.replacesWholeRow(folded)
-                            || Arrays.stream(target.key)
-                                    .anyMatch(column -> newer.values[column] instanceof String);
+            deleteFirst = !target.replacesWholeRow(folded) || newer.hasTextInKey();
         } else {
             folded = Values.overlay(values, folded);
             bytes += folded == newer.values ? 0 : heapBytes;
@@ -72,6 +68,15 @@ final class PendingRow {
         values = folded;
         origin = newer.origin;
         heapBytes = bytes;
+    }
+
+    private boolean hasTextInKey() {
+        for (int column : target.key) {
+            if (values[column] instanceof String) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override
