@@ -13,6 +13,8 @@ import org.apache.flink.core.io.InputStatus;
 
 /**
  * Reads the positions of a {@link Feed}. It borrows the splits and state of Flink's number source.
+ * It asks for no split: if a sink fails at its start while one is on its way, Flink reports the
+ * lost split in the place of the sink's error.
  */
 final class FeedSource extends NumberSequenceSource {
     private static final long serialVersionUID = 1L;
@@ -33,32 +35,25 @@ final class FeedSource extends NumberSequenceSource {
 
     @Override
     public SourceReader<Long, NumberSequenceSplit> createReader(SourceReaderContext context) {
-        return new Reader(Feed.of(feedId), context);
+        return new Reader(Feed.of(feedId));
     }
 
     private static final class Reader implements SourceReader<Long, NumberSequenceSplit> {
         private final Feed feed;
-        private final SourceReaderContext context;
-        private final CompletableFuture<Void> assigned = new CompletableFuture<>();
         private int position;
 
-        Reader(Feed feed, SourceReaderContext context) {
+        Reader(Feed feed) {
             this.feed = feed;
-            this.context = context;
         }
 
         @Override
         public void start() {
-            if (!assigned.isDone()) {
-                context.sendSplitRequest();
-            }
+            feed.read = position;
         }
 
         @Override
         public InputStatus pollNext(ReaderOutput<Long> output) {
-            if (!assigned.isDone()) {
-                return InputStatus.NOTHING_AVAILABLE;
-            } else if (feed.crashDue.getAndSet(false)) {
+            if (feed.crashDue.getAndSet(false)) {
                 throw new IllegalStateException("The test crashed the job.");
             } else if (position < feed.size()) {
                 output.collect((long) position++);
@@ -70,21 +65,17 @@ final class FeedSource extends NumberSequenceSource {
 
         @Override
         public CompletableFuture<Void> isAvailable() {
-            return assigned.isDone() ? feed.whenReadableAt(position) : assigned;
+            return feed.whenReadableAt(position);
         }
 
         @Override
         public List<NumberSequenceSplit> snapshotState(long checkpointId) {
-            return assigned.isDone()
-                    ? List.of(new NumberSequenceSplit("feed", position, Integer.MAX_VALUE))
-                    : List.of();
+            return List.of(new NumberSequenceSplit("feed", position, Integer.MAX_VALUE));
         }
 
         @Override
         public void addSplits(List<NumberSequenceSplit> splits) {
             position = (int) splits.get(0).from();
-            feed.read = position;
-            assigned.complete(null);
         }
 
         @Override
