@@ -85,7 +85,7 @@ class BenchmarkTest {
             Settings settings = new Settings();
             settings.url = db.url();
             try (Trial trial = new Trial(Database.open(Database.Id.URL, settings), workload)) {
-                assertThat(trial.measure("Loop", new PlainLoop()).changes()).isEqualTo(ROWS);
+                assertThat(trial.measure("Loop", new PlainLoop()).changes()).isEqualTo(4L * ROWS);
                 Contender faulty =
                         given -> {
                             Measurement run = new PlainLoop().run(given);
