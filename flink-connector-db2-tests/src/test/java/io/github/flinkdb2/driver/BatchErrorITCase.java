@@ -11,6 +11,9 @@ import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.support.SinkJob;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -38,6 +41,24 @@ class BatchErrorITCase extends DriverTest {
                         LongStream.range(0, COUNT)
                                 .mapToObj(n -> Change.of(SOURCE, RowKind.INSERT, n, n))
                                 .toList());
+    }
+
+    /** Warnings that only Derby causes would distort the benchmark. */
+    @Test
+    void goodBatchBringsNoWarning() throws SQLException {
+        db.execute("CREATE TABLE APP.T (ID BIGINT)");
+
+        try (Connection connection = db.connect();
+                PreparedStatement insert =
+                        connection.prepareStatement("INSERT INTO APP.T VALUES (?)")) {
+            for (long id = 0; id < 2; id++) {
+                insert.setLong(1, id);
+                insert.addBatch();
+            }
+
+            assertThat(insert.executeBatch()).containsExactly(1, 1);
+            assertThat((Throwable) insert.getWarnings()).isNull();
+        }
     }
 
     @ParameterizedTest

@@ -41,6 +41,9 @@ final class DerbyDialect {
 
     private static final Map<String, Db2Error> ERRORS =
             Map.ofEntries(
+                    // Success. Left blank, it has the driver chain a warning for each row of a
+                    // batch, in quadratic time.
+                    Map.entry("     ", new Db2Error(0, "00000")),
                     Map.entry("22001", new Db2Error(-302, "22001")),
                     Map.entry("22003", new Db2Error(-413, "22003")),
                     Map.entry("23502", new Db2Error(-407, "23502")),

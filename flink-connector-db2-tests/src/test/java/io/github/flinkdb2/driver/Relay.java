@@ -225,13 +225,8 @@ final class Relay implements AutoCloseable {
                     || frame.content()[0] != 0) {
                 return frame;
             }
-            String state = new String(frame.content(), 5, 5, StandardCharsets.US_ASCII);
-            if (state.isBlank()) {
-                // Derby's state for success. The driver would chain a warning for each row of a
-                // batch, in quadratic time.
-                return frame.overwrite(5, "00000".getBytes(StandardCharsets.US_ASCII));
-            }
-            return DerbyDialect.db2Error(state)
+            return DerbyDialect.db2Error(
+                            new String(frame.content(), 5, 5, StandardCharsets.US_ASCII))
                     .map(
                             error ->
                                     frame.overwrite(
