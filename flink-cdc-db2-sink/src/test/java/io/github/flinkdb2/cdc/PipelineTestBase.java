@@ -142,7 +142,7 @@ abstract class PipelineTestBase {
         result = CLUSTER.requestJobResult(job);
     }
 
-    private void cancel() {
+    void cancel() {
         if (result != null && !result.isDone()) {
             CLUSTER.cancelJob(job);
             result.join();
@@ -240,8 +240,12 @@ abstract class PipelineTestBase {
      */
     void prepareBranches() {
         awaitRead();
-        CLUSTER.triggerSavepoint(job, directory.toString(), false, SavepointFormatType.CANONICAL)
-                .join();
+        triggerSavepoint().join();
+    }
+
+    CompletableFuture<String> triggerSavepoint() {
+        return CLUSTER.triggerSavepoint(
+                job, directory.toString(), false, SavepointFormatType.CANONICAL);
     }
 
     /** Flink CDC's coordinator keeps its newer schemas through this. */
