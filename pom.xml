@@ -40,6 +40,7 @@
         <flink.cdc.version>3.6.0-2.2</flink.cdc.version>
         <!-- The folder under src/main that holds the classes specific to this Flink line. -->
         <flink.line>flink-2</flink.line>
+        <api.allowMissingAnnotations>false</api.allowMissingAnnotations>
 
         <h2.version>2.5.252</h2.version>
         <jackson.version>2.20.1</jackson.version>
@@ -174,6 +175,58 @@
                         </java>
                     </configuration>
                 </plugin>
+                <plugin>
+                    <!-- The baseline holds only the released API, so every other class counts as new. -->
+                    <groupId>com.github.siom79.japicmp</groupId>
+                    <artifactId>japicmp-maven-plugin</artifactId>
+                    <version>0.27.0</version>
+                    <configuration>
+                        <oldVersion>
+                            <file>
+                                <path>${maven.multiModuleProjectDirectory}/tools/released/${project.artifactId}.jar</path>
+                            </file>
+                        </oldVersion>
+                        <!-- japicmp loads excluded supertypes from the class path, where the new ones must come first. -->
+                        <dependencies>
+                            <dependency>
+                                <systemPath>${project.build.directory}/${project.build.finalName}.jar</systemPath>
+                            </dependency>
+                            <dependency>
+                                <systemPath>${maven.multiModuleProjectDirectory}/tools/released/${project.artifactId}.jar</systemPath>
+                            </dependency>
+                        </dependencies>
+                        <parameter>
+                            <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                            <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                            <excludes>
+                                <exclude>@org.apache.flink.annotation.Internal</exclude>
+                            </excludes>
+                            <!-- An API type may implement an internal interface, which is free to move. -->
+                            <breakBuildIfCausedByExclusion>false</breakBuildIfCausedByExclusion>
+                            <overrideCompatibilityChangeParameters>
+                                <!-- A type without @PublicEvolving would be missing from the next baseline. -->
+                                <overrideCompatibilityChangeParameter>
+                                    <compatibilityChange>ANNOTATION_REMOVED</compatibilityChange>
+                                    <binaryCompatible>true</binaryCompatible>
+                                    <sourceCompatible>${api.allowMissingAnnotations}</sourceCompatible>
+                                    <semanticVersionLevel>MAJOR</semanticVersionLevel>
+                                </overrideCompatibilityChangeParameter>
+                            </overrideCompatibilityChangeParameters>
+                            <onlyModified>true</onlyModified>
+                            <skipHtmlReport>true</skipHtmlReport>
+                            <skipMarkdownReport>true</skipMarkdownReport>
+                            <skipXmlReport>true</skipXmlReport>
+                        </parameter>
+                    </configuration>
+                    <executions>
+                        <execution>
+                            <id>released-api</id>
+                            <goals>
+                                <goal>cmp</goal>
+                            </goals>
+                        </execution>
+                    </executions>
+                </plugin>
             </plugins>
         </pluginManagement>
         <plugins>
@@ -206,6 +259,8 @@
                 <flink.version>1.20.3</flink.version>
                 <flink.cdc.version>3.5.0</flink.cdc.version>
                 <flink.line>flink-1</flink.line>
+                <!-- japicmp sees only annotations that are kept at run time, and Flink 1.20's are not. -->
+                <api.allowMissingAnnotations>true</api.allowMissingAnnotations>
             </properties>
         </profile>
         <profile>
