@@ -119,6 +119,18 @@
                             </sources>
                         </configuration>
                     </execution>
+                    <execution>
+                        <!-- Shared as source, since a test jar would bring its services and log settings too. -->
+                        <id>golden-sql</id>
+                        <goals>
+                            <goal>add-test-source</goal>
+                        </goals>
+                        <configuration>
+                            <sources>
+                                <source>../flink-connector-db2-tests/src/test/shared</source>
+                            </sources>
+                        </configuration>
+                    </execution>
                 </executions>
             </plugin>
             <plugin>

@@ -97,6 +97,24 @@
     <build>
         <plugins>
             <plugin>
+                <groupId>org.codehaus.mojo</groupId>
+                <artifactId>build-helper-maven-plugin</artifactId>
+                <executions>
+                    <execution>
+                        <!-- Shared as source, since a test jar would bring its services and log settings too. -->
+                        <id>golden-sql</id>
+                        <goals>
+                            <goal>add-test-source</goal>
+                        </goals>
+                        <configuration>
+                            <sources>
+                                <source>src/test/shared</source>
+                            </sources>
+                        </configuration>
+                    </execution>
+                </executions>
+            </plugin>
+            <plugin>
                 <!-- The benchmarks run IBM's driver against DerbyServer. -->
                 <artifactId>maven-jar-plugin</artifactId>
                 <executions>
