@@ -13,12 +13,12 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Plain JDBC batches of prepared rows, over one connection. */
+/** Writes rows that were made beforehand in plain JDBC batches, over one connection. */
 final class BatchWriter implements AutoCloseable {
-    /** Rows for one statement. Those of a delete hold only the key. */
+    /** The rows for one statement. The rows of a delete hold only the key. */
     record Batch(int table, boolean delete, List<@Nullable Object[]> rows) {}
 
-    /** The sink's defaults, so that both give the database the same work. */
+    /** These equal the sink's defaults, so that the database gets the same work from both. */
     private static final int TRANSACTION_ROWS = Db2SinkOptions.FLUSH_MAX_ROWS.defaultValue();
 
     private static final int BATCH_ROWS = 10_000;
@@ -28,7 +28,7 @@ final class BatchWriter implements AutoCloseable {
     private final @Nullable PreparedStatement[] upserts;
     private final @Nullable PreparedStatement[] deletes;
 
-    BatchWriter(Login login, int tables, boolean insertOnly) throws SQLException {
+    BatchWriter(DatabaseLogin login, int tables, boolean insertOnly) throws SQLException {
         this.connection = login.connect();
         this.insertOnly = insertOnly;
         this.upserts = new PreparedStatement[tables];
@@ -36,10 +36,7 @@ final class BatchWriter implements AutoCloseable {
         connection.setAutoCommit(false);
     }
 
-    /**
-     * Cuts changes into transactions, in each of which only a key's last change is left, in key
-     * order.
-     */
+    /** Splits changes into transactions, each deduplicated and sorted by key. */
     static List<List<Batch>> plan(
             int changes, int tables, IntUnaryOperator keyOf, IntUnaryOperator revisionOf) {
         List<List<Batch>> transactions = new ArrayList<>();
@@ -58,8 +55,8 @@ final class BatchWriter implements AutoCloseable {
         Map<Integer, Batch> batches = new TreeMap<>();
         revisions.forEach(
                 (key, revision) -> {
-                    int table = Workload.tableOf(key, tables);
-                    boolean delete = revision == Workload.GONE;
+                    int table = OrderWorkload.tableOf(key, tables);
+                    boolean delete = revision == OrderWorkload.ABSENT;
                     batches.computeIfAbsent(
                                     2 * table + (delete ? 0 : 1),
                                     slot -> new Batch(table, delete, new ArrayList<>()))

@@ -6,30 +6,32 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkdb2.benchmark.Contender.Id;
 import java.time.Duration;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 
-/** The price of exactly-once in runs that are long enough to span a checkpoint. */
+/** Measures the cost of exactly-once in runs that are long enough to span a checkpoint. */
 final class CheckpointSection {
     private CheckpointSection() {}
 
-    static void run(Settings settings, Report report) throws Exception {
-        try (Flink flink = new Flink();
-                Database database = Database.open(settings.mainDatabase(), settings);
+    static void run(BenchmarkOptions settings, Report report) throws Exception {
+        try (FlinkJobRunner flink = new FlinkJobRunner();
+                BenchmarkDatabase database =
+                        BenchmarkDatabase.open(settings.mainDatabase(), settings);
                 Trial trial =
-                        new Trial(database, Workload.of(Workload.Kind.UNIFORM, settings.rows))) {
+                        new Trial(
+                                database,
+                                OrderWorkload.of(OrderWorkload.Kind.UNIFORM, settings.rows))) {
             report.heading("Exactly-once across checkpoints");
             report.paragraph(
                     database.title
                             + ". The uniform updates repeat for at least "
                             + settings.seconds
                             + " s, with a checkpoint every "
-                            + Flink.CHECKPOINT_INTERVAL.toSeconds()
+                            + FlinkJobRunner.CHECKPOINT_INTERVAL.toSeconds()
                             + " s.");
             Duration length = Duration.ofSeconds(settings.seconds);
             trial.interleave(guarantees(settings, flink, length.dividedBy(4)), 1);
-            Map<Id, Series> results =
+            Map<Id, RunSeries> results =
                     trial.interleave(guarantees(settings, flink, length), settings.repetitions);
             report.startTable("Contender", "Changes/s", "Slowest to fastest");
             results.forEach(
@@ -40,12 +42,15 @@ final class CheckpointSection {
             double ratio =
                     requireNonNull(results.get(Id.SINK_XA)).rate()
                             / requireNonNull(results.get(Id.SINK)).rate();
-            report.verdicts(
-                    List.of(Report.Verdict.atLeast("Exactly-once / at-least-once", ratio, 0.9)));
+            report.paragraph(
+                    "Exactly-once runs at "
+                            + Report.hundredths(ratio)
+                            + " times the speed of at-least-once.");
         }
     }
 
-    private static Map<Id, Contender> guarantees(Settings settings, Flink flink, Duration length) {
+    private static Map<Id, Contender> guarantees(
+            BenchmarkOptions settings, FlinkJobRunner flink, Duration length) {
         return new EnumMap<>(
                 Map.of(
                         Id.SINK,

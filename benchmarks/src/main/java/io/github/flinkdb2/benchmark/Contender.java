@@ -18,6 +18,8 @@ interface Contender {
         }
     }
 
-    /** Connects and writes one primer row to each table, then writes the workload on the clock. */
+    /**
+     * Connects and writes one warm-up row to each table, then times the writing of the workload.
+     */
     Measurement run(Trial trial) throws Exception;
 }

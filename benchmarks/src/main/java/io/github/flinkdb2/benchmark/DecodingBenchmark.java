@@ -36,7 +36,7 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** Decodes one Debezium update per operation, from UTF-8. Public for JMH. */
+/** Decodes one Debezium update per operation, from UTF-8. It is public because JMH needs that. */
 @State(Scope.Thread)
 public class DecodingBenchmark {
     private static final int EVENTS = 1_000;
@@ -47,7 +47,7 @@ public class DecodingBenchmark {
     private final List<Object> decoded = new ArrayList<>();
     private final List<RowData> rows = new ArrayList<>();
     private final ListCollector<RowData> collector = new ListCollector<>(rows);
-    private final ChangeDecoder.Output output = new Keeper(decoded);
+    private final ChangeDecoder.Output output = new CollectingOutput(decoded);
     private List<byte[]> events = List.of();
     private int next;
 
@@ -63,8 +63,7 @@ public class DecodingBenchmark {
                 IntStream.range(0, EVENTS)
                         .mapToObj(id -> DebeziumEvents.update(id, withSchema))
                         .toList();
-        // Flink's format is given every column's type, so the decoder is too where no schema does
-        // that.
+        // Flink's format is told every column's type, so the decoder is told what events omit.
         DebeziumJsonBuilder builder =
                 DebeziumJson.builder().setOptions(Map.of("decimal.handling.mode", "string"));
         for (Orders.Field field : Orders.FIELDS) {
@@ -94,9 +93,7 @@ public class DecodingBenchmark {
         checkBothReadTheRow();
     }
 
-    /**
-     * Flink's format cannot turn Debezium's epoch numbers into times, so it is spared that work.
-     */
+    /** Flink's format cannot turn Debezium's epoch numbers into times, so it reads numbers. */
     private static DataType typeForFlink(Orders.Field field) {
         return switch (field.jdbcType()) {
             case Types.DATE -> DataTypes.INT();
@@ -152,7 +149,7 @@ public class DecodingBenchmark {
         return event;
     }
 
-    private record Keeper(List<Object> found) implements ChangeDecoder.Output {
+    private record CollectingOutput(List<Object> found) implements ChangeDecoder.Output {
         @Override
         public void emit(Change change) {
             found.add(change);

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.benchmark;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -14,24 +13,23 @@ import org.openjdk.jmh.util.Statistics;
 final class DecodingSection {
     private DecodingSection() {}
 
-    static void run(Settings settings, Report report) throws RunnerException {
+    static void run(BenchmarkOptions settings, Report report) throws RunnerException {
         report.heading("Debezium JSON");
-        report.startTable("Events", "Decoder", "Events/s", "Slowest to fastest");
-        List<Report.Verdict> verdicts = new ArrayList<>();
+        report.startTable(
+                "Events",
+                "Decoder",
+                "Events/s",
+                "Slowest to fastest",
+                "Relative to Flink's format");
         for (boolean withSchema : List.of(true, false)) {
             String events = withSchema ? "With a schema" : "Without a schema";
             Statistics ours = measure("db2Sink", withSchema, settings.repetitions);
-            addRow(report, events, "DebeziumJson", ours);
+
             Statistics theirs = measure("flinkFormat", withSchema, settings.repetitions);
-            addRow(report, events, "Flink's debezium-json", theirs);
-            verdicts.add(
-                    Report.Verdict.atLeast(
-                            events + ": DebeziumJson / Flink's debezium-json",
-                            median(ours) / median(theirs),
-                            withSchema ? 5 : 1.5));
+            addRow(report, events, "DebeziumJson", ours, theirs);
+            addRow(report, events, "Flink's debezium-json", theirs, theirs);
         }
         report.endTable();
-        report.verdicts(verdicts);
     }
 
     private static Statistics measure(String method, boolean withSchema, int iterations)
@@ -54,12 +52,14 @@ final class DecodingSection {
                 .getStatistics();
     }
 
-    private static void addRow(Report report, String events, String decoder, Statistics rates) {
+    private static void addRow(
+            Report report, String events, String decoder, Statistics rates, Statistics baseline) {
         report.row(
                 events,
                 decoder,
                 Report.whole(median(rates)),
-                Report.range(rates.getMin(), rates.getMax()));
+                Report.range(rates.getMin(), rates.getMax()),
+                Report.hundredths(median(rates) / median(baseline)));
     }
 
     private static double median(Statistics rates) {

@@ -10,11 +10,13 @@ import java.sql.SQLException;
 import org.h2.tools.Server;
 
 /**
- * The server side of the stand-in, run as a {@link ServerProcess}. Each line of input asks it to
- * collect its garbage.
+ * The server side of the embedded test database, run as a {@link ServerProcess}. Each line of input
+ * asks it to collect its garbage.
  */
 final class H2Server {
-    /** In memory, since H2 pays far more for a durable commit than a database with a log does. */
+    /**
+     * The data is in memory, since a durable commit costs H2 far more than a database with a log.
+     */
     static final String DATABASE = "mem:benchmark";
 
     private H2Server() {}

@@ -13,10 +13,10 @@ import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.runtime.util.Hardware;
 import picocli.CommandLine;
 
-/** Runs the chosen sections. It fails on a wrong row, but not on a missed target. */
+/** Runs the chosen sections. It fails if a contender leaves a wrong row in a table. */
 @CommandLine.Command
 final class Main implements Callable<Integer> {
-    @CommandLine.Mixin private final Settings settings = new Settings();
+    @CommandLine.Mixin private final BenchmarkOptions settings = new BenchmarkOptions();
 
     public static void main(String[] arguments) {
         System.exit(run(arguments));
@@ -35,7 +35,7 @@ final class Main implements Callable<Integer> {
             return CommandLine.ExitCode.USAGE;
         }
         Path results = Files.createDirectories(settings.output).resolve("results.md");
-        Path chart = settings.output.resolve(Chart.FILE_NAME);
+        Path chart = settings.output.resolve(ThroughputChart.FILE_NAME);
         Files.deleteIfExists(chart);
         try (PrintStream file = new PrintStream(results.toFile(), StandardCharsets.UTF_8);
                 Recording recording =
@@ -43,19 +43,19 @@ final class Main implements Callable<Integer> {
             if (settings.profile) {
                 recording.start();
             }
-            runSections(new Report(System.out, file), new Chart(chart));
+            runSections(new Report(System.out, file), new ThroughputChart(chart));
             if (settings.profile) {
                 recording.dump(settings.output.resolve("client.jfr"));
             }
         }
         if (settings.page != null) {
-            Page.update(settings.page, results, chart);
+            ResultsPage.update(settings.page, results, chart);
         }
         return CommandLine.ExitCode.OK;
     }
 
-    private void runSections(Report report, Chart chart) throws Exception {
-        long start = System.nanoTime();
+    private void runSections(Report report, ThroughputChart chart) throws Exception {
+
         report.paragraph(
                 String.format(
                         Locale.ROOT,
@@ -74,7 +74,7 @@ final class Main implements Callable<Integer> {
                         settings.sinkOptions.isEmpty()
                                 ? "defaults"
                                 : settings.sinkOptions.keySet() + " changed"));
-        for (Settings.Section section : settings.sections) {
+        for (BenchmarkOptions.Section section : settings.sections) {
             switch (section) {
                 case THROUGHPUT -> new ThroughputSection(settings, report, chart).run();
                 case CHECKPOINTS -> CheckpointSection.run(settings, report);
@@ -82,10 +82,5 @@ final class Main implements Callable<Integer> {
                 case SCALE -> ScaleSection.fork(settings, report);
             }
         }
-        report.paragraph(
-                String.format(
-                        Locale.ROOT,
-                        "The run took %.1f minutes.",
-                        (System.nanoTime() - start) / 60e9));
     }
 }

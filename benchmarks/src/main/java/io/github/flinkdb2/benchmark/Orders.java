@@ -58,7 +58,9 @@ final class Orders {
     private static final List<String> CITIES =
             List.of("Lisbon", "Zürich", "Osaka", "São Paulo", "Oslo");
 
-    /** Clocks rarely change in January, and Flink's connector binds times in the JVM's zone. */
+    /**
+     * Flink's connector binds times in the JVM's zone, and January avoids daylight-saving changes.
+     */
     private static final LocalDateTime START = LocalDateTime.of(2025, 1, 1, 0, 0);
 
     private Orders() {}
@@ -110,7 +112,7 @@ final class Orders {
         for (int i = 0; i < values.length; i++) {
             Object value = values[i];
             if (value instanceof String text) {
-                // As bytes, which is how a format or a shuffle delivers text.
+                // A format or a shuffle delivers text as bytes, so the workload does too.
                 value = StringData.fromBytes(text.getBytes(StandardCharsets.UTF_8));
             } else if (value instanceof BigDecimal number) {
                 DecimalType type = (DecimalType) ROW_TYPE.getTypeAt(i);

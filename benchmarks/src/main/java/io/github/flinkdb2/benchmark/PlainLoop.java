@@ -5,12 +5,13 @@ import java.sql.SQLException;
 import java.util.List;
 
 /**
- * The limit: no Flink, and rows that were converted, folded and batched before the clock started.
+ * The baseline without Flink. Its rows are converted, deduplicated and batched before the clock
+ * starts.
  */
 final class PlainLoop implements Contender {
     @Override
     public Measurement run(Trial trial) throws SQLException {
-        Workload workload = trial.workload;
+        OrderWorkload workload = trial.workload;
         List<List<BatchWriter.Batch>> transactions =
                 BatchWriter.plan(
                         workload.size(), workload.tables, workload::key, workload::revision);
@@ -18,14 +19,14 @@ final class PlainLoop implements Contender {
                 new BatchWriter(
                         trial.database.login,
                         workload.tables,
-                        workload.kind == Workload.Kind.INSERTS)) {
-            for (List<BatchWriter.Batch> primers :
+                        workload.kind == OrderWorkload.Kind.INSERTS)) {
+            for (List<BatchWriter.Batch> warmUpRows :
                     BatchWriter.plan(
                             workload.tables,
                             workload.tables,
-                            table -> (int) workload.primerKey(table),
-                            table -> Workload.PRELOADED)) {
-                writer.write(primers);
+                            table -> (int) workload.warmUpKey(table),
+                            table -> OrderWorkload.PRELOADED)) {
+                writer.write(warmUpRows);
             }
             Stopwatch stopwatch = new Stopwatch(trial.database);
             for (List<BatchWriter.Batch> transaction : transactions) {

@@ -5,15 +5,8 @@ import java.io.PrintStream;
 import java.util.List;
 import java.util.Locale;
 
-/** Markdown, written line by line so that a run that is cut short keeps what it measured. */
+/** Writes Markdown line by line, so that an interrupted run keeps what it has measured. */
 final class Report {
-    /** A goal and how the run did against it. */
-    record Verdict(String measure, String result, String target, boolean met) {
-        static Verdict atLeast(String measure, double ratio, double target) {
-            return new Verdict(measure, ratio(ratio), "at least " + target, ratio >= target);
-        }
-    }
-
     private final List<PrintStream> outputs;
 
     Report(PrintStream... outputs) {
@@ -49,20 +42,6 @@ final class Report {
         line("");
     }
 
-    void verdicts(List<Verdict> verdicts) {
-        if (!verdicts.isEmpty()) {
-            startTable("Measure", "Result", "Target", "Verdict");
-            verdicts.forEach(
-                    each ->
-                            row(
-                                    each.measure(),
-                                    each.result(),
-                                    each.target(),
-                                    each.met() ? "met" : "**missed**"));
-            endTable();
-        }
-    }
-
     static String whole(double value) {
         return Double.isNaN(value) ? "" : String.format(Locale.ROOT, "%,.0f", value);
     }
@@ -71,7 +50,7 @@ final class Report {
         return Double.isNaN(value) ? "" : String.format(Locale.ROOT, "%.1f", value);
     }
 
-    static String ratio(double value) {
+    static String hundredths(double value) {
         return String.format(Locale.ROOT, "%.2f", value);
     }
 
@@ -79,7 +58,7 @@ final class Report {
         return whole(min) + " to " + whole(max);
     }
 
-    static String range(Series series) {
+    static String range(RunSeries series) {
         return range(series.rates().getMin(), series.rates().getMax());
     }
 }

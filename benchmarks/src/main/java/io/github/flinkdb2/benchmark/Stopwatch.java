@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.benchmark;
 
-/** The timing window. The relay's delay applies only inside it, which keeps the set-up short. */
+/** Times one run. The relay's delay applies only while it runs, which keeps the set-up short. */
 final class Stopwatch {
-    private final Database database;
+    private final BenchmarkDatabase database;
     private final double clientCpu;
     private final double serverCpu;
     private final double roundTrips;
     private final long start;
 
-    Stopwatch(Database database) {
-        // So that no contender pays for the garbage of the one before.
+    Stopwatch(BenchmarkDatabase database) {
+        // Collect first, so that no contender pays for the garbage of the previous one.
         System.gc();
-        database.settle();
+        database.collectGarbage();
         this.database = database;
         database.setDelayed(true);
         clientCpu = cpuSeconds(ProcessHandle.current());

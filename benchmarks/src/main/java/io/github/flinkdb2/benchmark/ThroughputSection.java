@@ -2,10 +2,9 @@
 package io.github.flinkdb2.benchmark;
 
 import io.github.flinkdb2.benchmark.Contender.Id;
-import io.github.flinkdb2.benchmark.Report.Verdict;
-import io.github.flinkdb2.benchmark.Workload.Kind;
-import java.util.ArrayList;
+import io.github.flinkdb2.benchmark.OrderWorkload.Kind;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -13,45 +12,48 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 
-/** Every contender on every workload and database. */
+/** Measures each chosen contender on each chosen workload and database. */
 final class ThroughputSection {
-    /** How many runs each contender gets on a fresh server, for the JIT compilers of both sides. */
+    /** A fresh server gets more warm-up rounds, so that both sides' JIT compilers can finish. */
     private static final int FIRST_WARM_UP_ROUNDS = 3;
 
-    private final Settings settings;
+    private final BenchmarkOptions settings;
     private final Report report;
-    private final Chart chart;
-    private final List<Verdict> verdicts = new ArrayList<>();
+    private final ThroughputChart chart;
 
-    ThroughputSection(Settings settings, Report report, Chart chart) {
+    ThroughputSection(BenchmarkOptions settings, Report report, ThroughputChart chart) {
         this.settings = settings;
         this.report = report;
         this.chart = chart;
     }
 
     void run() throws Exception {
-        try (Flink flink = new Flink()) {
-            for (Database.Id id :
-                    settings.url == null ? settings.databases : Set.of(Database.Id.URL)) {
+        try (FlinkJobRunner flink = new FlinkJobRunner()) {
+            for (BenchmarkDatabase.Id id :
+                    settings.url == null ? settings.databases : Set.of(BenchmarkDatabase.Id.URL)) {
                 List<Kind> kinds =
                         settings.workloads.stream()
                                 .filter(
                                         kind ->
-                                                id == Database.Id.URL
+                                                id == BenchmarkDatabase.Id.URL
                                                         || (kind == Kind.INSERTS)
-                                                                == (id == Database.Id.DERBY))
+                                                                == (id
+                                                                        == BenchmarkDatabase.Id
+                                                                                .DERBY))
                                 .toList();
                 if (!kinds.isEmpty()) {
-                    try (Database database = Database.open(id, settings)) {
+                    try (BenchmarkDatabase database = BenchmarkDatabase.open(id, settings)) {
                         runOn(database, kinds, flink);
                     }
                 }
             }
         }
-        report.paragraph("![Changes per second of each contender](" + Chart.FILE_NAME + ")");
+        report.paragraph(
+                "![Changes per second of each contender](" + ThroughputChart.FILE_NAME + ")");
     }
 
-    private void runOn(Database database, List<Kind> kinds, Flink flink) throws Exception {
+    private void runOn(BenchmarkDatabase database, List<Kind> kinds, FlinkJobRunner flink)
+            throws Exception {
         report.heading(database.title);
         report.startTable(
                 "Workload",
@@ -61,9 +63,9 @@ final class ThroughputSection {
                 "Client CPU, µs/change",
                 "Server CPU, µs/change",
                 "Round trips");
-        verdicts.clear();
+        Map<Kind, Map<Id, RunSeries>> measured = new LinkedHashMap<>();
         for (Kind kind : kinds) {
-            try (Trial trial = new Trial(database, Workload.of(kind, settings.rows))) {
+            try (Trial trial = new Trial(database, OrderWorkload.of(kind, settings.rows))) {
                 Map<Id, Contender> contenders = contenders(flink, settings.batchSizes.get(0));
                 trial.interleave(
                         contenders,
@@ -72,7 +74,7 @@ final class ThroughputSection {
                                 : 1);
                 int batchSize =
                         contenders.containsKey(Id.JDBC_TUNED) ? bestBatchSize(trial, flink) : 0;
-                Map<Id, Series> results =
+                Map<Id, RunSeries> results =
                         trial.interleave(contenders(flink, batchSize), settings.repetitions);
                 results.forEach(
                         (id, series) ->
@@ -90,14 +92,14 @@ final class ThroughputSection {
                                                 series.median(Measurement::serverMicrosPerChange)),
                                         Report.whole(series.median(Measurement::roundTrips))));
                 chart.add(kind.title + ": " + database.title, results);
-                judge(database.id, kind, results);
+                measured.put(kind, results);
             }
         }
         report.endTable();
-        report.verdicts(verdicts);
+        reportRatios(measured);
     }
 
-    private Map<Id, Contender> contenders(Flink flink, int batchSize) {
+    private Map<Id, Contender> contenders(FlinkJobRunner flink, int batchSize) {
         Map<Id, Contender> contenders = new EnumMap<>(Id.class);
         for (Id id : settings.contenders) {
             contenders.put(
@@ -109,47 +111,52 @@ final class ThroughputSection {
                                 flink.contender(settings.sink(DeliveryGuarantee.EXACTLY_ONCE));
                         case JDBC ->
                                 flink.contender(
-                                        new FlinkJdbcEnding(FlinkJdbcEnding.DEFAULT_BATCH_SIZE));
-                        case JDBC_TUNED -> flink.contender(new FlinkJdbcEnding(batchSize));
+                                        new FlinkJdbcSetup(FlinkJdbcSetup.DEFAULT_BATCH_SIZE));
+                        case JDBC_TUNED -> flink.contender(new FlinkJdbcSetup(batchSize));
                         case LOOP -> new PlainLoop();
                     });
         }
         return contenders;
     }
 
-    private int bestBatchSize(Trial trial, Flink flink) throws Exception {
+    private int bestBatchSize(Trial trial, FlinkJobRunner flink) throws Exception {
         NavigableMap<Double, Integer> byRate = new TreeMap<>();
         for (int size : settings.batchSizes) {
             byRate.put(
                     trial.measure(
                                     "Flink JDBC, batches of " + size,
-                                    flink.contender(new FlinkJdbcEnding(size)))
+                                    flink.contender(new FlinkJdbcSetup(size)))
                             .rate(),
                     size);
         }
         return byRate.lastEntry().getValue();
     }
 
-    private void judge(Database.Id database, Kind kind, Map<Id, Series> results) {
-        if (kind == Kind.LOAD || kind == Kind.UNIFORM || kind == Kind.INSERTS) {
-            compare(kind, results, Id.SINK, Id.LOOP, 0.9);
-        }
-        compare(kind, results, Id.SINK, Id.JDBC_TUNED, 1.5);
-        if (kind == Kind.SKEWED && database == Database.Id.DELAYED) {
-            compare(kind, results, Id.SINK, Id.JDBC, 5);
-        }
-        compare(kind, results, Id.SINK_XA, Id.SINK, 0.9);
+    private void reportRatios(Map<Kind, Map<Id, RunSeries>> measured) {
+        report.paragraph("Ratios of the speeds above. Db2Sink stands for the at-least-once sink.");
+        report.startTable(
+                "Workload",
+                "Db2Sink / Flink JDBC, defaults",
+                "Db2Sink / Flink JDBC, tuned",
+                "Db2Sink / Plain JDBC loop",
+                "Exactly-once / at-least-once");
+        measured.forEach(
+                (kind, results) ->
+                        report.row(
+                                kind.title,
+                                ratio(results, Id.SINK, Id.JDBC),
+                                ratio(results, Id.SINK, Id.JDBC_TUNED),
+                                ratio(results, Id.SINK, Id.LOOP),
+                                ratio(results, Id.SINK_XA, Id.SINK)));
+        report.endTable();
     }
 
-    private void compare(Kind kind, Map<Id, Series> results, Id subject, Id other, double target) {
-        Series ours = results.get(subject);
-        Series theirs = results.get(other);
-        if (ours != null && theirs != null) {
-            verdicts.add(
-                    Verdict.atLeast(
-                            kind.title + ": " + subject.title + " / " + other.title,
-                            ours.rate() / theirs.rate(),
-                            target));
-        }
+    /** Returns an empty cell if the command line left out one of the two contenders. */
+    private static String ratio(Map<Id, RunSeries> results, Id first, Id second) {
+        RunSeries dividend = results.get(first);
+        RunSeries divisor = results.get(second);
+        return dividend == null || divisor == null
+                ? ""
+                : Report.hundredths(dividend.rate() / divisor.rate());
     }
 }

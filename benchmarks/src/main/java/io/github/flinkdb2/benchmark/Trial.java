@@ -11,17 +11,17 @@ import java.util.Map;
 
 /** A workload on a database, ready for any contender to run. */
 final class Trial implements AutoCloseable {
-    final Database database;
-    final Workload workload;
-    final Tables tables;
+    final BenchmarkDatabase database;
+    final OrderWorkload workload;
+    final WorkloadTables tables;
 
-    Trial(Database database, Workload workload) throws SQLException {
+    Trial(BenchmarkDatabase database, OrderWorkload workload) throws SQLException {
         this.database = database;
         this.workload = workload;
-        this.tables = new Tables(database.login, workload);
+        this.tables = new WorkloadTables(database.login, workload);
     }
 
-    /** One run from the workload's starting rows. Throws if it leaves other rows than the model. */
+    /** Resets the tables and runs a contender. Throws if the tables then differ from the model. */
     Measurement measure(String name, Contender contender) throws Exception {
         tables.reset();
         Measurement measurement = contender.run(this);
@@ -37,16 +37,16 @@ final class Trial implements AutoCloseable {
     }
 
     /**
-     * Runs the contenders in turn. Each round starts with another, so none always follows the same
-     * work.
+     * Runs the contenders in turn. Each round starts with a different one, so that the order
+     * favours none.
      */
-    Map<Contender.Id, Series> interleave(Map<Contender.Id, Contender> contenders, int rounds)
+    Map<Contender.Id, RunSeries> interleave(Map<Contender.Id, Contender> contenders, int rounds)
             throws Exception {
-        Map<Contender.Id, Series> results = new EnumMap<>(Contender.Id.class);
+        Map<Contender.Id, RunSeries> results = new EnumMap<>(Contender.Id.class);
         List<Map.Entry<Contender.Id, Contender>> order = new ArrayList<>(contenders.entrySet());
         for (int round = 0; round < rounds; round++) {
             for (Map.Entry<Contender.Id, Contender> each : order) {
-                results.computeIfAbsent(each.getKey(), id -> new Series())
+                results.computeIfAbsent(each.getKey(), id -> new RunSeries())
                         .add(measure(each.getKey().title, each.getValue()));
             }
             Collections.rotate(order, -1);

@@ -3,11 +3,13 @@ package io.github.flinkdb2.benchmark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import io.github.flinkdb2.testkit.EmbeddedDb2;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -21,7 +23,7 @@ class BenchmarkTest {
     private static final int ROWS = 300;
 
     @Test
-    void tinyRunReportsEveryContenderAndTarget(@TempDir Path folder) throws Exception {
+    void tinyRunReportsEveryContenderAndRatio(@TempDir Path folder) throws Exception {
         Path page =
                 Files.writeString(
                         folder.resolve("page.md"),
@@ -49,19 +51,47 @@ class BenchmarkTest {
                         Arrays.stream(Contender.Id.values())
                                 .map(id -> "| Skewed changes | " + id.title)
                                 .toList())
-                .containsPattern(
-                        "Flink JDBC, defaults \\| \\d+\\.\\d\\d \\| at least 5.0 \\|"
-                                + " (met|\\*\\*missed)")
-                .contains("| Exactly-once / at-least-once |", "| Time for ten times the rows |")
-                .containsPattern("7 tables, exactly-once: connections \\| [1-9] \\|")
-                .containsPattern("7 tables, exactly-once: open statements \\| ([7-9]|\\d\\d) \\|");
+                .containsPattern("Exactly-once runs at \\d+\\.\\d\\d times")
+                .containsPattern("Ten times the rows take \\d+\\.\\d\\d times")
+                .containsPattern("exactly-once \\| 7 \\| [\\d.]+ \\| [1-9] \\| ([7-9]|\\d\\d) \\|");
+        assertRatiosFollowFromSpeeds(Files.readString(page));
         assertThat(
                         DocumentBuilderFactory.newInstance()
                                 .newDocumentBuilder()
-                                .parse(folder.resolve(Chart.FILE_NAME).toFile())
+                                .parse(folder.resolve(ThroughputChart.FILE_NAME).toFile())
                                 .getElementsByTagName("path")
                                 .getLength())
                 .isEqualTo(Contender.Id.values().length);
+    }
+
+    private static void assertRatiosFollowFromSpeeds(String page) {
+        List<String[]> rows =
+                page.lines()
+                        .map(line -> line.split(" ?\\| ?"))
+                        .filter(
+                                cells ->
+                                        cells.length > 3
+                                                && cells[1].equals("Skewed changes")
+                                                && !cells[2].equals("Tables"))
+                        .toList();
+        double[] speeds =
+                rows.stream()
+                        .limit(5)
+                        .mapToDouble(cells -> Double.parseDouble(cells[3].replace(",", "")))
+                        .toArray();
+        double[] ratios =
+                Arrays.stream(rows.get(5)).skip(2).mapToDouble(Double::parseDouble).toArray();
+        double[] expected = {
+            speeds[0] / speeds[2],
+            speeds[0] / speeds[3],
+            speeds[0] / speeds[4],
+            speeds[1] / speeds[0]
+        };
+        assertThat(ratios).hasSameSizeAs(expected);
+        for (int i = 0; i < expected.length; i++) {
+            // Both the speeds and the ratios are printed rounded.
+            assertThat(ratios[i]).isCloseTo(expected[i], within(0.01 + expected[i] / 50));
+        }
     }
 
     @ParameterizedTest
@@ -74,17 +104,19 @@ class BenchmarkTest {
                 "INSERT INTO %s (ID) VALUES (%d) | where it must not be"
             })
     void wrongFinalRowFailsTheRun(String damage, String message) throws Exception {
-        Workload workload = Workload.of(Workload.Kind.SKEWED, ROWS);
+        OrderWorkload workload = OrderWorkload.of(OrderWorkload.Kind.SKEWED, ROWS);
         int[] revisions = workload.finalRevisions();
         int deleted =
                 IntStream.range(0, ROWS)
-                        .filter(key -> revisions[key] == Workload.GONE)
+                        .filter(key -> revisions[key] == OrderWorkload.ABSENT)
                         .findFirst()
                         .orElseThrow();
         try (EmbeddedDb2 db = EmbeddedDb2.inMemory()) {
-            Settings settings = new Settings();
+            BenchmarkOptions settings = new BenchmarkOptions();
             settings.url = db.url();
-            try (Trial trial = new Trial(Database.open(Database.Id.URL, settings), workload)) {
+            try (Trial trial =
+                    new Trial(
+                            BenchmarkDatabase.open(BenchmarkDatabase.Id.URL, settings), workload)) {
                 assertThat(trial.measure("Loop", new PlainLoop()).changes()).isEqualTo(4L * ROWS);
                 Contender faulty =
                         given -> {

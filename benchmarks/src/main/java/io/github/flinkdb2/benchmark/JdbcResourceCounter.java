@@ -19,21 +19,21 @@ import javax.sql.XAConnection;
 import javax.sql.XADataSource;
 
 /** Counts the connections and statements that a job in this JVM holds open, with any driver. */
-final class Handles {
-    private static volatile Handles current = new Handles();
+final class JdbcResourceCounter {
+    private static volatile JdbcResourceCounter current = new JdbcResourceCounter();
 
     private final Set<Object> connections = ConcurrentHashMap.newKeySet();
     private final LongAccumulator peakConnections = new LongAccumulator(Math::max, 0);
     private final LongAccumulator peakStatements = new LongAccumulator(Math::max, 0);
 
-    private Handles() {}
+    private JdbcResourceCounter() {}
 
-    static Handles startCounting() {
-        current = new Handles();
+    static JdbcResourceCounter startCounting() {
+        current = new JdbcResourceCounter();
         return current;
     }
 
-    static DataSource dataSource(Login login) {
+    static DataSource dataSource(DatabaseLogin login) {
         try {
             return (DataSource)
                     current.watch(
@@ -46,7 +46,7 @@ final class Handles {
         }
     }
 
-    static XADataSource xaDataSource(Login login) {
+    static XADataSource xaDataSource(DatabaseLogin login) {
         try {
             return (XADataSource)
                     current.watch(
@@ -67,11 +67,11 @@ final class Handles {
         return peakStatements.get();
     }
 
-    private static DataSourceProvider provider(Login login) {
-        return SessionFactory.providerFor(login.url(), Handles.class.getClassLoader());
+    private static DataSourceProvider provider(DatabaseLogin login) {
+        return SessionFactory.providerFor(login.url(), JdbcResourceCounter.class.getClassLoader());
     }
 
-    private static Properties properties(Login login) {
+    private static Properties properties(DatabaseLogin login) {
         Properties properties = new Properties();
         properties.setProperty("user", login.username());
         properties.setProperty("password", login.password());
@@ -79,11 +79,11 @@ final class Handles {
     }
 
     /**
-     * @param statements the open ones of the connection that the target belongs to
+     * @param statements the open statements of the connection that the target belongs to
      */
     private Object watch(Class<?> type, Object target, Set<Object> statements, Runnable onClose) {
         return Proxy.newProxyInstance(
-                Handles.class.getClassLoader(),
+                JdbcResourceCounter.class.getClassLoader(),
                 new Class<?>[] {type},
                 (proxy, method, arguments) -> {
                     Object result;
@@ -112,7 +112,7 @@ final class Handles {
                 });
     }
 
-    /** Returns what closes it. */
+    /** Counts one more open handle, and returns the action that counts it as closed. */
     private static Runnable open(Set<Object> handles, LongAccumulator peak) {
         Object handle = new Object();
         handles.add(handle);

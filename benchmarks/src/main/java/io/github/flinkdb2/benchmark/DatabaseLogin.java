@@ -6,13 +6,13 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 
-/** How to reach a database. */
-record Login(String url, String username, String password) implements Serializable {
+/** The URL and credentials of a database. */
+record DatabaseLogin(String url, String username, String password) implements Serializable {
     Connection connect() throws SQLException {
         return DriverManager.getConnection(url, username, password);
     }
 
-    /** The URL may hold a password too. */
+    /** Leaves out the URL, since that can hold a password too. */
     @Override
     public String toString() {
         return username;

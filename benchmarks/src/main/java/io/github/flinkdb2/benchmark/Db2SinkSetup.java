@@ -16,11 +16,11 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.data.RowData;
 
 /** This project's sink, at its defaults but for the options given on the command line. */
-record Db2SinkEnding(DeliveryGuarantee guarantee, Map<String, String> options)
-        implements Flink.Ending {
+record Db2SinkSetup(DeliveryGuarantee guarantee, Map<String, String> options)
+        implements FlinkJobRunner.SinkSetup {
     @Override
     public void attach(DataStream<RowData> changes, Trial trial) {
-        Login login = trial.database.login;
+        DatabaseLogin login = trial.database.login;
         attach(
                 changes,
                 trial.workload,
@@ -30,14 +30,17 @@ record Db2SinkEnding(DeliveryGuarantee guarantee, Map<String, String> options)
                         .setPassword(login.password()));
     }
 
-    void attach(DataStream<RowData> changes, Workload workload, Db2SinkBuilder<RowData> connected) {
+    void attach(
+            DataStream<RowData> changes,
+            OrderWorkload workload,
+            Db2SinkBuilder<RowData> connected) {
         connected.setDecoder(decoder(workload.tables)).setDeliveryGuarantee(guarantee);
         if (guarantee == DeliveryGuarantee.EXACTLY_ONCE) {
             connected
                     .setTransactionalIdPrefix("flink-db2-benchmark")
                     .set(Db2SinkOptions.COMMIT_MARKER_TABLE, Orders.SCHEMA + ".COMMITS");
         }
-        if (workload.kind == Workload.Kind.INSERTS) {
+        if (workload.kind == OrderWorkload.Kind.INSERTS) {
             connected.set(Db2SinkOptions.WRITE_MODE, WriteMode.INSERT);
         }
         changes.sinkTo(connected.setOptions(options).build()).uid("db2");
@@ -56,6 +59,7 @@ record Db2SinkEnding(DeliveryGuarantee guarantee, Map<String, String> options)
         return tables == 1
                 ? decoders.get(0)
                 : (row, out) ->
-                        decoders.get(Workload.tableOf(row.getLong(0), tables)).decode(row, out);
+                        decoders.get(OrderWorkload.tableOf(row.getLong(0), tables))
+                                .decode(row, out);
     }
 }

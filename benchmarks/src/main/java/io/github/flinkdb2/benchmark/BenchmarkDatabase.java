@@ -13,7 +13,8 @@ import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A database to measure on, with the processes that serve it. */
-final class Database implements AutoCloseable {
+final class BenchmarkDatabase implements AutoCloseable {
+    /** The values of {@code --databases}. STAND_IN and DELAYED are the embedded test database. */
     enum Id {
         STAND_IN,
         DELAYED,
@@ -21,19 +22,19 @@ final class Database implements AutoCloseable {
         URL
     }
 
-    static final String STAND_IN_PREFIX = "jdbc:db2-embedded:";
+    static final String EMBEDDED_URL_PREFIX = "jdbc:db2-embedded:";
     private static final Duration DELAY = Duration.ofMillis(1);
 
     final Id id;
     final String title;
-    final Login login;
+    final DatabaseLogin login;
     private final @Nullable ServerProcess server;
     private final @Nullable DelayRelay relay;
 
-    private Database(
+    private BenchmarkDatabase(
             Id id,
             String title,
-            Login login,
+            DatabaseLogin login,
             @Nullable ServerProcess server,
             @Nullable DelayRelay relay) {
         this.id = id;
@@ -43,15 +44,16 @@ final class Database implements AutoCloseable {
         this.relay = relay;
     }
 
-    static Database open(Id id, Settings settings) throws IOException {
+    static BenchmarkDatabase open(Id id, BenchmarkOptions settings) throws IOException {
         return switch (id) {
-            case URL -> new Database(id, "The given database", settings.login(), null, null);
+            case URL ->
+                    new BenchmarkDatabase(id, "The given database", settings.login(), null, null);
             case DERBY -> derby(settings);
-            case STAND_IN, DELAYED -> standIn(id, settings);
+            case STAND_IN, DELAYED -> embedded(id, settings);
         };
     }
 
-    private static Database standIn(Id id, Settings settings) throws IOException {
+    private static BenchmarkDatabase embedded(Id id, BenchmarkOptions settings) throws IOException {
         List<String> options =
                 new ArrayList<>(
                         List.of(
@@ -74,22 +76,24 @@ final class Database implements AutoCloseable {
         int port = Integer.parseInt(server.address());
         DelayRelay relay = id == Id.DELAYED ? new DelayRelay(port) : null;
         String url =
-                STAND_IN_PREFIX
+                EMBEDDED_URL_PREFIX
                         + "tcp://"
                         + ServerProcess.LOOPBACK
                         + ":"
                         + (relay == null ? port : relay.port())
                         + "/"
                         + H2Server.DATABASE;
-        return new Database(
+        return new BenchmarkDatabase(
                 id,
-                relay == null ? "Stand-in, no delay" : "Stand-in, 1 ms per round trip",
+                relay == null
+                        ? "Embedded test database, no delay"
+                        : "Embedded test database, 1 ms per round trip",
                 anyLogin(url),
                 server,
                 relay);
     }
 
-    private static Database derby(Settings settings) throws IOException {
+    private static BenchmarkDatabase derby(BenchmarkOptions settings) throws IOException {
         Path home = settings.output.resolve("derby").toAbsolutePath();
         FileUtils.deleteDirectory(home.toFile());
         ServerProcess server =
@@ -97,12 +101,12 @@ final class Database implements AutoCloseable {
                         List.of(),
                         "io.github.flinkdb2.driver.DerbyServer",
                         Files.createDirectories(home).toString());
-        return new Database(
+        return new BenchmarkDatabase(
                 Id.DERBY, "IBM's driver to Derby", anyLogin(server.address()), server, null);
     }
 
-    private static Login anyLogin(String url) {
-        return new Login(url, "benchmark", "any");
+    private static DatabaseLogin anyLogin(String url) {
+        return new DatabaseLogin(url, "benchmark", "any");
     }
 
     void setDelayed(boolean delayed) {
@@ -111,8 +115,8 @@ final class Database implements AutoCloseable {
         }
     }
 
-    /** Has the stand-in's server collect the garbage of the set-up. */
-    void settle() {
+    /** Makes the H2 server collect the garbage that the set-up left. */
+    void collectGarbage() {
         if (server != null && id != Id.DERBY) {
             server.ask("collect");
         }

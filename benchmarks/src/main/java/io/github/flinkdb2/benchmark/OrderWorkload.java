@@ -14,7 +14,7 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.types.RowKind;
 
 /** A seeded sequence of changes, and the model of the rows that it leaves. */
-final class Workload {
+final class OrderWorkload {
     enum Kind {
         LOAD("Initial load"),
         UNIFORM("Uniform updates"),
@@ -33,12 +33,12 @@ final class Workload {
     static final int PRELOADED = 0;
 
     /** The revision of a row that does not exist. */
-    static final int GONE = -1;
+    static final int ABSENT = -1;
 
     private static final int MANY_TABLES = 200;
     private static final double DELETE_SHARE = 0.1;
 
-    /** Skewed changes fold, so it takes more of them to fill several buffers. */
+    /** Skewed changes are deduplicated, so it takes more of them to fill several buffers. */
     private static final int SKEWED_CHANGES_PER_KEY = 4;
 
     final Kind kind;
@@ -47,7 +47,7 @@ final class Workload {
     private final int[] keys;
     private final BitSet deletes = new BitSet();
 
-    Workload(Kind kind, int keyCount, int tables) {
+    OrderWorkload(Kind kind, int keyCount, int tables) {
         this.keyCount = keyCount;
         this.kind = kind;
         this.tables = tables;
@@ -65,11 +65,11 @@ final class Workload {
         }
     }
 
-    static Workload of(Kind kind, int keyCount) {
-        return new Workload(kind, keyCount, kind == Kind.TABLES ? MANY_TABLES : 1);
+    static OrderWorkload of(Kind kind, int keyCount) {
+        return new OrderWorkload(kind, keyCount, kind == Kind.TABLES ? MANY_TABLES : 1);
     }
 
-    /** Exponent 1, with the hot keys scattered over the key range. */
+    /** Draws keys from a Zipf distribution with exponent 1, with the frequent keys scattered. */
     private static int[] zipf(int count, SplittableRandom random) {
         List<Integer> byRank =
                 IntStream.range(0, count).boxed().collect(Collectors.toCollection(ArrayList::new));
@@ -101,7 +101,7 @@ final class Workload {
 
     /** The revision that a change leaves its row at. */
     int revision(int change) {
-        return deletes.get(change) ? GONE : change + 1;
+        return deletes.get(change) ? ABSENT : change + 1;
     }
 
     RowData row(int change) {
@@ -112,14 +112,14 @@ final class Workload {
     }
 
     /** The key of a row that is written to each table before the clock starts. */
-    long primerKey(int table) {
+    long warmUpKey(int table) {
         return table - tables;
     }
 
     /** Each key's revision after the last change. */
     int[] finalRevisions() {
         int[] revisions = new int[keyCount];
-        Arrays.fill(revisions, isPreloaded() ? PRELOADED : GONE);
+        Arrays.fill(revisions, isPreloaded() ? PRELOADED : ABSENT);
         for (int change = 0; change < size(); change++) {
             revisions[keys[change]] = revision(change);
         }

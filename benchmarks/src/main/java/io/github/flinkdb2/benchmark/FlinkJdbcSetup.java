@@ -27,10 +27,10 @@ import org.apache.flink.util.Collector;
 /**
  * Flink's JDBC connector: the output format that its SQL sink builds, with its Db2 dialect.
  *
- * <p>That connector writes one table per sink. Here one operator holds a format for each table,
- * which spares it the routing to 200 sinks.
+ * <p>That connector writes one table per sink. Here one operator holds a format for each table, so
+ * the connector does not pay for routing rows to 200 sinks.
  */
-record FlinkJdbcEnding(int batchSize) implements Flink.Ending {
+record FlinkJdbcSetup(int batchSize) implements FlinkJobRunner.SinkSetup {
     static final int DEFAULT_BATCH_SIZE =
             JdbcConnectorOptions.SINK_BUFFER_FLUSH_MAX_ROWS.defaultValue();
 
@@ -46,11 +46,11 @@ record FlinkJdbcEnding(int batchSize) implements Flink.Ending {
     }
 
     private JdbcOutputFormat<RowData, ?, ?> format(Trial trial, int table) {
-        Login login = trial.database.login;
+        DatabaseLogin login = trial.database.login;
         Db2Dialect dialect = new Db2Dialect();
         String name = Orders.qualifiedName(table);
         String[] key =
-                trial.workload.kind == Workload.Kind.INSERTS
+                trial.workload.kind == OrderWorkload.Kind.INSERTS
                         ? new String[0]
                         : new String[] {Orders.KEY};
         InternalJdbcConnectionOptions.Builder connection =
@@ -60,7 +60,7 @@ record FlinkJdbcEnding(int batchSize) implements Flink.Ending {
                         .setPassword(login.password())
                         .setDialect(dialect)
                         .setTableName(name);
-        if (login.url().startsWith(Database.STAND_IN_PREFIX)) {
+        if (login.url().startsWith(BenchmarkDatabase.EMBEDDED_URL_PREFIX)) {
             connection.setDriverName(EmbeddedDriver.class.getName());
         }
         return new JdbcOutputFormatBuilder()
@@ -110,7 +110,7 @@ record FlinkJdbcEnding(int batchSize) implements Flink.Ending {
 
         @Override
         public void flatMap(RowData row, Collector<Boolean> nothing) throws IOException {
-            formats.get(Workload.tableOf(row.getLong(0), formats.size())).writeRecord(row);
+            formats.get(OrderWorkload.tableOf(row.getLong(0), formats.size())).writeRecord(row);
         }
 
         @Override

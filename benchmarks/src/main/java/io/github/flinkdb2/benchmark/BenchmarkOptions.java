@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
         description =
                 "Compares Db2Sink with Flink's JDBC connector and with plain JDBC. See"
                         + " docs/performance.md.")
-final class Settings {
+final class BenchmarkOptions {
     enum Section {
         THROUGHPUT,
         CHECKPOINTS,
@@ -37,7 +37,7 @@ final class Settings {
     @Option(
             names = "--url",
             description =
-                    "A Db2 URL, in the place of the local databases. The password is read from "
+                    "A Db2 URL, instead of the local databases. The password is read from "
                             + PASSWORD_VARIABLE
                             + ". Tables are created and dropped in the schema "
                             + Orders.SCHEMA
@@ -54,16 +54,21 @@ final class Settings {
             names = "--databases",
             split = ",",
             paramLabel = "NAME",
-            description = "The local databases of the throughput section.")
-    Set<Database.Id> databases =
-            EnumSet.of(Database.Id.STAND_IN, Database.Id.DELAYED, Database.Id.DERBY);
+            description =
+                    "For the throughput section. STAND_IN is the embedded test database, and"
+                            + " DELAYED adds 1 ms to each of its round trips.")
+    Set<BenchmarkDatabase.Id> databases =
+            EnumSet.of(
+                    BenchmarkDatabase.Id.STAND_IN,
+                    BenchmarkDatabase.Id.DELAYED,
+                    BenchmarkDatabase.Id.DERBY);
 
     @Option(
             names = "--workloads",
             split = ",",
             paramLabel = "NAME",
             description = "For the throughput section. " + CHOICES)
-    Set<Workload.Kind> workloads = EnumSet.allOf(Workload.Kind.class);
+    Set<OrderWorkload.Kind> workloads = EnumSet.allOf(OrderWorkload.Kind.class);
 
     @Option(
             names = "--contenders",
@@ -72,10 +77,10 @@ final class Settings {
             description = "For the throughput section. " + CHOICES)
     Set<Contender.Id> contenders = EnumSet.allOf(Contender.Id.class);
 
-    @Option(names = "--rows", description = "The keys of a workload, and so its length.")
+    @Option(names = "--rows", description = "The number of keys in a workload.")
     int rows = 100_000;
 
-    @Option(names = "--repetitions", description = "The measured runs of each contender.")
+    @Option(names = "--repetitions", description = "The number of measured runs of each contender.")
     int repetitions = 5;
 
     @Option(
@@ -87,10 +92,10 @@ final class Settings {
 
     @Option(
             names = "--seconds",
-            description = "The least length of a run in the checkpoints section.")
+            description = "The minimum length of a run in the checkpoints section.")
     int seconds = 11;
 
-    @Option(names = "--tables", description = "The tables of the scale section.")
+    @Option(names = "--tables", description = "The number of tables in the scale section.")
     int tables = 1_000;
 
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "An option of Db2Sink.")
@@ -98,13 +103,13 @@ final class Settings {
 
     @Option(
             names = "--profile",
-            description = "Records JFR profiles of this JVM and of the stand-in's server.")
+            description = "Records JFR profiles of this JVM and of the H2 server.")
     boolean profile;
 
     @Option(
             names = "--output",
             paramLabel = "FOLDER",
-            description = "Takes results.md, throughput.svg and the profiles.")
+            description = "The folder for results.md, throughput.svg and the profiles.")
     Path output = Path.of("target", "benchmark");
 
     @Option(
@@ -120,19 +125,19 @@ final class Settings {
             description = "Shows this help.")
     boolean help;
 
-    Login login() {
-        return new Login(
+    DatabaseLogin login() {
+        return new DatabaseLogin(
                 requireNonNull(url, "Give --url."),
                 username,
                 System.getenv().getOrDefault(PASSWORD_VARIABLE, ""));
     }
 
-    /** The database of the sections that use only one. */
-    Database.Id mainDatabase() {
-        return url == null ? Database.Id.STAND_IN : Database.Id.URL;
+    /** Returns the database for the sections that run on only one database. */
+    BenchmarkDatabase.Id mainDatabase() {
+        return url == null ? BenchmarkDatabase.Id.STAND_IN : BenchmarkDatabase.Id.URL;
     }
 
-    Db2SinkEnding sink(DeliveryGuarantee guarantee) {
-        return new Db2SinkEnding(guarantee, sinkOptions);
+    Db2SinkSetup sink(DeliveryGuarantee guarantee) {
+        return new Db2SinkSetup(guarantee, sinkOptions);
     }
 }

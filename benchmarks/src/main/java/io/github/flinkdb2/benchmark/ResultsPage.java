@@ -9,11 +9,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
 /** Puts a run's results into a Markdown page. */
-final class Page {
+final class ResultsPage {
     private static final String BEGIN = "<!-- results: begin -->";
     private static final String END = "<!-- results: end -->";
 
-    private Page() {}
+    private ResultsPage() {}
 
     static void update(Path page, Path results, Path chart) throws IOException {
         String text = Files.readString(page);
@@ -36,7 +36,7 @@ final class Page {
         if (Files.exists(chart)) {
             Files.copy(
                     chart,
-                    page.resolveSibling(Chart.FILE_NAME),
+                    page.resolveSibling(ThroughputChart.FILE_NAME),
                     StandardCopyOption.REPLACE_EXISTING);
         }
     }

@@ -9,32 +9,32 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.table.data.RowData;
 import org.apache.flink.types.RowKind;
 
-/** What a job reads: a primer for each table, then, once released, the workload. */
-final class Feed {
-    private final Workload workload;
+/** A job's input: a warm-up row for each table and then, once it is released, the workload. */
+final class WorkloadFeed {
+    private final OrderWorkload workload;
     private final IntFunction<RowData> rows;
     private final long atLeastNanos;
     private final CompletableFuture<Void> released = new CompletableFuture<>();
-    private volatile boolean sentPrimers;
+    private volatile boolean sentWarmUpRows;
     private long releasedAt;
     private int next;
     private long passes;
 
-    Feed(Workload workload, IntFunction<RowData> rows, Duration atLeast) {
+    WorkloadFeed(OrderWorkload workload, IntFunction<RowData> rows, Duration atLeast) {
         this.workload = workload;
         this.rows = rows;
         this.atLeastNanos = atLeast.toNanos();
     }
 
     InputStatus poll(ReaderOutput<RowData> out) {
-        if (!sentPrimers) {
+        if (!sentWarmUpRows) {
             for (int table = 0; table < workload.tables; table++) {
                 out.collect(
                         Orders.toRowData(
                                 RowKind.INSERT,
-                                Orders.values(workload.primerKey(table), Workload.PRELOADED)));
+                                Orders.values(workload.warmUpKey(table), OrderWorkload.PRELOADED)));
             }
-            sentPrimers = true;
+            sentWarmUpRows = true;
         }
         if (!released.isDone()) {
             return InputStatus.NOTHING_AVAILABLE;
@@ -50,8 +50,8 @@ final class Feed {
                 : InputStatus.END_OF_INPUT;
     }
 
-    boolean hasSentPrimers() {
-        return sentPrimers;
+    boolean hasSentWarmUpRows() {
+        return sentWarmUpRows;
     }
 
     CompletableFuture<Void> released() {
@@ -63,7 +63,7 @@ final class Feed {
         released.complete(null);
     }
 
-    /** Valid once the job has ended. */
+    /** Returns the number of changes sent. Call it only after the job has ended. */
     long sent() {
         return passes * workload.size();
     }

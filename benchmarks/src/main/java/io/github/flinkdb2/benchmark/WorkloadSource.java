@@ -23,20 +23,21 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.table.data.RowData;
 
 /**
- * Reads a {@link Feed} of this JVM. It has no splits, and borrows an enumerator that it never asks.
+ * Reads a {@link WorkloadFeed} of this JVM. It has no splits, but Flink requires an enumerator, so
+ * it uses that of a number sequence and never requests a split.
  */
-final class FeedSource
+final class WorkloadSource
         implements Source<RowData, NumberSequenceSplit, Collection<NumberSequenceSplit>> {
     private static final long serialVersionUID = 1L;
-    private static final Map<UUID, Feed> WAITING = new ConcurrentHashMap<>();
+    private static final Map<UUID, WorkloadFeed> WAITING = new ConcurrentHashMap<>();
 
     private final UUID id = UUID.randomUUID();
-    private final NumberSequenceSource lender = new NumberSequenceSource(0, 0);
+    private final NumberSequenceSource sequence = new NumberSequenceSource(0, 0);
 
-    private FeedSource() {}
+    private WorkloadSource() {}
 
-    static FeedSource of(Feed feed) {
-        FeedSource source = new FeedSource();
+    static WorkloadSource of(WorkloadFeed feed) {
+        WorkloadSource source = new WorkloadSource();
         WAITING.put(source.id, feed);
         return source;
     }
@@ -54,28 +55,28 @@ final class FeedSource
     @Override
     public SplitEnumerator<NumberSequenceSplit, Collection<NumberSequenceSplit>> createEnumerator(
             SplitEnumeratorContext<NumberSequenceSplit> context) {
-        return lender.createEnumerator(context);
+        return sequence.createEnumerator(context);
     }
 
     @Override
     public SplitEnumerator<NumberSequenceSplit, Collection<NumberSequenceSplit>> restoreEnumerator(
             SplitEnumeratorContext<NumberSequenceSplit> context,
             Collection<NumberSequenceSplit> state) {
-        return lender.restoreEnumerator(context, state);
+        return sequence.restoreEnumerator(context, state);
     }
 
     @Override
     public SimpleVersionedSerializer<NumberSequenceSplit> getSplitSerializer() {
-        return lender.getSplitSerializer();
+        return sequence.getSplitSerializer();
     }
 
     @Override
     public SimpleVersionedSerializer<Collection<NumberSequenceSplit>>
             getEnumeratorCheckpointSerializer() {
-        return lender.getEnumeratorCheckpointSerializer();
+        return sequence.getEnumeratorCheckpointSerializer();
     }
 
-    private record Reader(Feed feed) implements SourceReader<RowData, NumberSequenceSplit> {
+    private record Reader(WorkloadFeed feed) implements SourceReader<RowData, NumberSequenceSplit> {
         @Override
         public InputStatus pollNext(ReaderOutput<RowData> out) {
             return feed.poll(out);

@@ -14,16 +14,16 @@ import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A workload's tables: created, reset before each run, checked after it, and dropped. */
-final class Tables implements AutoCloseable {
+final class WorkloadTables implements AutoCloseable {
     private static final int FETCH_ROWS = 10_000;
 
-    private final Login login;
-    private final Workload workload;
+    private final DatabaseLogin login;
+    private final OrderWorkload workload;
     private final Connection connection;
     private int created;
 
     /** Fails if one of the tables exists, so that it never drops what it did not create. */
-    Tables(Login login, Workload workload) throws SQLException {
+    WorkloadTables(DatabaseLogin login, OrderWorkload workload) throws SQLException {
         this.login = login;
         this.workload = workload;
         this.connection = login.connect();
@@ -53,7 +53,7 @@ final class Tables implements AutoCloseable {
 
     void reset() throws SQLException {
         for (int table = 0; table < workload.tables; table++) {
-            // Many tables are small ones, which a DELETE empties sooner than DDL does.
+            // With many tables each is small, and a DELETE empties it faster than a TRUNCATE.
             String name = Orders.qualifiedName(table);
             execute(
                     workload.tables == 1
@@ -67,15 +67,15 @@ final class Tables implements AutoCloseable {
                                 workload.keyCount,
                                 workload.tables,
                                 key -> key,
-                                key -> Workload.PRELOADED)) {
+                                key -> OrderWorkload.PRELOADED)) {
                     writer.write(transaction);
                 }
             }
         }
     }
 
-    /** Whether the last table's primer is committed. It is the last one sent. */
-    boolean isPrimed() throws SQLException {
+    /** Returns whether the last warm-up row that was sent is committed. */
+    boolean hasWarmUpRows() throws SQLException {
         int last = workload.tables - 1;
         try (Statement query = connection.createStatement();
                 ResultSet row =
@@ -85,7 +85,7 @@ final class Tables implements AutoCloseable {
                                         + " WHERE "
                                         + Orders.KEY
                                         + " = "
-                                        + workload.primerKey(last))) {
+                                        + workload.warmUpKey(last))) {
             return row.next();
         }
     }
@@ -105,14 +105,14 @@ final class Tables implements AutoCloseable {
                                             + " WHERE "
                                             + Orders.KEY
                                             + " <> "
-                                            + workload.primerKey(table))) {
+                                            + workload.warmUpKey(table))) {
                 while (rows.next()) {
                     int key = rows.getInt(1);
                     checkState(
                             key >= 0
                                     && key < revisions.length
-                                    && revisions[key] != Workload.GONE
-                                    && Workload.tableOf(key, workload.tables) == table,
+                                    && revisions[key] != OrderWorkload.ABSENT
+                                    && OrderWorkload.tableOf(key, workload.tables) == table,
                             "%s left the row %s in %s, where it must not be.",
                             contender,
                             key,
@@ -124,7 +124,7 @@ final class Tables implements AutoCloseable {
         }
         for (int key = 0; key < revisions.length; key++) {
             checkState(
-                    seen.get(key) || revisions[key] == Workload.GONE,
+                    seen.get(key) || revisions[key] == OrderWorkload.ABSENT,
                     "%s lost the row %s.",
                     contender,
                     key);

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /** The runs of one contender on one workload. */
-final class Series {
+final class RunSeries {
     private final List<Measurement> runs = new ArrayList<>();
 
     void add(Measurement run) {

@@ -10,14 +10,14 @@ import java.util.Locale;
 import java.util.Map;
 
 /**
- * One bar for each row of the throughput tables: the median, with a line from the slowest run to
- * the fastest.
+ * Draws a bar for the median of each row of the throughput tables, with a line from the slowest run
+ * to the fastest.
  */
-final class Chart {
+final class ThroughputChart {
     static final String FILE_NAME = "throughput.svg";
 
     private static final int COLUMNS = 2;
-    private static final int PANEL_WIDTH = 450;
+    private static final int PANEL_WIDTH = 530;
     private static final int PANEL_HEIGHT = 135;
     private static final int LABEL_WIDTH = 150;
     private static final int BAR_WIDTH = 220;
@@ -27,12 +27,12 @@ final class Chart {
     private final Path file;
     private final List<String> panels = new ArrayList<>();
 
-    Chart(Path file) {
+    ThroughputChart(Path file) {
         this.file = file;
     }
 
     /** Adds a panel, with a scale of its own, and writes the file again. */
-    void add(String title, Map<Contender.Id, Series> results) throws IOException {
+    void add(String title, Map<Contender.Id, RunSeries> results) throws IOException {
         double scale =
                 BAR_WIDTH
                         / results.values().stream()
@@ -48,8 +48,8 @@ final class Chart {
                                 TOP + panels.size() / COLUMNS * PANEL_HEIGHT,
                                 title));
         int y = 22;
-        for (Map.Entry<Contender.Id, Series> each : results.entrySet()) {
-            Series series = each.getValue();
+        for (Map.Entry<Contender.Id, RunSeries> each : results.entrySet()) {
+            RunSeries series = each.getValue();
             double fastest = LABEL_WIDTH + scale * series.rates().getMax();
             panel.append(format("<text y='%d'>%s</text>", y + 11, each.getKey().title))
                     .append(

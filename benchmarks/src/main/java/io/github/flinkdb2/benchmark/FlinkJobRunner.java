@@ -23,9 +23,9 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 
 /** A Flink cluster on loopback, and the one job that every sink is measured in. */
-final class Flink implements AutoCloseable {
-    /** Ends the job's stream in a sink. */
-    interface Ending {
+final class FlinkJobRunner implements AutoCloseable {
+    /** Adds the sink that is to be measured to the job. */
+    interface SinkSetup {
         void attach(DataStream<RowData> changes, Trial trial);
     }
 
@@ -34,7 +34,7 @@ final class Flink implements AutoCloseable {
 
     private final MiniCluster cluster;
 
-    Flink() throws Exception {
+    FlinkJobRunner() throws Exception {
         Configuration options = new Configuration();
         options.set(RestOptions.BIND_ADDRESS, ServerProcess.LOOPBACK);
         options.set(RestOptions.BIND_PORT, "0");
@@ -50,35 +50,38 @@ final class Flink implements AutoCloseable {
     }
 
     /** Sends rows that were made before the clock started. */
-    Contender contender(Ending sink) {
+    Contender contender(SinkSetup sink) {
         return repeating(sink, Duration.ZERO);
     }
 
-    /** The same, over and over until the time has passed. */
-    Contender repeating(Ending sink, Duration atLeast) {
+    /** Sends those rows again and again until the given time has passed. */
+    Contender repeating(SinkSetup sink, Duration atLeast) {
         return trial -> {
             List<RowData> rows =
                     IntStream.range(0, trial.workload.size())
                             .mapToObj(trial.workload::row)
                             .toList();
-            return run(trial, sink, new Feed(trial.workload, rows::get, atLeast));
+            return run(trial, sink, new WorkloadFeed(trial.workload, rows::get, atLeast));
         };
     }
 
-    /** Makes each row as it is sent, so that the heap holds only what the sink does. */
-    Contender streaming(Ending sink) {
+    /** Makes each row as it is sent, so that the workload's rows do not fill the heap. */
+    Contender streaming(SinkSetup sink) {
         return trial ->
-                run(trial, sink, new Feed(trial.workload, trial.workload::row, Duration.ZERO));
+                run(
+                        trial,
+                        sink,
+                        new WorkloadFeed(trial.workload, trial.workload::row, Duration.ZERO));
     }
 
-    private Measurement run(Trial trial, Ending sink, Feed feed) throws Exception {
+    private Measurement run(Trial trial, SinkSetup sink, WorkloadFeed feed) throws Exception {
         Configuration options = new Configuration();
         options.set(RestartStrategyOptions.RESTART_STRATEGY, "none");
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(options);
         env.setParallelism(1).enableCheckpointing(CHECKPOINT_INTERVAL.toMillis());
         sink.attach(
                 env.fromSource(
-                        FeedSource.of(feed),
+                        WorkloadSource.of(feed),
                         WatermarkStrategy.noWatermarks(),
                         "Changes",
                         InternalTypeInfo.of(Orders.ROW_TYPE)),
@@ -87,19 +90,19 @@ final class Flink implements AutoCloseable {
         cluster.submitJob(job).get();
         CompletableFuture<JobResult> result = cluster.requestJobResult(job.getJobID());
 
-        // A checkpoint makes every sink commit the primers, so all start connected and prepared.
+        // A checkpoint commits the warm-up rows, so each sink is connected when the clock starts.
         await().atMost(START_LIMIT)
                 .pollInterval(Duration.ofMillis(10))
                 .until(
                         () ->
                                 result.isDone()
-                                        || (feed.hasSentPrimers()
+                                        || (feed.hasSentWarmUpRows()
                                                 && cluster.triggerCheckpoint(job.getJobID())
                                                         .handle((path, failure) -> failure == null)
                                                         .get()));
         await().atMost(START_LIMIT)
                 .pollInterval(Duration.ofMillis(10))
-                .until(() -> result.isDone() || trial.tables.isPrimed());
+                .until(() -> result.isDone() || trial.tables.hasWarmUpRows());
 
         Stopwatch stopwatch = new Stopwatch(trial.database);
         feed.release();
