@@ -5,7 +5,7 @@ source:
 
 sink:
   type: db2
-  # The embedded stand-in. For Db2, change the url and add the login:
+  # This url names the embedded test database. For Db2, change it and add the login:
   #   url: jdbc:db2://localhost:50000/SAMPLE
   #   username: db2inst1
   #   password: ${env:DB2_PASSWORD}
@@ -13,7 +13,7 @@ sink:
   sink.delivery-guarantee: exactly-once
   sink.transactional-id-prefix: quickstart
 
-# A Debezium value carries no key, so the keys are named here.
+# A Debezium event does not say which columns are the primary key, so the keys are named here.
 transform:
   - source-table: shop.customers, shop.all_types
     primary-keys: id

@@ -1,4 +1,4 @@
-# Runs the job tests and the server questions on IBM's Db2 Community image.
+# Runs the job tests, and the tests of what the connector assumes about Db2, on IBM's Db2 Community image.
 # Starting the image accepts IBM's licence for it.
 name: Db2
 

@@ -1,5 +1,5 @@
-# NOT RUN: this file was written on a machine without Docker.
-# MySQL with the shop's first rows, and Db2, for shop.yaml. Set MYSQL_PASSWORD and DB2_PASSWORD.
+# Starts the servers for shop.yaml: MySQL, loaded with the shop's tables, and Db2.
+# Set MYSQL_PASSWORD and DB2_PASSWORD first. This file has not been run; see docs/testing.md.
 services:
   mysql:
     image: mysql:8.0
@@ -17,7 +17,7 @@ services:
       interval: 5s
       retries: 60
 
-  # Starting this accepts IBM's licence for Db2 Community Edition. The first start takes minutes.
+  # Starting this service accepts IBM's licence for Db2 Community Edition. The first start takes minutes.
   db2:
     image: icr.io/db2_community/db2:11.5.9.0
     platform: linux/amd64

@@ -1,5 +1,5 @@
-# Syncs every table of MySQL's shop database into Db2, and keeps it current.
-# docs/mysql.md goes through it, with the servers of compose.yaml.
+# Syncs every table of MySQL's shop database into Db2, and keeps the copy current.
+# docs/mysql.md explains each step. compose.yaml starts the two servers that this file names.
 source:
   type: mysql
   hostname: 127.0.0.1
