@@ -13,8 +13,6 @@ import java.util.Objects;
 import java.util.UUID;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.BroadcastState;
-import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.cdc.common.event.TableId;
@@ -53,9 +51,11 @@ final class DdlProgress implements AutoCloseable {
             String newRun)
             throws Exception {
         this.task = task;
-        this.targets = state(context, "targets", StringSerializer.INSTANCE);
-        this.changesSeen = state(context, "destructive-changes", LongSerializer.INSTANCE);
-        BroadcastState<String, String> job = state(context, "job", StringSerializer.INSTANCE);
+        StringSerializer text = StringSerializer.INSTANCE;
+        this.targets = VersionedStates.open(context, "targets", text, text);
+        this.changesSeen =
+                VersionedStates.open(context, "destructive-changes", text, LongSerializer.INSTANCE);
+        BroadcastState<String, String> job = VersionedStates.open(context, "job", text, text);
         if (!job.contains(RUN)) {
             job.put(
                     RUN,
@@ -71,14 +71,6 @@ final class DdlProgress implements AutoCloseable {
         } finally {
             database.disconnect();
         }
-    }
-
-    private static <V> BroadcastState<String, V> state(
-            StateInitializationContext context, String name, TypeSerializer<V> values)
-            throws Exception {
-        return context.getOperatorStateStore()
-                .getBroadcastState(
-                        new MapStateDescriptor<>(name, StringSerializer.INSTANCE, values));
     }
 
     private void compareWithJournal(boolean restored) throws Exception {

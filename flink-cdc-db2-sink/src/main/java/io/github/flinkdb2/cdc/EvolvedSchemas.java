@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.state.BroadcastState;
-import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.ListSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.cdc.common.event.CreateTableEvent;
@@ -20,6 +19,7 @@ import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.schema.Schema;
 import org.apache.flink.cdc.common.utils.SchemaUtils;
 import org.apache.flink.cdc.runtime.operators.sink.SchemaEvolutionClient;
+import org.apache.flink.cdc.runtime.serializer.TableIdSerializer;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.jspecify.annotations.Nullable;
 
@@ -45,18 +45,11 @@ final class EvolvedSchemas {
     EvolvedSchemas(StateInitializationContext context, @Nullable SchemaEvolutionClient coordinator)
             throws Exception {
         this.coordinator = coordinator;
-        this.columnsReached = listsByTable(context, "columns-reached");
-        this.outdatedAtCheckpoint = listsByTable(context, "outdated-schemas");
-    }
-
-    private static BroadcastState<TableId, List<String>> listsByTable(
-            StateInitializationContext context, String name) throws Exception {
-        return context.getOperatorStateStore()
-                .getBroadcastState(
-                        new MapStateDescriptor<>(
-                                name,
-                                org.apache.flink.cdc.runtime.serializer.TableIdSerializer.INSTANCE,
-                                new ListSerializer<>(StringSerializer.INSTANCE)));
+        TableIdSerializer tables = TableIdSerializer.INSTANCE;
+        ListSerializer<String> lists = new ListSerializer<>(StringSerializer.INSTANCE);
+        this.columnsReached = VersionedStates.open(context, "columns-reached", tables, lists);
+        this.outdatedAtCheckpoint =
+                VersionedStates.open(context, "outdated-schemas", tables, lists);
     }
 
     @Nullable TableLayout known(TableId table) {

@@ -159,9 +159,13 @@ abstract class PipelineTestBase {
 
     /** Returns the sink's own error. */
     String awaitFailure() {
+        return awaitFailure(BadInputException.class);
+    }
+
+    String awaitFailure(Class<? extends Throwable> type) {
         Throwable failure =
                 failure().orElseThrow(() -> new AssertionError("The job did not fail."));
-        return ExceptionUtils.findThrowable(failure, BadInputException.class)
+        return ExceptionUtils.findThrowable(failure, type)
                 .orElseThrow(
                         () -> new AssertionError("The job failed with another error.", failure))
                 .getMessage();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * A savepoint that an earlier release took must open, whole. Flink ignores a state whose name an
@@ -40,6 +42,7 @@ class StoredSavepointITCase extends PipelineTestBase {
         RELEASE(SAVED_PARALLELISM),
         RELEASE_RESCALED(3),
         RELEASE_SAVED_AGAIN(1),
+        STORED_WITH_VERSIONS(3),
         NEW_SAVEPOINT(3);
 
         final int parallelism;
@@ -161,13 +164,44 @@ class StoredSavepointITCase extends PipelineTestBase {
         assertThat(awaitFailure()).contains("was taken while shop.returns changed");
     }
 
+    @ParameterizedTest
+    @MethodSource("versionedStates")
+    void aLaterVersionIsRefused(String state) throws Exception {
+        String bytes = bytesOf(savepointFor(Restore.STORED_WITH_VERSIONS));
+        Files.writeString(
+                directory.resolve(METADATA),
+                bytes.replace(versionEntry(state, 1), versionEntry(state, 2)),
+                ISO_8859_1);
+        binlog.end();
+        resubmitFrom(directory.toUri().toString());
+
+        assertThat(awaitFailure(IOException.class))
+                .contains("'" + state + "' has format version 2, which this release cannot read");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"RELEASE_SAVED_AGAIN", "NEW_SAVEPOINT"})
+    void aSavepointHoldsTheVersionOfEachState(Restore restore) throws Exception {
+        assertThat(bytesOf(savepointFor(restore)))
+                .contains(versionedStates().stream().map(state -> versionEntry(state, 1)).toList());
+    }
+
+    static List<String> versionedStates() {
+        return List.of(
+                "targets", "destructive-changes", "job", "columns-reached", "outdated-schemas");
+    }
+
+    /** Flink writes a short string after its length plus one, and an int as four bytes. */
+    private static String versionEntry(String state, int version) {
+        return (char) (state.length() + 1) + state + "\0\0\0" + (char) version;
+    }
+
     @Test
     void aNewSavepointCanServeAsAFixture() throws Exception {
-        Path savepoint = Path.of(URI.create(takeNewSavepoint()));
+        String bytes = bytesOf(takeNewSavepoint());
         Path fixture = Files.createDirectories(Path.of("target", "savepoint"));
         // Flink labels each inlined state with a path that it never opens.
         String path = directory.toString();
-        String bytes = Files.readString(savepoint.resolve(METADATA), ISO_8859_1);
         Files.writeString(
                 fixture.resolve(METADATA),
                 bytes.replace(path, "x".repeat(path.length())),
@@ -177,6 +211,11 @@ class StoredSavepointITCase extends PipelineTestBase {
         commitAll();
 
         assertEqualToSource(stock);
+    }
+
+    /** Returns one character for each byte. */
+    private static String bytesOf(String savepoint) throws IOException {
+        return Files.readString(Path.of(URI.create(savepoint)).resolve(METADATA), ISO_8859_1);
     }
 
     private void restore(Restore restore, String savepoint) {
@@ -189,6 +228,7 @@ class StoredSavepointITCase extends PipelineTestBase {
         return switch (restore) {
             case RELEASE, RELEASE_RESCALED -> load("savepoint-v1");
             case RELEASE_SAVED_AGAIN -> saveAgain(load("savepoint-v1"));
+            case STORED_WITH_VERSIONS -> load("savepoint-v1-with-versions");
             case NEW_SAVEPOINT -> takeNewSavepoint();
         };
     }
