@@ -24,7 +24,7 @@ public final class ClusterMain {
                                 .getConfiguration()
                                 .toMap());
         Path file = Path.of(arguments[0]);
-        // Every cluster's configuration has a parallelism, so the file's must win over it.
+        // A cluster always configures a parallelism, which must not override the file's.
         if (PipelineFile.read(file, System.getenv())
                 .section("pipeline")
                 .get("parallelism")

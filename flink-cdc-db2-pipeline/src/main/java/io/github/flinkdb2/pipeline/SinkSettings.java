@@ -25,7 +25,7 @@ final class SinkSettings {
     private static final String EMBEDDED = "jdbc:db2-embedded:";
     private static final Pattern GROUP = Pattern.compile("\\$([1-9])");
 
-    /** Gives a builder whose settings are known to fit together. */
+    /** Returns a builder whose settings have been checked against each other. */
     static <T> Db2SinkBuilder<T> read(
             PipelineFile file, List<NamedKey> keys, ChangeDecoder<T> decoder) {
         Section sink = file.section("sink");
@@ -74,7 +74,7 @@ final class SinkSettings {
                 .orElse(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR.defaultValue());
     }
 
-    /** A setting that Flink CDC has under {@code pipeline}, and the sink has as an option. */
+    /** Reads a setting that may be under {@code pipeline}, as in Flink CDC, or {@code sink}. */
     private static <V> Optional<V> shared(
             PipelineFile file, String key, ConfigOption<?> option, Function<String, V> parser) {
         Section pipeline = file.section("pipeline");
@@ -94,7 +94,7 @@ final class SinkSettings {
                 : url;
     }
 
-    /** Flink CDC writes a group as {@code $1}, and the table's name as a symbol of one's choice. */
+    /** Flink CDC writes a group as {@code $1}, and the table name as {@code replace-symbol}. */
     private static String template(String name, Section route) {
         String template = GROUP.matcher(name).replaceAll("\\${$1}");
         return route.get("replace-symbol")

@@ -9,14 +9,14 @@ import java.util.function.Consumer;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of a source database as they are now, for {@code check} and {@code verify}. */
+/** The current tables and rows of a source database, for {@code check} and {@code verify}. */
 @Internal
 public interface SourceContent extends AutoCloseable {
 
     /** The tables that are synced. */
     List<TableSchema> tables();
 
-    /** The tables that are left out, and what Db2 cannot hold of the others. */
+    /** Warnings about tables that are not synced, and about values that Db2 cannot hold. */
     List<Finding> warnings();
 
     /** Streams a table's rows. A value that the sink would never get is {@link Change#ABSENT}. */

@@ -76,7 +76,7 @@ public final class SyncJob<T> {
         options.set(PipelineOptions.GENERIC_TYPES, false);
         options.set(PipelineOptions.OBJECT_REUSE, true);
         options.set(CheckpointingOptions.CHECKPOINTING_INTERVAL, Duration.ofSeconds(10));
-        // A server that stays away ends the job after some minutes, and never keeps it restarting.
+        // Restarts are limited, so that an unreachable server fails the job after some minutes.
         options.set(RestartStrategyOptions.RESTART_STRATEGY, "exponential-delay");
         options.set(RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_ATTEMPTS, 12);
         options.set(
@@ -112,7 +112,7 @@ public final class SyncJob<T> {
         }
     }
 
-    /** The uids are fixed, so that checkpoints outlive changes to the file. */
+    /** The uids are fixed, so that a checkpoint can be restored after the file has changed. */
     public void addTo(StreamExecutionEnvironment env) {
         source.addTo(env)
                 .uid("db2-sync-source")

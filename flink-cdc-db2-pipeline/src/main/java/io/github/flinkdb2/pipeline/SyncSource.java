@@ -13,15 +13,15 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 @Internal
 public interface SyncSource<T> {
 
-    /** Adds the source to the job. All changes of a key leave it in their order. */
+    /** Adds the source to the job. The source emits the changes of each key in order. */
     SingleOutputStreamOperator<T> addTo(StreamExecutionEnvironment env);
 
     ChangeDecoder<T> decoder();
 
-    /** Whether the job can read its source. This is quick, and runs before each start. */
+    /** Checks that the job can read the source. This is quick, and runs before each start. */
     List<Finding> check();
 
-    /** Opens the source's present content, if it is a database. */
+    /** Opens the source's current tables, if the source is a database. */
     default Optional<SourceContent> openContent() throws SQLException {
         return Optional.empty();
     }

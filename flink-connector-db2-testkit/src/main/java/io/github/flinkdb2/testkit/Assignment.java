@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
 
-/** Db2's rules for putting a value into a marker of a known type, where H2's differ. */
+/** Db2's rules for assigning a value to a typed parameter marker, where H2's rules differ. */
 final class Assignment {
 
     private Assignment() {}
@@ -37,7 +37,7 @@ final class Assignment {
         }
     }
 
-    /** Db2 drops excess blanks and refuses any other excess. */
+    /** Db2 truncates excess trailing blanks, and refuses any other text that is too long. */
     private static String fit(String text, Db2Type type) throws SQLException {
         if (3L * text.length() <= type.length) {
             return text;

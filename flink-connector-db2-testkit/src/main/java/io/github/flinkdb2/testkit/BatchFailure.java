@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** A failed batch as IBM's driver reports it: -4229 outside, and the causes chained behind. */
+/** A failed batch as IBM's driver reports it: error -4229, with the causes as next exceptions. */
 final class BatchFailure extends BatchUpdateException {
 
     private static final long serialVersionUID = 1L;
@@ -32,9 +32,7 @@ final class BatchFailure extends BatchUpdateException {
         stopped = !SqlCode.isAboutOneRow(last);
     }
 
-    /**
-     * A batch of which no row was tried. An error that a row could cause is given once for each.
-     */
+    /** Fails a batch in which no row was tried. A row-level error is repeated for each row. */
     static BatchFailure ofAll(int rows, SQLException cause) {
         List<SQLException> causes = new ArrayList<>(List.of(cause));
         while (SqlCode.isAboutOneRow(cause) && causes.size() < rows) {

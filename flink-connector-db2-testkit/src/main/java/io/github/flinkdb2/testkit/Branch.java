@@ -6,10 +6,10 @@ import java.util.concurrent.TimeUnit;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 
-/** One XA branch, from its start to its commit or rollback. */
+/** One XA transaction, from its start to its commit or rollback. */
 final class Branch {
 
-    /** Where a branch is in the protocol. */
+    /** Where a transaction is in the XA protocol. */
     enum State {
         ACTIVE,
         ENDED,
@@ -23,7 +23,7 @@ final class Branch {
     private final int timeoutSeconds;
     private volatile State state;
 
-    /** The work is undone, and the coordinator has yet to learn of it. */
+    /** Whether the work was undone, which the transaction manager has yet to learn. */
     private volatile boolean rolledBack;
 
     private volatile long endedAt;
@@ -87,7 +87,7 @@ final class Branch {
         finish(false);
     }
 
-    /** What a lock timeout does. */
+    /** Undoes the work but leaves the transaction open, as a lock timeout does. */
     synchronized void undoWork() throws SQLException {
         rolledBack = true;
         transaction.rollback();
@@ -109,7 +109,7 @@ final class Branch {
                 && System.nanoTime() - endedAt >= TimeUnit.SECONDS.toNanos(timeoutSeconds);
     }
 
-    /** Ends the branch whatever its state, as the server or an administrator can. */
+    /** Ends the transaction whatever its state, as the server or an administrator can. */
     synchronized void finish(boolean commit) throws SQLException {
         if (state == State.FINISHED) {
             return;

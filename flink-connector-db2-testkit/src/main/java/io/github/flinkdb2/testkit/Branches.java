@@ -12,21 +12,19 @@ import java.util.stream.Collectors;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.Xid;
 
-/** The unfinished XA branches of one database. */
+/** The unfinished XA transactions of one database. */
 final class Branches {
 
     private final Database database;
 
-    /** Oldest first. */
+    /** The oldest transaction comes first. */
     private final Map<BranchId, Branch> branches = new LinkedHashMap<>();
 
     Branches(Database database) {
         this.database = database;
     }
 
-    /**
-     * Takes over the prepared branches of an earlier process, or of another client of the server.
-     */
+    /** Adopts the prepared transactions of an earlier process, or of another H2 client. */
     synchronized void adoptInDoubt() throws SQLException {
         List<String> names =
                 database.storage.shared(
@@ -83,8 +81,8 @@ final class Branches {
     }
 
     /**
-     * Rolls back the ended branches whose timeout has passed. Whoever could notice one calls this
-     * first.
+     * Rolls back the ended transactions whose timeout has passed. There is no timer, so all code
+     * that could observe such a transaction calls this first.
      */
     void expire() throws SQLException {
         for (Branch branch : unfinished()) {

@@ -9,19 +9,19 @@ import org.apache.flink.annotation.PublicEvolving;
 public enum Call {
     /** Opening a connection. */
     CONNECT,
-    /** Starting an XA branch. */
+    /** Starting an XA transaction. */
     START,
     /** One execution, or one whole batch, of INSERT, UPDATE, DELETE or MERGE. */
     WRITE,
-    /** Ending an XA branch. */
+    /** Ending an XA transaction. */
     END,
-    /** Preparing an XA branch. */
+    /** Preparing an XA transaction. */
     PREPARE,
-    /** Committing an XA branch, or {@link Connection#commit()}. */
+    /** Committing an XA transaction, or {@link Connection#commit()}. */
     COMMIT,
-    /** Rolling back an XA branch, or {@link Connection#rollback()}. */
+    /** Rolling back an XA transaction, or {@link Connection#rollback()}. */
     ROLLBACK,
-    /** Listing the branches in doubt. */
+    /** Listing the transactions in doubt. */
     RECOVER,
     /** CREATE, ALTER, DROP, RENAME, COMMENT or TRUNCATE. */
     DDL,

@@ -47,7 +47,7 @@ final class Catalog implements AutoCloseable {
         return storage.shared(() -> views.query(command, values));
     }
 
-    /** Picks up what another client of an H2 server did to the table, or to any if it is null. */
+    /** Loads changes by other clients of an H2 server to the table, or to all if it is null. */
     void refresh(@Nullable TableName table) throws SQLException {
         if (storage.location.isServer() && table != null) {
             reload(table);
@@ -56,7 +56,7 @@ final class Catalog implements AutoCloseable {
         }
     }
 
-    /** Reads a table again, and those whose foreign keys tie or tied them to it. */
+    /** Reads a table again, and the tables that are or were related to it by a foreign key. */
     void reload(TableName name) throws SQLException {
         storage.alone(
                 () -> {

@@ -31,7 +31,7 @@ final class Command {
 
     final List<@Nullable Db2Type> markers;
 
-    /** The column of each marker, if the statement has one list that names them all. Else empty. */
+    /** The column of each marker, if one list in the statement names them all, or else empty. */
     final List<String> markerNames;
 
     /** The table that a write, or a query FOR UPDATE, locks. */

@@ -6,8 +6,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * One open stand-in, shared by all in this JVM that use its URL. A file closes with its last user,
- * so that another program can open it. A database in memory stays until it is dropped.
+ * One open embedded database, shared by all users of its URL in this JVM. A file is closed with its
+ * last user, so that another program can open it. A database in memory stays until dropped.
  */
 final class Database {
 
@@ -54,7 +54,7 @@ final class Database {
         }
     }
 
-    /** Closes the database under those who still use it. */
+    /** Closes the database, and drops the connections that are still open. */
     void close() throws SQLException {
         synchronized (OPEN) {
             if (OPEN.remove(storage.location.url(), this)) {

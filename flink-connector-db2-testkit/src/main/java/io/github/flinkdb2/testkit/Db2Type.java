@@ -103,7 +103,7 @@ final class Db2Type {
                         << (size.accept("K")
                                 ? 10
                                 : size.accept("M") ? 20 : size.accept("G") ? 30 : 0);
-        // 2G means the longest there is, which is one less.
+        // 2G means the maximum length, which is one less than 2G.
         return length != number && length == kind.maxLength + 1L ? kind.maxLength : length;
     }
 
@@ -168,7 +168,7 @@ final class Db2Type {
         }
     }
 
-    /** The H2 type for a marker: with no length, since H2's CAST would cut the value. */
+    /** The H2 type for a marker. It has no length, since H2's CAST would truncate the value. */
     String h2MarkerType() {
         return holdsBytes()
                 ? "VARBINARY"

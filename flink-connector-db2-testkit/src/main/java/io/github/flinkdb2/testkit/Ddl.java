@@ -107,8 +107,8 @@ final class Ddl {
     }
 
     /**
-     * Locks a name that is free. A table's writers do not delay the answer, but its uncommitted
-     * creation does.
+     * Locks a table name if it is free. This waits for an uncommitted creation of the table, but
+     * not for the table's writers.
      */
     private boolean claimName(TableName name) throws SQLException {
         LockWait wait = new LockWait(link);
@@ -150,7 +150,7 @@ final class Ddl {
         }
     }
 
-    /** Returns the statements that must run before the clauses' own. */
+    /** Checks Db2's rules, and returns the statements that must run before the clauses. */
     private List<String> check(TableClauses clauses) throws SQLException {
         clauses.checkKeysNotNull();
         catalog.limits.check(clauses.draft);
@@ -209,7 +209,7 @@ final class Ddl {
                     "a comment holds " + MAX_COMMENT_BYTES + " bytes");
         }
         TableName table = target.tableName(currentSchema);
-        // Without a schema, the two names of a column are its table's and its own.
+        // A column name of two parts has no schema: it names the table and the column.
         apply(
                 lock(onTable || target.hasNext()
                                 ? table
@@ -267,7 +267,7 @@ final class Ddl {
                                         .collect(Collectors.joining(", ", " (", ")"))));
     }
 
-    /** Views, sequences, schemas and the like, which H2 spells as Db2 does. */
+    /** Passes DDL for views, sequences, schemas and indexes to H2, whose syntax is the same. */
     private void passOn(Tokens sql) throws SQLException {
         Tokens head = sql.copy();
         head.next();
@@ -287,7 +287,7 @@ final class Ddl {
                 });
     }
 
-    /** Locks the relatives too, since H2 rebuilds their constraints when it copies a table. */
+    /** Also locks related tables, since H2 rebuilds their constraints when it copies a table. */
     private TableDefinition lock(TableName table) throws SQLException {
         LockWait wait = new LockWait(link);
         database.locks.lockExclusively(transaction, table, catalog.find(table).isPresent(), wait);

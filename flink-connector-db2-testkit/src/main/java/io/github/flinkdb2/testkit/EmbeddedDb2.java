@@ -14,8 +14,8 @@ import javax.transaction.xa.Xid;
 import org.apache.flink.annotation.PublicEvolving;
 
 /**
- * A stand-in for Db2 inside this JVM: H2 behind a layer that speaks Db2's SQL, refuses what Db2
- * refuses, and follows its XA rules. It is not Db2; docs/testing.md lists the differences.
+ * An embedded test database in this JVM: H2 behind a layer that speaks Db2's SQL, refuses what Db2
+ * refuses, and follows Db2's XA rules. It is not Db2; docs/testing.md lists the differences.
  *
  * <pre>{@code
  * try (EmbeddedDb2 db = EmbeddedDb2.inMemory()) {
@@ -31,7 +31,7 @@ import org.apache.flink.annotation.PublicEvolving;
 @PublicEvolving
 public final class EmbeddedDb2 implements AutoCloseable {
 
-    /** So that a test that is itself blocked fails and does not hang. */
+    /** With this timeout, a test that waits for a lock fails and does not hang. */
     private static final int OWN_LOCK_TIMEOUT_SECONDS = 60;
 
     private final Location location;
@@ -44,14 +44,14 @@ public final class EmbeddedDb2 implements AutoCloseable {
         database = unchecked(() -> Database.acquire(parsed));
     }
 
-    /** A new, empty database that is gone once closed. */
+    /** Creates an empty database in memory. Closing it deletes its data. */
     public static EmbeddedDb2 inMemory() {
         return new EmbeddedDb2("mem:" + UUID.randomUUID());
     }
 
     /**
-     * Opens or creates the database in the file {@code path + ".mv.db"}. No other process can until
-     * this is closed.
+     * Opens or creates the database in the file {@code path + ".mv.db"}. No other process can open
+     * the file until this database is closed.
      */
     public static EmbeddedDb2 at(Path path) {
         return new EmbeddedDb2(path.toAbsolutePath().toString());
@@ -62,19 +62,19 @@ public final class EmbeddedDb2 implements AutoCloseable {
         return location.url();
     }
 
-    /** A connection like the sink's: it is counted, and faults strike it. */
+    /** Opens a connection like the sink's: it is counted, and faults apply to it. */
     public Connection connect() throws SQLException {
         checkOpen();
         return new DataSourceHandle(location, new Properties()).getConnection();
     }
 
-    /** An XA connection like the sink's. */
+    /** Opens an XA connection like the sink's. */
     public XAConnection connectXa() throws SQLException {
         checkOpen();
         return new DataSourceHandle(location, new Properties()).getXAConnection();
     }
 
-    /** Runs and commits each statement, on a connection that is not counted and meets no faults. */
+    /** Runs and commits each statement, on a connection that is not counted and has no faults. */
     public void execute(String... sql) {
         unchecked(
                 () -> {
@@ -89,8 +89,8 @@ public final class EmbeddedDb2 implements AutoCloseable {
     }
 
     /**
-     * Committed rows, with LOBs as {@code String} or {@code byte[]}, and dates and times as {@code
-     * java.time} values.
+     * Returns committed rows, with LOBs as {@code String} or {@code byte[]}, and dates and times as
+     * {@code java.time} values.
      */
     public List<List<Object>> query(String sql) {
         return unchecked(
@@ -105,7 +105,7 @@ public final class EmbeddedDb2 implements AutoCloseable {
         return database.faults;
     }
 
-    /** Connections that their users have not closed or aborted, cut ones included. */
+    /** Counts the connections that their users have not closed or aborted, dropped ones too. */
     public int openConnections() {
         return database.monitor.links().size();
     }
@@ -115,12 +115,12 @@ public final class EmbeddedDb2 implements AutoCloseable {
         return database.monitor.peakOpenStatements.intValue();
     }
 
-    /** The prepared branches, oldest first. */
+    /** The prepared XA transactions, oldest first. */
     public List<Xid> inDoubt() {
         return unchecked(database.branches::inDoubt);
     }
 
-    /** The branches that are active, ended or prepared. */
+    /** Counts the XA transactions that are active, ended or prepared. */
     public int unfinishedBranches() {
         return unchecked(
                 () -> {
@@ -139,7 +139,7 @@ public final class EmbeddedDb2 implements AutoCloseable {
         return database.monitor.statements();
     }
 
-    /** Cuts every open connection, as a network failure would. New ones can be made. */
+    /** Drops every open connection, as a network failure would. New ones can still be opened. */
     public void cutConnections() {
         List.copyOf(database.monitor.links()).forEach(Link::cut);
     }
@@ -167,7 +167,7 @@ public final class EmbeddedDb2 implements AutoCloseable {
         database.logLimitRows = rowsPerTransaction;
     }
 
-    /** Cuts what is still connected. A file keeps its committed rows and its prepared branches. */
+    /** Drops all connections. A file keeps its committed rows and its prepared transactions. */
     @Override
     public void close() {
         if (closed.compareAndSet(false, true)) {

@@ -113,7 +113,7 @@ final class Execution {
         if (command.tokens().contains("TABLESPACES")) {
             return database.catalog.query(command, values);
         }
-        // A table's description is read in several queries, and reading it from a server is slow.
+        // Reading from a server is slow, so only a description's first query refreshes the table.
         if (subject == null
                 || command.tokens().contains("TABLES")
                 || database.catalog.find(subject).isEmpty()) {
@@ -121,7 +121,7 @@ final class Execution {
         }
         LockWait wait = new LockWait(link);
         while (true) {
-            // DDL cannot run between the test and the query, as both are in one shared section.
+            // No DDL can run between the check and the query, as both hold the shared lock.
             Optional<ResultSet> rows =
                     database.storage.shared(
                             () ->

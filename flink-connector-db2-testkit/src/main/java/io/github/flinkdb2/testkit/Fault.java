@@ -6,7 +6,7 @@ import java.util.Collection;
 import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
 
-/** A fault that has been set. */
+/** A fault that has been injected through {@link Faults}. */
 @PublicEvolving
 public final class Fault {
 
@@ -33,12 +33,12 @@ public final class Fault {
         this.effect = effect;
     }
 
-    /** How often it has struck. */
+    /** How many calls the fault has been applied to. */
     public synchronized int fired() {
         return fired;
     }
 
-    /** Counts the call, and says whether the fault strikes it. */
+    /** Counts the call, and returns whether the fault applies to it. */
     synchronized boolean strikes(Call made, boolean beforeIt, Collection<String> sql) {
         String part = sqlPart;
         if (made != call

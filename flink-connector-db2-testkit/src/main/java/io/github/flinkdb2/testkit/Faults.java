@@ -11,8 +11,8 @@ import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The faults of one {@link EmbeddedDb2}. They strike every connection to its URL from this JVM,
- * those of a job on a MiniCluster included.
+ * The faults of one {@link EmbeddedDb2}. They apply to every connection to its URL from this JVM,
+ * including the connections of a job on a MiniCluster.
  *
  * <pre>{@code
  * Fault lostReply = db.faults().after(Call.COMMIT).skip(2).cut();
@@ -25,14 +25,12 @@ public final class Faults {
 
     Faults() {}
 
-    /** Starts a fault that strikes before the call takes effect. */
+    /** Begins to define a fault that occurs before the call takes effect. */
     public Builder before(Call call) {
         return new Builder(call, true);
     }
 
-    /**
-     * Starts a fault that strikes after the call has succeeded, before its caller learns of that.
-     */
+    /** Begins to define a fault that occurs after the call succeeds, but before it returns. */
     public Builder after(Call call) {
         return new Builder(call, false);
     }
@@ -50,7 +48,7 @@ public final class Faults {
         }
     }
 
-    /** Says when a fault strikes. It is set by the method that says what it does. */
+    /** Chooses the calls that a fault applies to. The method that names its effect injects it. */
     @PublicEvolving
     public final class Builder {
 
@@ -66,8 +64,8 @@ public final class Faults {
         }
 
         /**
-         * Only where the SQL holds this text. A call that ends a transaction matches by the SQL
-         * that ran in it.
+         * Limits the fault to calls whose SQL contains this text. A call that ends a transaction is
+         * matched against the SQL that ran in the transaction.
          */
         public Builder matching(String sqlPart) {
             this.sqlPart = sqlPart;
@@ -80,7 +78,7 @@ public final class Faults {
             return this;
         }
 
-        /** Strikes this many calls in a row. The default is one. */
+        /** Applies the fault to this many consecutive calls. The default is one. */
         public Builder times(int calls) {
             times = notNegative(calls);
             return this;
@@ -103,7 +101,7 @@ public final class Faults {
         }
 
         /**
-         * Fails an XA call with a code of {@link XAException}. XA_HEURCOM commits the branch;
+         * Fails an XA call with a code of {@link XAException}. XA_HEURCOM commits the transaction;
          * XA_HEURRB and the XA_RB codes roll it back. Any other call reports SQLCODE -998.
          */
         public Fault failXa(int xaCode) {
@@ -113,19 +111,19 @@ public final class Faults {
                     });
         }
 
-        /** Cuts the connection. */
+        /** Drops the connection. */
         public Fault cut() {
             return fail(SqlCode.CONNECTION_LOST.code);
         }
 
-        /** Holds the call up, unless its connection is cut or aborted meanwhile. */
+        /** Delays the call. The delay ends early if the connection is dropped or aborted. */
         public Fault delay(Duration duration) {
             return set(link -> link.sleep(duration));
         }
 
         /**
-         * Runs the action while the call waits. It may use the database, and what it throws reaches
-         * the caller.
+         * Runs the action while the call waits. The action may use the database, and an exception
+         * that it throws reaches the caller.
          */
         public Fault run(Runnable action) {
             return set(link -> action.run());

@@ -16,9 +16,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads table definitions from H2, the only place where they are stored. What H2 has no word for is
- * kept in objects that plain H2 can open: a declared type as a domain of that name, a table's state
- * as constants.
+ * Reads table definitions from H2, the only place where they are stored. Facts that H2 has no place
+ * for are kept in objects that plain H2 can open: a declared type as a domain of that name, and a
+ * table's state as constants.
  */
 final class H2Dictionary {
 

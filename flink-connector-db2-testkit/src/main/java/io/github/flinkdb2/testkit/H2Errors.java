@@ -29,8 +29,7 @@ final class H2Errors {
         SqlCode code = codeOf(e.getErrorCode(), message);
         SQLException mapped = code.error(message);
         if (code == SqlCode.SYSTEM_ERROR) {
-            // Only here: callers that class errors by their whole chain must meet no H2 codes
-            // otherwise.
+            // Only this error carries H2's, as callers classify an error by its whole chain.
             mapped.addSuppressed(e);
         }
         return mapped;

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One physical connection as the server sees it: its registers, and its open transaction or branch.
+ * One physical connection as the server sees it: its registers, and its local or XA transaction.
  * Calls run one at a time, under this object's monitor. Any thread may {@link #cut} it.
  */
 final class Link {
@@ -31,9 +31,7 @@ final class Link {
     volatile boolean autoCommit = true;
     volatile int networkTimeoutMillis;
 
-    /**
-     * False for {@link EmbeddedDb2}'s own connections, which are not counted and meet no faults.
-     */
+    /** False for the connections of EmbeddedDb2 itself, which have no counts and no faults. */
     private final boolean client;
 
     private final Set<CompletableFuture<?>> replies = ConcurrentHashMap.newKeySet();
@@ -79,7 +77,7 @@ final class Link {
         call(call, sql, work.asSupplier());
     }
 
-    /** One round trip. {@code sql} is what faults are matched against. */
+    /** Makes one round trip. Faults are matched against {@code sql}. */
     <T> T call(@Nullable Call call, Collection<String> sql, SqlSupplier<T> work)
             throws SQLException {
         CompletableFuture<T> reply = new CompletableFuture<>();
@@ -148,7 +146,7 @@ final class Link {
         lockTimeoutSeconds = seconds;
     }
 
-    /** The open branch or local transaction; starts a local one if there is neither. */
+    /** Returns the open XA or local transaction, and starts a local one if there is neither. */
     Transaction transaction() throws SQLException {
         Branch active = branch;
         if (active != null) {
@@ -226,7 +224,7 @@ final class Link {
         lost.copy().completeOnTimeout(true, duration.toNanos(), TimeUnit.NANOSECONDS).join();
     }
 
-    /** Fails the running call, and rolls back the local transaction or the active branch. */
+    /** Drops the connection, which fails the running call and rolls back the open transaction. */
     void cut() {
         lost.complete(true);
         replies.forEach(reply -> reply.completeExceptionally(connectionLost()));

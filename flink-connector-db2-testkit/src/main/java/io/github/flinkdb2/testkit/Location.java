@@ -5,7 +5,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 
-/** Where a stand-in's data is: in memory, in a file, or in an H2 server. */
+/** Where a database keeps its data: in memory, in a file, or in an H2 server. */
 final class Location {
 
     static final String PREFIX = "jdbc:db2-embedded:";

@@ -6,10 +6,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/**
- * One wait for a lock. It ends at the connection's lock timeout, or as soon as the connection is
- * gone.
- */
+/** One wait for a lock. It ends at the connection's lock timeout, or when the connection drops. */
 final class LockWait {
 
     static final int POLL_MILLIS = 4;
@@ -21,7 +18,7 @@ final class LockWait {
         this.link = link;
     }
 
-    /** Call between two tries. */
+    /** Waits briefly between two attempts to get the lock. */
     void pause() throws SQLException {
         link.checkAlive();
         int seconds = link.lockTimeoutSeconds();

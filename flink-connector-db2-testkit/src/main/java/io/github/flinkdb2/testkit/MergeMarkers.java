@@ -6,9 +6,8 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /**
- * Types the bare markers in the source rows of a MERGE. Whenever H2 compiles such a statement
- * again, it takes their types from the values then bound, so one NULL would turn all later values
- * to NULL.
+ * Gives types to the untyped markers in the source rows of a MERGE. When H2 recompiles such a
+ * statement, it takes the types from the bound values, so one NULL would make later values NULL.
  */
 final class MergeMarkers {
 
@@ -16,7 +15,7 @@ final class MergeMarkers {
 
     private MergeMarkers() {}
 
-    /** A marker gets the type of the table's column of its name, and else passes as text. */
+    /** A marker gets the type of the column with its name, or a text type if there is none. */
     static Command typed(Command merge, TableDefinition table) throws SQLException {
         Tokens sql = merge.tokens();
         Tokens start = sql.until("USING");

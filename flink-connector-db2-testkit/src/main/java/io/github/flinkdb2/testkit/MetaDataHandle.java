@@ -3,7 +3,7 @@ package io.github.flinkdb2.testkit;
 
 import java.sql.Connection;
 
-/** The part of {@link java.sql.DatabaseMetaData} in which the stand-in does not answer as H2. */
+/** The methods of {@link java.sql.DatabaseMetaData} whose answers differ from H2's. */
 final class MetaDataHandle {
 
     private final ConnectionHandle connection;

@@ -15,9 +15,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes {@code 'a'} and {@code 'a '} one key of a table, as they are in Db2. H2 cannot be told to
- * compare so, and the detour is slow, so it is taken only once a string that ends in a blank has
- * come near the table's keys.
+ * Makes {@code 'a'} and {@code 'a '} one key of a table, as they are in Db2. H2 has no such
+ * setting, so statements are rewritten. That is slow, so it starts only once a string that ends in
+ * a blank may have been used as a key of the table.
  */
 final class PaddedKeys {
 
@@ -33,8 +33,8 @@ final class PaddedKeys {
                     + ")*+)";
 
     /**
-     * A whole predicate: an assignment follows SET or a comma instead. Other quoted text is stepped
-     * over.
+     * Matches an equality predicate but no assignment, which follows SET or a comma. It also
+     * matches other quoted text, so that the text is skipped.
      */
     private static final Pattern EQUALITY =
             Pattern.compile(
@@ -168,7 +168,7 @@ final class PaddedKeys {
                 || (" " + operand).endsWith(" " + Tokens.quote(column));
     }
 
-    /** A MERGE has matched its key already, so only a further key is left to check. */
+    /** A MERGE has already matched its own key, so only other unique keys need the check. */
     boolean needsDuplicateCheck(Command command) {
         return blanksSeen
                 && !command.verb.equals("DELETE")

@@ -16,8 +16,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives an object one of JDBC's huge interfaces. A call goes to the object's public method of the
- * same signature, else to H2's object if there is one, else it is unsupported.
+ * Implements one of JDBC's large interfaces in part. A call goes to the target's public method of
+ * the same signature, or else to H2's object. If there is neither, the call is unsupported.
  */
 final class PartialProxy implements InvocationHandler {
 

@@ -21,8 +21,8 @@ import org.h2.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The supported part of {@link PreparedStatement}. It keeps the values itself, as each branch has
- * its own session.
+ * The supported part of {@link PreparedStatement}. It keeps the parameter values itself, since each
+ * XA transaction has its own H2 session.
  */
 final class PreparedHandle extends StatementHandle {
 

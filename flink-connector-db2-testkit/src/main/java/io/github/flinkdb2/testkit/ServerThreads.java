@@ -35,7 +35,7 @@ final class ServerThreads {
         call(work.asSupplier());
     }
 
-    /** Waits for the work, or for someone else to complete the reply. */
+    /** Waits until the work finishes, or until another thread completes the reply. */
     static <T> T call(SqlSupplier<T> work, CompletableFuture<T> reply) throws SQLException {
         POOL.execute(
                 () -> {
@@ -52,7 +52,7 @@ final class ServerThreads {
         } catch (CompletionException e) {
             Throwable cause = requireNonNull(e.getCause());
             if (cause instanceof SQLException) {
-                // The caller's stack says more than the pool's.
+                // The caller's stack trace is more useful than the pool thread's.
                 throw (SQLException) cause.fillInStackTrace();
             }
             if (cause instanceof TimeoutException) {

@@ -50,7 +50,7 @@ final class Session implements AutoCloseable {
         }
     }
 
-    /** A statement that stays open, valid until the next call. */
+    /** Returns a cached statement, which is valid until the next call. */
     PreparedStatement prepare(String sql) throws SQLException {
         PreparedStatement statement = statements.get(sql);
         if (statement == null) {

@@ -6,7 +6,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The errors that the stand-in raises, with Db2's SQLCODE and SQLSTATE. */
+/** The errors that the embedded database raises, with Db2's SQLCODE and SQLSTATE. */
 enum SqlCode {
     STRING_CONSTANT_TOO_LONG(-102, "54002"),
     SYNTAX(-104, "42601"),

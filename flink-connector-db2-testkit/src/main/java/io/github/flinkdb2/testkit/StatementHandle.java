@@ -31,7 +31,7 @@ class StatementHandle {
         this.link = connection.link;
     }
 
-    /** Parsing waits for the first execution, as the driver's deferred prepare does. */
+    /** Called at the first execution and not before, like the driver's deferred prepare. */
     final Command parse(String sql) throws SQLException {
         link.log(sql);
         return new Command(sql, link.currentSchema);
@@ -152,7 +152,7 @@ class StatementHandle {
         queryTimeoutSeconds = seconds;
     }
 
-    /** A hint, which results held in memory have no use for. */
+    /** Ignores the hint, since results are held in memory. */
     public void setFetchSize(int rows) {}
 
     public boolean isClosed() {

@@ -25,7 +25,7 @@ final class Storage implements AutoCloseable {
 
     final Location location;
 
-    /** Commits each statement. For DDL and housekeeping. */
+    /** This session commits each statement, and is used for DDL and housekeeping. */
     final Session admin;
 
     private final ReadWriteLock definitions = new ReentrantReadWriteLock();
@@ -37,7 +37,7 @@ final class Storage implements AutoCloseable {
     Storage(Location location) throws SQLException {
         this.location = location;
         admin = new Session(location.h2Url(), true);
-        // H2 would answer from an old result after a branch that has lost its session commits.
+        // H2 would reuse a stale result after a transaction that lost its session commits.
         admin.execute("SET OPTIMIZE_REUSE_RESULTS 0");
         dirtyReader = new Session(location.h2Url(), true);
         dirtyReader.connection.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
@@ -120,7 +120,7 @@ final class Storage implements AutoCloseable {
         }
     }
 
-    /** Rolls back what is open. What is prepared stays in doubt. */
+    /** Rolls back open transactions. Prepared transactions stay in doubt. */
     @Override
     public void close() throws SQLException {
         alone(

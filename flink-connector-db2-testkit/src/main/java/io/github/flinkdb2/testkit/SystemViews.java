@@ -10,10 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Db2's catalog views, as indexed tables in a private database, so that the user's file holds none
- * of them.
- */
+/** Db2's catalog views, kept as indexed tables in a private database and not in the user's file. */
 final class SystemViews implements AutoCloseable {
 
     private static final int UTF_8 = 1208;

@@ -38,12 +38,12 @@ final class TableClauses {
         this.currentSchema = currentSchema;
     }
 
-    /** A column or a constraint. */
+    /** Translates a column or a constraint. */
     String element(Tokens sql) throws SQLException {
         return startsConstraint(sql) ? constraint(sql) : column(sql);
     }
 
-    /** The next clause of an ALTER TABLE; empty if it means nothing to H2. */
+    /** Translates the next clause of an ALTER TABLE. Returns nothing if H2 does not need it. */
     Optional<String> alteration(Tokens sql) throws SQLException {
         if (sql.accept("VOLATILE") || sql.accept("NOT", "VOLATILE")) {
             sql.accept("CARDINALITY");
@@ -135,7 +135,7 @@ final class TableClauses {
         return domain;
     }
 
-    /** What follows a column's type, or a whole constraint. */
+    /** Translates what follows a column's type, or a whole constraint. */
     private String options(Tokens sql) throws SQLException {
         StringJoiner out = new StringJoiner(" ");
         while (sql.hasNext()) {
@@ -200,7 +200,7 @@ final class TableClauses {
         return action + " " + options(sql.until(CLAUSE_STARTS));
     }
 
-    /** Only changes that keep every value, within one family of types. */
+    /** Allows only changes that keep every value and stay within one family of types. */
     private static boolean canAlter(Db2Type from, Db2Type to) {
         if (from.kind.family != to.kind.family
                 || from.kind.isLob() != to.kind.isLob()

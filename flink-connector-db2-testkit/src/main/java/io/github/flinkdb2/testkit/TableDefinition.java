@@ -67,7 +67,7 @@ final class TableDefinition {
     @Nullable String remarks;
     int pageSize = TableLimits.DEFAULT_PAGE_SIZE;
 
-    /** Transactions since the last REORG whose ALTERs call for one. */
+    /** How many transactions since the last REORG ran an ALTER that requires a REORG. */
     int pendingAlters;
 
     private final Map<List<String>, Command> typedMerges = new HashMap<>();

@@ -20,7 +20,7 @@ final class TableLimits {
             Map.of(4096, 4005, 8192, 8101, 16384, 16293, 32768, 32677);
     private static final int EXTENDED_ROW_BYTES = 1_048_319;
 
-    /** What stays in the row of a string that is stored outside it. */
+    /** The bytes that a string takes in the row when its value is stored outside the row. */
     private static final int OUT_OF_ROW_BYTES = 28;
 
     private static final int MAX_KEY_COLUMNS = 64;
@@ -57,7 +57,7 @@ final class TableLimits {
                 .orElseThrow(() -> SqlCode.UNDEFINED_NAME.error(tableSpace));
     }
 
-    /** The smallest page that holds the row, whatever its key needs; else the largest. */
+    /** Chooses the smallest page that holds the row, ignoring the key, or else the largest. */
     int choosePageSize(TableDefinition table) throws SQLException {
         int largest = pageSizes.get(pageSizes.size() - 1);
         for (int size : pageSizes) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TableLocks {
 
-    /** Who holds and who wants one table. */
+    /** The transactions that hold or wait for the lock of one table. */
     private static final class Holders {
         final Set<Transaction> writers = new HashSet<>();
         final Set<Transaction> waiting = new HashSet<>();
@@ -24,7 +24,7 @@ final class TableLocks {
     private final Map<TableName, Holders> tables = new HashMap<>();
     private final Map<TableName, Transaction> redefined = new HashMap<>();
 
-    /** Branches found in doubt at start. H2 does not say which tables they wrote. */
+    /** The transactions found in doubt at the start. H2 does not say which tables they wrote. */
     private final Set<Transaction> writingAnywhere = new HashSet<>();
 
     void lockForWriting(Transaction transaction, TableName table, LockWait wait)
@@ -34,7 +34,7 @@ final class TableLocks {
 
     void lockExclusively(Transaction transaction, TableName table, boolean exists, LockWait wait)
             throws SQLException {
-        // A wait that fails ends the transaction, and that takes it out of the queue.
+        // A failed wait ends the transaction, which removes it from the queue.
         wait.until(() -> tryExclusive(transaction, table, exists));
     }
 

@@ -16,9 +16,7 @@ final class Temporals {
 
     private static final int LAST_YEAR = 9999;
 
-    /**
-     * In these years a calendar only adds its zone's offset, so the slow copy of it can be spared.
-     */
+    /** From this year on a calendar only adds its zone's offset, which avoids a slow copy. */
     private static final long PLAIN_FROM = Instant.parse("1600-01-01T00:00:00Z").toEpochMilli();
 
     private static final long PLAIN_UNTIL = Instant.parse("9999-01-01T00:00:00Z").toEpochMilli();
@@ -48,7 +46,7 @@ final class Temporals {
                     calendar.get(Calendar.SECOND),
                     nanos);
         } catch (DateTimeException e) {
-            // A Julian leap day that the Gregorian calendar lacks.
+            // The date is a Julian leap day that the Gregorian calendar lacks.
             throw SqlCode.DATETIME_RANGE.error(String.valueOf(e.getMessage()));
         }
     }

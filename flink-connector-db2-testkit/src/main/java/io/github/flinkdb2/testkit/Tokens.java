@@ -55,7 +55,7 @@ final class Tokens {
         return '\'' + text.replace("'", "''") + '\'';
     }
 
-    /** A second reader of what is left. */
+    /** Returns an independent reader of the remaining tokens. */
     Tokens copy() {
         return new Tokens(tokens.subList(position, tokens.size()));
     }
@@ -187,7 +187,7 @@ final class Tokens {
                 (hasNext() ? peek() : "END-OF-STATEMENT") + ";" + String.join(" ", tokens));
     }
 
-    /** What is left, as SQL. */
+    /** The remaining tokens, as SQL. */
     @Override
     public String toString() {
         return String.join(" ", tokens.subList(position, tokens.size()));

@@ -11,13 +11,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A unit of work. It has an H2 session of its own, so that a branch can outlive its connection. */
+/** A unit of work. It has its own H2 session, so an XA transaction can outlive its connection. */
 final class Transaction {
 
     /** Guarded by {@link TableLocks}. */
     final Set<TableName> lockedTables = new HashSet<>();
 
-    /** Dropped again on rollback, since H2's DDL is not transactional. */
+    /** These tables are dropped on rollback, since H2's DDL is not transactional. */
     final List<TableName> createdTables = new ArrayList<>();
 
     /** The tables that this transaction has left REORG pending. */

@@ -28,7 +28,7 @@ final class Translator {
         return markers;
     }
 
-    /** Reads all that is left. Markers come out numbered, so that a rewrite may repeat one. */
+    /** Translates the remaining tokens. Markers are numbered, so that a rewrite may repeat one. */
     String translate(Tokens sql) throws SQLException {
         StringJoiner out = new StringJoiner(" ");
         while (sql.hasNext()) {

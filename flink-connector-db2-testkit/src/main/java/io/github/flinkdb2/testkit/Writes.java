@@ -17,10 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs INSERT, UPDATE, DELETE or MERGE for some rows, waiting for locks wherever Db2 would. */
 final class Writes {
 
-    /**
-     * H2 waits briefly at each locked row of a batch, so this bounds how long one holds up an
-     * abort.
-     */
+    /** H2 waits briefly at each locked row of a batch, so this limits the delay of an abort. */
     private static final int ROWS_AMONG_OTHER_WRITERS = 1000;
 
     private final Link link;
@@ -83,7 +80,7 @@ final class Writes {
         return counts;
     }
 
-    /** Writes all the rows in one H2 call, or none of them if any needs a closer look. */
+    /** Writes all rows in one H2 call, or none of them if any must be retried on its own. */
     private int[] writeTogether(List<@Nullable Object[]> rows) throws SQLException {
         link.checkAlive();
         boolean mayMissRows = mayMissUncommittedRows();
@@ -114,7 +111,7 @@ final class Writes {
                 });
     }
 
-    /** After a deadlock H2 has rolled everything back, the savepoint too. */
+    /** After a deadlock, H2 has rolled back everything, including the savepoint. */
     private static void throwIfDeadlock(SQLException batchError) throws SQLException {
         for (SQLException e = batchError; e != null; e = e.getNextException()) {
             if (e.getErrorCode() == ErrorCode.DEADLOCK_1) {
@@ -172,10 +169,7 @@ final class Writes {
         return count;
     }
 
-    /**
-     * Db2's UPDATE and DELETE wait for a row that another transaction has inserted. H2's pass it
-     * by.
-     */
+    /** Db2's UPDATE and DELETE wait for a row with an uncommitted insert, but H2's skip it. */
     private boolean mayMissUncommittedRows() {
         return command.search != null && database.locks.hasOtherWriters(transaction, table.name);
     }

@@ -4,7 +4,7 @@ package io.github.flinkdb2.testkit;
 import java.sql.SQLException;
 import javax.transaction.xa.XAException;
 
-/** An XA error on its way through code that throws only SQL errors. */
+/** Carries an XA error through code that throws only SQLException. */
 final class XaError extends SQLException {
 
     private static final long serialVersionUID = 1L;

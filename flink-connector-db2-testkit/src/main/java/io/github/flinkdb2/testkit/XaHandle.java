@@ -135,7 +135,7 @@ final class XaHandle implements XAConnection, XAResource {
         }
     }
 
-    /** Nothing is remembered of an injected heuristic outcome, so there is nothing to forget. */
+    /** Does nothing, since an injected heuristic outcome is not recorded. */
     @Override
     public void forget(Xid xid) throws XAException {
         call(null, xid, () -> XA_OK);
@@ -153,7 +153,7 @@ final class XaHandle implements XAConnection, XAResource {
         }
     }
 
-    /** An injected code that reports an outcome brings that outcome about. */
+    /** If an injected error code reports a commit or a rollback, this carries it out. */
     private void makeTrue(XAException error, Branch branch, @Nullable Call call) {
         int code = error.errorCode;
         boolean rolledBack =

@@ -1,5 +1,5 @@
 /**
- * An embedded stand-in for Db2, with fault injection. Start at {@link
+ * An embedded test database that imitates Db2, with fault injection. Start at {@link
  * io.github.flinkdb2.testkit.EmbeddedDb2}.
  */
 @NullMarked

@@ -21,7 +21,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Checks both ends, and shows the routes and the DDL, with no change to a user's table. */
+/** Checks the source and Db2, and prints the routes and the DDL. It changes no user table. */
 final class CheckCommand {
     private final SyncJob<?> job;
     private final Terminal terminal;

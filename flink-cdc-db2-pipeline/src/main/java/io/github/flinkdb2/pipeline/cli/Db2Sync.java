@@ -82,7 +82,7 @@ public final class Db2Sync implements Callable<Integer> {
     private final Map<String, String> environment;
     private final StopRequest stopRequest;
 
-    /** Asked for only by a job, so that Ctrl-C ends the other commands at once. */
+    /** Only a running job listens for Ctrl-C, so that Ctrl-C ends the other commands at once. */
     interface StopRequest {
         Future<?> listen();
     }

@@ -15,8 +15,8 @@ import java.util.Optional;
 import java.util.UUID;
 
 /**
- * Tries what the sink will do, in a transaction that is rolled back. The catalog's grants would not
- * show all that comes through groups and roles.
+ * Tries the sink's statements in a transaction that is rolled back. Reading the catalog's grants
+ * would miss privileges that come through groups and roles.
  */
 final class Db2Trials {
     private final SinkInspector db2;
@@ -39,7 +39,7 @@ final class Db2Trials {
                 "DROP TABLE " + scratch);
     }
 
-    /** Nothing for a table with no column that can be written. */
+    /** Returns nothing if the table has no column that can be written. */
     Optional<Finding> checkWrite(Db2Table table) {
         String name = table.name().sql();
         return table.columns().stream()

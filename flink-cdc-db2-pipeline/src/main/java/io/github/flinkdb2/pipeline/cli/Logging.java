@@ -19,7 +19,7 @@ final class Logging extends AbstractAppender {
     private static final String BINLOG_READER =
             "io.debezium.connector.mysql.MySqlStreamingChangeEventSource";
 
-    /** Debezium only logs that it skipped a statement or a value, and users must hear of that. */
+    /** When Debezium skips a statement or a value it only logs that, so users must see its log. */
     private static final List<String> SHOWN =
             List.of(
                     "io.github.flinkdb2",
@@ -63,14 +63,14 @@ final class Logging extends AbstractAppender {
             terminal.tell(String.valueOf(getLayout().toSerializable(event)));
             return;
         }
-        // Its errors also fail the job, and are told then.
+        // The binlog reader's errors also fail the job, and are printed as that failure.
         if (event.getLoggerName().equals(BINLOG_READER) && event.getLevel() != Level.WARN) {
             return;
         }
         if (told.size() > MAX_REMEMBERED) {
             told.clear();
         }
-        // Parallel subtasks warn of the same thing.
+        // Parallel subtasks log the same warning, which is printed only once.
         String message = event.getMessage().getFormattedMessage();
         if (told.add(message)) {
             terminal.tell("Warning: " + message);

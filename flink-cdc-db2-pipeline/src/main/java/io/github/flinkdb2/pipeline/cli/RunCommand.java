@@ -119,7 +119,7 @@ final class RunCommand {
         }
     }
 
-    /** The metrics give SCHEMA.TABLE, in which either part may hold dots of its own. */
+    /** The metrics name a table SCHEMA.TABLE, and either part may itself contain dots. */
     private static Optional<Db2Table> find(SinkInspector db2, String name) {
         return IntStream.range(1, name.length() - 1)
                 .filter(dot -> name.charAt(dot) == '.')

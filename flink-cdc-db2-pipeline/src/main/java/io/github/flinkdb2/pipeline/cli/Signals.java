@@ -7,9 +7,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 
 /**
- * Hears Ctrl-C and {@code kill}. A shutdown hook would run alongside Flink's own, which close the
- * cluster under a job that is still committing. The JDK keeps {@code sun.misc.Signal} for this use,
- * but no compiler option silences its warning about it, hence the reflection.
+ * Catches Ctrl-C and {@code kill}. A shutdown hook would run alongside Flink's hooks, which close
+ * the cluster while the job is still committing. The JDK keeps {@code sun.misc.Signal} for this
+ * use. It is called by reflection, since no compiler option silences the warning about it.
  */
 final class Signals {
     private static final int INTERRUPTED = 130;

@@ -14,7 +14,7 @@ final class TextTable {
         rows.add(cells.stream().map(String::valueOf).collect(Collectors.toList()));
     }
 
-    /** One line of at most so many characters, and nothing that a terminal would obey. */
+    /** Truncates the text to this many characters, and replaces control characters by blanks. */
     static String shorten(String text, int characters) {
         boolean fits = text.codePointCount(0, text.length()) <= characters;
         return (fits ? text : text.substring(0, text.offsetByCodePoints(0, characters - 3)) + "...")

@@ -11,7 +11,7 @@ import io.github.flinkdb2.xa.BranchId;
 import java.util.Comparator;
 import java.util.List;
 
-/** Shows the sink's prepared XA branches, and ends one that no job will. */
+/** Lists the sink's transactions in doubt, and ends one that no job will commit or roll back. */
 final class TransactionsCommand {
     private final SyncJob<?> job;
     private final Terminal terminal;

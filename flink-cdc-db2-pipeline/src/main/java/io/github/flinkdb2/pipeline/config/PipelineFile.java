@@ -32,8 +32,8 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /**
- * The sections of a YAML file. It is read as nodes and never as typed values, so that {@code 007}
- * and {@code yes} stay as they are.
+ * The sections of a YAML file. The file is read as nodes and never as typed values, so that {@code
+ * 007} and {@code yes} keep their spelling.
  */
 @Internal
 public final class PipelineFile {
@@ -77,7 +77,7 @@ public final class PipelineFile {
         return result;
     }
 
-    /** The settings under a heading, or none where the file lacks it. */
+    /** The settings under a heading. The section is empty if the file lacks the heading. */
     public Section section(String heading) {
         Node node = nodes.get(heading);
         return node == null ? new Section(file, heading, 1) : sectionOf(node, heading);
@@ -111,7 +111,7 @@ public final class PipelineFile {
         } catch (IOException e) {
             throw new ConfigException("Cannot read " + file + ": " + e.getMessage(), e);
         } catch (MarkedYamlEngineException e) {
-            // The exception quotes the line, which may hold a password, so it is left behind.
+            // The exception quotes the line, which may hold a password, so it is not the cause.
             throw Section.errorAt(
                     file,
                     lineOf(e.getProblemMark()),
@@ -128,7 +128,7 @@ public final class PipelineFile {
         }
     }
 
-    /** Composing recurses, and parsing does not. */
+    /** Composing recurses and could overflow the stack, so the parser checks the depth first. */
     private void refuseDeepNesting(byte[] bytes) {
         int depth = 0;
         for (Event event : new Parse(YAML).parseInputStream(new ByteArrayInputStream(bytes))) {
@@ -149,7 +149,7 @@ public final class PipelineFile {
         return section;
     }
 
-    /** Nested keys are joined by dots, so both ways of writing {@code properties.a} are one. */
+    /** Joins nested keys by dots, so {@code properties.a} may be written flat or nested. */
     private void flatten(List<NodeTuple> entries, String prefix, Section into) {
         for (NodeTuple entry : entries) {
             String key = prefix + keyOf(entry);

@@ -49,7 +49,7 @@ public final class Section implements Serializable {
         return Optional.ofNullable(values.get(key));
     }
 
-    /** The parser refuses a value with an IllegalArgumentException, to which this adds the line. */
+    /** Parses a value. If the parser throws IllegalArgumentException, the error gets the line. */
     public <V> Optional<V> get(String key, Function<String, V> parser) {
         try {
             return get(key).map(parser);
@@ -66,7 +66,7 @@ public final class Section implements Serializable {
         return get(key, parser).orElseThrow(() -> error(name + " needs '" + key + "'."));
     }
 
-    /** Hands over the other settings one by one, so that a refusal gets its line. */
+    /** Passes the other settings to the setter one by one, so that an error gets its line. */
     public void forEachExcept(Collection<String> skipped, BiConsumer<String, String> setter) {
         values.forEach(
                 (key, value) -> {
@@ -80,7 +80,7 @@ public final class Section implements Serializable {
                 });
     }
 
-    /** The settings whose key starts with the prefix, without it. */
+    /** The settings whose key starts with the prefix, with the prefix removed from each key. */
     public Map<String, String> withPrefix(String prefix) {
         Map<String, String> found = new LinkedHashMap<>();
         values.forEach(

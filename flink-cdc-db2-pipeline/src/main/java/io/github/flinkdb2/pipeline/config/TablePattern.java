@@ -11,9 +11,9 @@ import java.util.regex.PatternSyntaxException;
 import org.apache.flink.annotation.Internal;
 
 /**
- * A comma list of patterns for source tables, in Flink CDC's notation: a dot separates database and
- * table, and {@code \.} is any character. The rest is a Java regular expression. As no name holds a
- * run of separators, {@code .*} and {@code .+} have the meaning that people expect of them.
+ * A comma-separated list of patterns for source tables, in Flink CDC's notation: a dot separates
+ * database and table, and {@code \.} is any character. The rest is a Java regular expression. No
+ * name has repeated separators, so {@code .*} and {@code .+} keep their usual meaning.
  */
 @Internal
 public final class TablePattern implements Serializable {
@@ -77,12 +77,12 @@ public final class TablePattern implements Serializable {
         return anyCase.pattern();
     }
 
-    /** Letter case counts in routes and keys, as it does in Flink CDC's routes. */
+    /** Matches case-sensitively, for routes and keys, as Flink CDC's routes do. */
     public boolean matches(String table) {
         return regexes.stream().anyMatch(table::matches);
     }
 
-    /** Letter case does not count in choosing tables, as it does not in Flink CDC. */
+    /** Matches in any letter case, for selecting tables, as Flink CDC does. */
     public boolean matchesInAnyCase(String table) {
         return anyCase.matcher(table).matches();
     }

@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.apache.flink.annotation.Internal;
 
-/** Parsers for {@link Section#get(String, Function)}, which say what they expected. */
+/** Parsers for {@link Section#get(String, Function)}. Their errors say what they expected. */
 @Internal
 public final class Values {
 
@@ -30,7 +30,7 @@ public final class Values {
         return number(min, max).andThen(Long::intValue);
     }
 
-    /** Gives the choice in lower case, however it was typed. */
+    /** Accepts a choice in any letter case, and returns it in lower case. */
     public static Function<String, String> oneOf(String... choices) {
         return text -> {
             String value = text.trim().toLowerCase(Locale.ROOT);

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a stream into lines at LF, CRLF or CR, and never holds more than one bounded line. */
+/** Splits a stream into lines at LF, CRLF or CR. It holds one line, of bounded size, at a time. */
 final class LineSplitter {
     private final InputStream in;
     private final String name;
@@ -29,7 +29,7 @@ final class LineSplitter {
         return lineNumber;
     }
 
-    /** The next line without its end, or null after the last. */
+    /** Returns the next line without its line break, or null after the last line. */
     byte @Nullable [] next() throws IOException {
         if (afterCarriageReturn && fill() && buffer[position] == '\n') {
             position++;

@@ -11,7 +11,7 @@ import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.assigners.FileSplitAssigner;
 import org.jspecify.annotations.Nullable;
 
-/** Hands out files in the order of their paths, with numbers by value: part-2 before part-10. */
+/** Assigns files in path order, comparing numbers by value: part-2 comes before part-10. */
 final class NameOrder implements FileSplitAssigner {
     private static final Pattern NUMBER = Pattern.compile("\\d+");
     private static final int NUMBER_WIDTH = 40;

@@ -19,10 +19,10 @@ import org.apache.flink.cdc.connectors.mysql.table.StartupMode;
 /**
  * A binlog position from before the snapshot, and the shape that each table had there.
  *
- * <p>Left alone, Flink CDC starts the binlog inside the snapshot with the shapes of the snapshot's
- * end, and misreads the rows before any ALTER in between. From a baseline, each row is read in the
- * shape it was written in. Every change made during the snapshot is then applied after it, so a row
- * ends right whichever version its chunk saw.
+ * <p>By default, Flink CDC starts the binlog at a position inside the snapshot, but with the shapes
+ * from the snapshot's end. It then misreads the rows written before any ALTER in between. From a
+ * baseline, each row is read in the shape that it was written in. Every change made during the
+ * snapshot is applied after the snapshot, so a row ends up correct whichever version its chunk saw.
  */
 final class Baseline {
     private static final int MAX_ATTEMPTS = 100;
@@ -33,7 +33,7 @@ final class Baseline {
         this.start = start;
     }
 
-    /** Takes no lock: a position counts if the definitions before and after it are the same. */
+    /** Takes no lock. A position is used only if no table definition changed while it was read. */
     static Baseline take(MySqlSession mysql) throws SQLException {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             Map<TableId, String> before = definitions(mysql);
@@ -70,7 +70,7 @@ final class Baseline {
                 .collect(Collectors.toList());
     }
 
-    /** Gives the split these shapes, and this position unless the user chose one. */
+    /** Gives the split the baseline's shapes, and its position unless the user chose one. */
     MySqlBinlogSplit applyTo(MySqlBinlogSplit split, StartupMode mode) {
         boolean fromHere = mode == StartupMode.INITIAL || mode == StartupMode.LATEST_OFFSET;
         boolean hadSnapshot = mode == StartupMode.INITIAL;
@@ -87,8 +87,9 @@ final class Baseline {
     }
 
     /**
-     * For a split with no chunks, Flink CDC drops what it takes to be before the start. Version 3.5
-     * thus drops the rest of a statement that a checkpoint fell into. With chunks it drops nothing.
+     * Returns one finished chunk for each table. If a split has no chunks, Flink CDC drops the
+     * events that it thinks precede the start, so version 3.5 loses the rest of a statement that a
+     * checkpoint interrupted. If a split has chunks, Flink CDC drops nothing.
      */
     private List<FinishedSnapshotSplitInfo> wholeTables() {
         return start.getTableSchemas().keySet().stream()

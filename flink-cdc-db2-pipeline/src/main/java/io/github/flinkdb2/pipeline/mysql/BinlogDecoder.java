@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns Flink CDC's binlog records into events. Built in its subtask, and never serialized. */
+/** Turns Flink CDC's binlog records into events. It is built in a subtask and never serialized. */
 final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
     private static final long serialVersionUID = 1L;
     private static final Logger LOG = LoggerFactory.getLogger(BinlogDecoder.class);
@@ -68,8 +68,8 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
     }
 
     /**
-     * Learns the split's shapes, and adds those of selected tables that it lacks. Debezium would
-     * skip their rows.
+     * Reads the split's shapes, and adds the shapes of selected tables that the split lacks.
+     * Debezium would otherwise skip the rows of those tables.
      */
     MySqlBinlogSplit startAt(MySqlBinlogSplit split) {
         try (MySqlSession mysql = new MySqlSession(settings)) {
@@ -97,7 +97,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
         }
     }
 
-    /** Has the tables created that no snapshot has. */
+    /** Declares the tables that had no snapshot, so that the sink creates them. */
     void declarePending(Consumer<MySqlEvent> out) {
         for (SourceTable table : undeclared) {
             table.losses().forEach(LOG::warn);
@@ -193,7 +193,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
         }
     }
 
-    /** Debezium knows nothing of a table that came from outside of the selection by a rename. */
+    /** Thrown when a rename brings a table into the selection, as Debezium lacks its shape. */
     static final class UnknownTable extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -203,7 +203,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
             this.table = table;
         }
 
-        /** Leaves the table's shape out, for {@link #startAt} to read from MySQL. */
+        /** Removes the table's shape, so that {@link #startAt} reads it from MySQL. */
         MySqlSplit forget(MySqlSplit split) {
             if (split.isBinlogSplit()) {
                 split.getTableSchemas().remove(table);

@@ -15,7 +15,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Spells the binlog's binary JSON as a query spells it, so that both give the same text. */
+/** Formats the binlog's binary JSON as a query does, so snapshot and binlog give the same text. */
 final class BinlogJson implements JsonFormatter {
     private static final int MAX_PLAIN_DIGITS = 15;
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u....|.)");
@@ -25,7 +25,7 @@ final class BinlogJson implements JsonFormatter {
 
     static String toText(byte[] binary) {
         if (binary.length == 0) {
-            // What MySQL stores in a NOT NULL column that was given no value.
+            // MySQL stores an empty value in a NOT NULL column that was given no value.
             return "null";
         }
         BinlogJson formatter = new BinlogJson();
@@ -101,7 +101,7 @@ final class BinlogJson implements JsonFormatter {
         text.append(value.toPlainString());
     }
 
-    /** The fewest digits that give the number back, with an exponent only where it is large. */
+    /** Writes the fewest digits that identify the number. Only extreme sizes get an exponent. */
     @Override
     public void value(double value) {
         BigDecimal size =

@@ -40,7 +40,7 @@ final class BinlogTables {
         return tables.get(namesIgnoreCase ? lowerCase(id) : id);
     }
 
-    /** Takes a table's new shape, with the DDL that gave it or with none. */
+    /** Records a table's new shape. {@code ddl} is the statement that caused it, or empty. */
     SourceTable put(Table table, String ddl, MySqlSession mysql) throws SQLException {
         refuseGarbled(table.id() + ddl);
         TableId id = namesIgnoreCase ? lowerCase(table.id()) : table.id();
@@ -78,7 +78,7 @@ final class BinlogTables {
                 id.catalog().toLowerCase(Locale.ROOT), null, id.table().toLowerCase(Locale.ROOT));
     }
 
-    /** A CREATE TABLE that names no character set gets its database's, which only MySQL knows. */
+    /** If CREATE TABLE names no character set, the database's applies, so MySQL is asked. */
     private static @Nullable String charsetOf(Table table, MySqlSession mysql) throws SQLException {
         if (table.defaultCharsetName() != null) {
             return table.defaultCharsetName();

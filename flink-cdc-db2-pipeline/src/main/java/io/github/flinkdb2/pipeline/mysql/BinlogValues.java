@@ -25,7 +25,7 @@ public final class BinlogValues implements CustomConverter<SchemaBuilder, Relati
                         column.typeName(), column.length().orElse(-1), column.scale().isPresent());
         registration.register(
                 type.carrier(),
-                // Debezium also sends the column's default through here, in a form of its own.
+                // Debezium also passes the column's default here, in a different form.
                 value ->
                         value == null
                                         || (!type.isBinlogValue(value)

@@ -11,12 +11,12 @@ import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices a binlog connection that has gone silent. Flink CDC does not report one that MySQL closed
- * in good order. The binlog client's own reconnect is off, as one in the middle of a statement
- * makes Debezium forget which table the statement's other rows belong to.
+ * Detects a binlog connection that has gone silent. Flink CDC does not report a connection that
+ * MySQL closed normally. The binlog client's reconnect is off, because after a reconnect within a
+ * statement Debezium forgets which table the statement's remaining rows belong to.
  */
 final class BinlogWatchdog {
-    /** MySQL is asked for a heartbeat this often, and each gives the split a new offset object. */
+    /** MySQL sends a heartbeat this often, and each one gives the split a new offset object. */
     static final Duration HEARTBEAT = Duration.ofMillis(500);
 
     private static final int LOOKS = 3;
@@ -30,7 +30,7 @@ final class BinlogWatchdog {
         this.timeout = timeout;
     }
 
-    /** It counts looks and not time, since a task under back pressure neither looks nor reads. */
+    /** Counts checks and not time, since a task under back pressure neither checks nor reads. */
     void lookIfDue(Supplier<List<MySqlSplit>> splits) {
         if (System.nanoTime() - lastLookNanos < timeout.toNanos() / LOOKS) {
             return;

@@ -16,9 +16,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Reads a chunk of a table in the shape that the table has at that moment.
  *
- * <p>Flink CDC's own reader runs {@code SELECT *} in the shape that the table had when it was cut
+ * <p>Flink CDC's reader runs {@code SELECT *} in the shape that the table had when it was split
  * into chunks. That fails after an ALTER, leaves out invisible columns, rounds FLOAT to six digits,
- * and moves a DATETIME that the JVM's zone skips.
+ * and shifts a DATETIME that does not exist in the JVM's time zone.
  */
 final class ChunkReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ChunkReader.class);
@@ -41,7 +41,7 @@ final class ChunkReader implements AutoCloseable {
         this.settings = settings;
     }
 
-    /** Gathers the rows first, so that a slow Db2 never keeps an ALTER in MySQL waiting. */
+    /** Collects all rows before any is emitted, so a slow Db2 never blocks an ALTER in MySQL. */
     Chunk read(MySqlSnapshotSplit split) throws SQLException {
         try (MySqlSession mysql = new MySqlSession(settings)) {
             inUse = mysql.connection();

@@ -4,7 +4,7 @@ package io.github.flinkdb2.pipeline.mysql;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** What a statement from the binlog did, where Debezium's model of the table does not tell. */
+/** Classifies a DDL statement from the binlog, for effects that Debezium's table model omits. */
 final class Ddl {
     private static final int SHOWN_LENGTH = 200;
     private static final Pattern QUOTED_OR_COMMENT =
@@ -50,7 +50,7 @@ final class Ddl {
         return words.matches("ALTER .*\\b(DROP|TRUNCATE|EXCHANGE) PARTITION\\b.*");
     }
 
-    /** Whether it added a column whose value in each existing row MySQL worked out by itself. */
+    /** Whether the statement added a column whose value MySQL computed for each existing row. */
     boolean fillsRows() {
         return words.matches(
                 "ALTER .*?\\bADD\\b.*(\\b(AS|DEFAULT) ?\\(|\\bAUTO_INCREMENT\\b|\\bDEFAULT"

@@ -9,10 +9,10 @@ import org.apache.flink.cdc.connectors.mysql.source.assigners.state.HybridPendin
 import org.apache.flink.cdc.connectors.mysql.source.assigners.state.PendingSplitsState;
 import org.apache.flink.cdc.connectors.mysql.source.assigners.state.SnapshotPendingSplitsState;
 
-/** Flink CDC fails on a table that was dropped before it was cut into chunks, at every restart. */
+/** Flink CDC fails at every restart on a table that was dropped before it was split into chunks. */
 final class DroppedTables {
 
-    /** Leaves only the given tables to be cut. Chunks that exist are read as empty. */
+    /** Leaves only existing tables to be split. A dropped table's chunks are read as empty. */
     static PendingSplitsState forget(PendingSplitsState state, Set<TableId> existing) {
         if (state instanceof HybridPendingSplitsState) {
             HybridPendingSplitsState hybrid = (HybridPendingSplitsState) state;

@@ -4,7 +4,7 @@ package io.github.flinkdb2.pipeline.mysql;
 import java.util.List;
 import org.apache.flink.cdc.connectors.mysql.source.assigners.state.PendingSplitsState;
 
-/** Flink CDC's state, with the baseline and what was selected when it was written. */
+/** Flink CDC's enumerator state, plus the baseline and the table selection at the checkpoint. */
 final class EnumeratorState {
     final PendingSplitsState splits;
     final Baseline baseline;

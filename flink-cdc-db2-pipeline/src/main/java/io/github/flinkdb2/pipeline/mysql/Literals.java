@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Debezium hands on string literals from DDL with their escapes. This takes them out. */
+/** Removes the escapes that Debezium leaves in the string literals of DDL. */
 final class Literals {
     private static final Pattern ESCAPE = Pattern.compile("''|\\\\(.)", Pattern.DOTALL);
     private static final Map<String, String> CONTROLS =
@@ -24,9 +24,7 @@ final class Literals {
                                                         found.group(1), found.group(1))));
     }
 
-    /**
-     * A value of an ENUM or SET, which comes in quotes, and which MySQL stores without its padding.
-     */
+    /** Unquotes a value of an ENUM or SET, and removes its trailing blanks as MySQL does. */
     static String option(String quoted) {
         return unescape(quoted.substring(1, quoted.length() - 1)).replaceFirst(" +$", "");
     }

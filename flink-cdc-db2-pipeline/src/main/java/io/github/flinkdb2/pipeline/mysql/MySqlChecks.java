@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.cdc.connectors.mysql.source.config.ServerIdRange;
 
-/** Checks that MySQL can be synced, and says how to mend what it finds. */
+/** Checks that MySQL can be synced, and says how to fix each problem. */
 final class MySqlChecks {
     private final MySqlSettings settings;
     private final MySqlSession mysql;
@@ -55,7 +55,7 @@ final class MySqlChecks {
         }
     }
 
-    /** Older servers lack some of the variables, and then do what is wanted. */
+    /** An older server that lacks a variable passes, since it always behaves as wanted. */
     private void expect(String variable, String wanted, String remedy) throws SQLException {
         String value = mysql.variable(variable);
         findings.add(

@@ -38,8 +38,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Turns the values of one MySQL column into the sink's. Its type and the last step of each value
- * are those of the Debezium JSON decoder, so both sources make the same Db2 tables.
+ * Converts the values of one MySQL column to the sink's. The column type and the last conversion
+ * step come from the Debezium JSON decoder, so both sources create the same Db2 tables.
  */
 final class MySqlColumn {
     private static final Logger LOG = LoggerFactory.getLogger(MySqlColumn.class);
@@ -49,7 +49,7 @@ final class MySqlColumn {
     private static final int DB2_DECIMAL_DIGITS = 31;
     private static final int DB2_DECFLOAT_DIGITS = 34;
 
-    /** Debezium's stand-in for a default of CURRENT_TIMESTAMP. */
+    /** Debezium reports a default of CURRENT_TIMESTAMP as this value. */
     private static final String NOW = "1970-01-01 00:00:00";
 
     private final io.debezium.relational.Column source;
@@ -152,11 +152,10 @@ final class MySqlColumn {
     }
 
     /**
-     * The column for the sink, with the value that MySQL gives to rows that lack one as its
-     * default.
+     * Returns the sink's column. Its default is the value that MySQL gives to rows that lack one.
      *
-     * @param ddl the statement that made the column, or empty. It tells two defaults apart that
-     *     Debezium does not
+     * @param ddl the statement that made the column, or empty. It tells CURRENT_TIMESTAMP from a
+     *     default of {@link #NOW}, which Debezium reports alike
      */
     Column describe(boolean inKey, String ddl, ZoneId zoneOfDdl) {
         Column column = Column.of(name(), field.columnType());
@@ -184,7 +183,7 @@ final class MySqlColumn {
                 | DateTimeException
                 | IllegalArgumentException
                 | IndexOutOfBoundsException e) {
-            // Each row carries its own value, so only rows from before an ADD COLUMN can miss it.
+            // Each row carries its value, so only rows older than an ADD COLUMN miss a default.
             LOG.warn("The default '{}' of {} is not copied to Db2.", literal.orElse(""), fullName);
             return column;
         }
@@ -201,7 +200,7 @@ final class MySqlColumn {
         return type.fromText(Literals.unescape(isNumber ? literal.trim() : literal), zone);
     }
 
-    /** For a date this is also what stands for a zero date, where NULL is not allowed. */
+    /** MySQL's default for a NOT NULL column without one. It also replaces a zero date there. */
     private @Nullable Object implicitDefault() {
         switch (type) {
             case DATE:
@@ -226,7 +225,7 @@ final class MySqlColumn {
         }
     }
 
-    /** What Db2 cannot hold of this column's values. */
+    /** Returns a warning if Db2 cannot hold this column's values exactly. */
     Optional<String> loss() {
         if (type == MySqlType.TIME && source.length() > 0) {
             return Optional.of(
@@ -275,7 +274,7 @@ final class MySqlColumn {
         }
     }
 
-    /** Takes a value in the form of its {@link MySqlType}. */
+    /** Converts a value from the form that its {@link MySqlType} gives it. */
     @Nullable Object toChangeValue(@Nullable Object value) {
         if (value != null) {
             return convert(value);
@@ -318,7 +317,7 @@ final class MySqlColumn {
                                 .mapToObj(options::get)
                                 .collect(Collectors.joining(","));
             case BINARY:
-                // The binlog leaves out the zeros that pad it.
+                // The binlog leaves out the zero bytes that pad the value.
                 return Arrays.copyOf(((ByteBuffer) value).array(), Math.max(source.length(), 1));
             case TIME:
                 return toTime((Long) value);
@@ -330,10 +329,10 @@ final class MySqlColumn {
         }
     }
 
-    /** A day or more goes as text, which a TIME column refuses and a VARCHAR column takes. */
+    /** A time of 24 hours or more becomes text, which TIME refuses and VARCHAR accepts. */
     private Object toTime(long micros) {
         if (micros < 0) {
-            // The binlog client misreads many of these, so none is passed on.
+            // The binlog client misreads many negative times, so all of them are refused.
             throw new BadInputException(
                     fullName
                             + " holds a negative TIME, which Db2 has no value for. Correct it in"
@@ -350,7 +349,7 @@ final class MySqlColumn {
         return TimeUnit.MICROSECONDS.toHours(micros) + withinHour;
     }
 
-    /** Debezium's struct, from MySQL's four bytes of SRID and the WKB after them. */
+    /** Builds Debezium's struct from MySQL's format: four bytes of SRID, then the WKB. */
     private Map<String, @Nullable Object> geometry(byte[] stored) {
         ByteBuffer bytes = ByteBuffer.wrap(stored).order(ByteOrder.LITTLE_ENDIAN);
         Map<String, @Nullable Object> struct = new LinkedHashMap<>();

@@ -31,11 +31,11 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Flink CDC's enumerator, kept away from tables without a key, with its binlog split moved to the
- * {@link Baseline}.
+ * Wraps Flink CDC's enumerator. It hides tables without a key from that enumerator, and moves the
+ * binlog split to the {@link Baseline}.
  *
- * <p>That enumerator hands out the binlog only after a checkpoint that follows the last chunk. So
- * no change from the binlog overtakes a snapshot row that another subtask read.
+ * <p>Flink CDC assigns the binlog only after a checkpoint that follows the last chunk. So no change
+ * from the binlog overtakes a snapshot row that another subtask read.
  */
 final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorState> {
     private static final Logger LOG = LoggerFactory.getLogger(MySqlEnumerator.class);
@@ -56,7 +56,7 @@ final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorSta
         this.restored = restored;
     }
 
-    /** MySQL is first asked here, as the constructor runs on the JobManager's main thread. */
+    /** Connects to MySQL here, because the constructor runs on the JobManager's main thread. */
     @Override
     public void start() {
         try (MySqlSession mysql = new MySqlSession(settings)) {
@@ -111,7 +111,7 @@ final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorSta
         return source;
     }
 
-    /** Without a snapshot of its own, a table that the file now adds would lack its older rows. */
+    /** A table newly added to the file would lack its older rows, unless it gets a snapshot. */
     private void refuseAddedTables(EnumeratorState before, List<Table> tables) {
         MySqlSourceConfig config = settings.config();
         if (config.isScanNewlyAddedTableEnabled() || config.getStartupOptions().isStreamOnly()) {
@@ -140,7 +140,7 @@ final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorSta
         }
     }
 
-    /** A proxy, since the context's other methods differ between versions of Flink. */
+    /** Returns a proxy, since the context's other methods differ between versions of Flink. */
     @SuppressWarnings("unchecked")
     private SplitEnumeratorContext<MySqlSplit> startingAtBaseline() {
         StartupMode mode = settings.config().getStartupOptions().startupMode;

@@ -8,13 +8,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 
-/**
- * Gives MySQL's and Flink CDC's failures a remedy, and stops the job where a replay cannot help.
- */
+/** Adds a remedy to MySQL's and Flink CDC's errors, and stops the job if no restart can help. */
 final class MySqlErrors {
     private static final int MAX_DEPTH = 100;
 
-    /** By a piece of the original message, as the binlog client's errors carry no code. */
+    /** Remedies by a part of the error's message, as the binlog client's errors have no code. */
     private static final Map<String, String> LASTING = new LinkedHashMap<>();
 
     static {

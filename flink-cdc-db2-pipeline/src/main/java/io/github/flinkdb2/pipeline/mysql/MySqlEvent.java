@@ -62,12 +62,12 @@ public final class MySqlEvent implements Serializable {
         return new MySqlEvent(Kind.ROW, schema, before, after, time, "");
     }
 
-    /** The source does not throw for a row, so that {@code sink.bad-rows} decides about it. */
+    /** A bad row is an event and not an exception, so that {@code sink.bad-rows} applies to it. */
     static MySqlEvent badRow(TableSchema schema, @Nullable Object[] readable, String problem) {
         return new MySqlEvent(Kind.BAD_ROW, schema, null, readable, null, problem);
     }
 
-    /** The sink's side. */
+    /** Turns events into changes, inside the sink. */
     static final class Decoder implements ChangeDecoder<MySqlEvent> {
         private static final long serialVersionUID = 1L;
 
@@ -104,7 +104,7 @@ public final class MySqlEvent implements Serializable {
         }
     }
 
-    /** The form that a dead-letter table keeps. */
+    /** A dead-letter table stores this text. */
     @Override
     public String toString() {
         return schema.getId()

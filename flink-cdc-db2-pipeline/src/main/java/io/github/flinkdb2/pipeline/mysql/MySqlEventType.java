@@ -18,8 +18,8 @@ import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps {@link MySqlEvent} away from Kryo. Events go to a chained operator as they are, and into no
- * state. Their bytes are needed only where a user turns chaining off.
+ * Keeps {@link MySqlEvent} away from Kryo. Events are passed to a chained operator as objects, and
+ * are kept in no state. They are serialized only if a user turns chaining off.
  */
 @Internal
 public final class MySqlEventType extends TypeInformation<MySqlEvent> {

@@ -25,8 +25,8 @@ import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads snapshot chunks through a {@link ChunkReader}, and leaves the binlog and all talk with the
- * enumerator to Flink CDC's reader, which is given each chunk once it is finished.
+ * Reads snapshot chunks through a {@link ChunkReader}. Flink CDC's reader reads the binlog and
+ * exchanges all messages with the enumerator, so it is given each chunk once that is finished.
  */
 final class MySqlReader implements SourceReader<MySqlEvent, MySqlSplit> {
     private static final long NO_CHECKPOINT = -1;
@@ -124,9 +124,7 @@ final class MySqlReader implements SourceReader<MySqlEvent, MySqlSplit> {
         }
     }
 
-    /**
-     * Goes on after the rename with a new reader, since Debezium takes shapes only at its start.
-     */
+    /** Continues after a rename with a new reader, since Debezium loads shapes only at start. */
     private void reopen(BinlogDecoder.UnknownTable unknown) throws Exception {
         List<MySqlSplit> splits =
                 flinkCdc.snapshotState(NO_CHECKPOINT).stream()
@@ -139,7 +137,7 @@ final class MySqlReader implements SourceReader<MySqlEvent, MySqlSplit> {
         flinkCdc.start();
     }
 
-    /** In one call, so that a checkpoint holds all of a chunk or none of it. */
+    /** Emits a whole chunk in one call, so that a checkpoint holds all of it or none of it. */
     private void emitChunk(ReaderOutput<MySqlEvent> output)
             throws ExecutionException, InterruptedException {
         ChunkReader.Chunk chunk = reading.get();

@@ -90,13 +90,13 @@ final class MySqlSession implements AutoCloseable {
                 .collect(Collectors.toList());
     }
 
-    /** The table's CREATE statement, which is the same text for as long as its shape is. */
+    /** Returns the table's CREATE statement, whose text changes only when the shape does. */
     Optional<String> definition(TableId table) throws SQLException {
         return ifItExists("SHOW CREATE TABLE " + quote(table))
                 .map(rows -> NEXT_ID.matcher(rows.get(0).get(1)).replaceFirst(""));
     }
 
-    /** Holds the table's shape still until this session ends. False if there is no such table. */
+    /** Blocks DDL on the table until this session ends. Returns false if it does not exist. */
     boolean pin(TableId table) throws SQLException {
         connection().setAutoCommit(false);
         return ifItExists("SELECT 1 FROM " + quote(table) + " LIMIT 0").isPresent();
@@ -126,7 +126,7 @@ final class MySqlSession implements AutoCloseable {
         return definitions;
     }
 
-    /** Debezium's model of each table. Where its parser fails, Flink CDC builds one from DESC. */
+    /** Builds Debezium's model of each table. If its parser fails, Flink CDC uses DESC instead. */
     Map<TableId, TableChange> parse(Map<TableId, String> definitions) throws SQLException {
         if (!"int".toUpperCase(Locale.getDefault()).equals("INT")) {
             throw new BadInputException(
@@ -164,8 +164,8 @@ final class MySqlSession implements AutoCloseable {
     }
 
     /**
-     * In a table with no primary key, Debezium takes any unique index for one, and its columns for
-     * NOT NULL. An index that allows NULL does not tell rows apart.
+     * Removes a key that allows NULL, since it cannot identify a row. If a table has no primary
+     * key, Debezium treats any unique index as one, and marks the index's columns NOT NULL.
      */
     Table withoutNullableKey(Table table) throws SQLException {
         TableEditor mended = table.edit();
@@ -217,7 +217,7 @@ final class MySqlSession implements AutoCloseable {
         }
     }
 
-    /** The offset that the server's own zone has now. */
+    /** The current offset from UTC of the server's time zone. */
     ZoneOffset serverOffset() throws SQLException {
         String seconds =
                 query(

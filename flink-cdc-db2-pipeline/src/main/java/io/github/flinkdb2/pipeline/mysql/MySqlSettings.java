@@ -39,7 +39,7 @@ final class MySqlSettings implements Serializable {
     private static final String DEBEZIUM = "debezium.";
     private static final String JDBC = "jdbc.properties.";
 
-    /** Flink CDC needs these for what is always done here. A file may hold them for its sake. */
+    /** These are fixed here. A file may state the fixed value, so that Flink CDC can run it. */
     private static final Map<String, Boolean> ALWAYS =
             Map.of(
                     "scan.binlog.newly-added-table.enabled", true,
@@ -48,9 +48,7 @@ final class MySqlSettings implements Serializable {
                     "use.legacy.json.format", false,
                     "treat-tinyint1-as-boolean.enabled", false);
 
-    /**
-     * Options of Debezium that would lose rows, or make the binlog's differ from the snapshot's.
-     */
+    /** Debezium options that would lose rows, or make binlog rows differ from snapshot rows. */
     private static final Pattern UNSUPPORTED =
             Pattern.compile(
                     "converters|(inconsistent|heartbeat|sanitize|message)\\..*|connect\\.keep\\..*"
@@ -174,7 +172,7 @@ final class MySqlSettings implements Serializable {
             properties.setProperty("sslMode", "PREFERRED");
         }
         properties.putAll(source.withPrefix(JDBC));
-        // In a zone with daylight saving, one text would stand for two instants.
+        // In a zone with daylight saving time, one timestamp text could mean two instants.
         properties.setProperty("connectionTimeZone", "UTC");
         properties.setProperty("forceConnectionTimeZoneToSession", "true");
         properties.setProperty("tinyInt1isBit", "false");
@@ -242,7 +240,7 @@ final class MySqlSettings implements Serializable {
         return flinkCdc;
     }
 
-    /** Each subtask may come to read the binlog, under an id of its own. */
+    /** Any subtask may be assigned the binlog, and each needs a server id of its own. */
     void checkServerIds(int parallelism) {
         ServerIdRange ids = config().getServerIdRange();
         if (ids != null && ids.getNumberOfServerIds() < parallelism) {

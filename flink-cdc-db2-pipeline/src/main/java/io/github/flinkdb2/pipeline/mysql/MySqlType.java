@@ -23,8 +23,8 @@ import org.apache.kafka.connect.data.SchemaBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The families of MySQL's column types, under every name that DDL may give them. Each has one form
- * in which its values travel to a {@link MySqlColumn}, from the binlog as from a query.
+ * The families of MySQL's column types, with every name that DDL may give them. The values of a
+ * family reach a {@link MySqlColumn} in one form, whether they come from the binlog or a query.
  */
 enum MySqlType {
     TINYINT(Number.class, Schema.Type.INT64, "INT1", "BOOL", "BOOLEAN"),
@@ -87,7 +87,7 @@ enum MySqlType {
                 "MySQL's type " + typeName + " is not supported. Put its table in tables.exclude.");
     }
 
-    /** The Connect schema that this family's form passes through Debezium in. */
+    /** The Connect schema under which this family's values pass through Debezium. */
     SchemaBuilder carrier() {
         return (this == DECIMAL ? Decimal.builder(0) : SchemaBuilder.type(carrier)).optional();
     }
@@ -96,7 +96,7 @@ enum MySqlType {
         return binlogClass.isInstance(value);
     }
 
-    /** Null for a zero timestamp. The binlog client has already made zero dates null. */
+    /** Returns null for a zero timestamp. The binlog client has already made zero dates null. */
     @Nullable Object fromBinlog(Object value) {
         switch (this) {
             case DECIMAL:
@@ -123,7 +123,7 @@ enum MySqlType {
             case JSON:
                 return BinlogJson.toText((byte[]) value);
             default:
-                // Debezium compares keys, which a ByteBuffer does by content and an array does not.
+                // Debezium compares keys with equals, so bytes go in a ByteBuffer and not an array.
                 return value instanceof byte[]
                         ? ByteBuffer.wrap((byte[]) value)
                         : (Object) ((Number) value).longValue();
@@ -158,8 +158,8 @@ enum MySqlType {
     }
 
     /**
-     * Reads the text of a value or a default, with a TIMESTAMP in the zone. Null for a date with a
-     * zero in its year, month or day.
+     * Parses the text of a value or a default, reading a TIMESTAMP in the given zone. Returns null
+     * for a date whose year, month or day is zero.
      */
     @Nullable Object fromText(String text, ZoneId zone) {
         switch (this) {
@@ -209,7 +209,7 @@ enum MySqlType {
         return micros(instant.getEpochSecond(), instant.getNano());
     }
 
-    /** Rounds, as the binlog client works the nanoseconds out in floating point. */
+    /** Rounds, because the binlog client computes the nanoseconds in floating point. */
     private static long micros(long seconds, int nanos) {
         return seconds * 1_000_000 + (nanos + 500) / 1000;
     }

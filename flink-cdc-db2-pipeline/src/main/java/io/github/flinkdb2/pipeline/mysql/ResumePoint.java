@@ -28,8 +28,9 @@ final class ResumePoint {
     }
 
     /**
-     * Debezium counts a DDL statement's GTID as read only once the next begins. Read again, a
-     * rename would be applied twice. A CREATE is harmless, and may have rows still to come.
+     * Debezium counts a DDL statement's GTID as read only when the next transaction begins, so a
+     * restore would apply a rename twice. A CREATE is safe to repeat, and its rows may still
+     * follow.
      */
     void afterDdl(SourceRecord record, Ddl ddl) {
         gtidOfLastDdl =

@@ -86,7 +86,7 @@ final class SourceTable {
                 .collect(Collectors.joining(", ", "SELECT ", " FROM " + MySqlSession.quote(id)));
     }
 
-    /** Takes a row of {@link #selectAll}. A value that cannot be read is ABSENT, with a problem. */
+    /** Reads a row of {@link #selectAll}. An unreadable value is ABSENT, and adds a problem. */
     @Nullable Object[] read(ResultSet row, List<String> problems) throws SQLException {
         return values((column, index) -> column.read(row, index + 1), problems);
     }
@@ -105,7 +105,7 @@ final class SourceTable {
         if (newValues != null && !problems.isEmpty()) {
             return bad(newValues, problems);
         }
-        // A bad old value is no problem: this may be the very change that corrects it.
+        // A bad old value is ignored, since this may be the change that corrects it.
         return MySqlEvent.row(
                 schema, before == null ? null : values(before, problems), newValues, time);
     }

@@ -11,11 +11,11 @@ import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplitSerializer;
 
 /**
- * Takes the state of Flink CDC's enumerator while no table is being cut into chunks.
+ * Takes the state of Flink CDC's enumerator while no table is being split into chunks.
  *
- * <p>Its own checkpoint shares the lists that the cutting thread goes on changing. A table or chunk
- * that moves between them at that moment is in neither, and after a restore is never read. Only the
- * assigner's private lock keeps that thread out.
+ * <p>Flink CDC's checkpoint shares lists that the splitting thread goes on changing. A table or
+ * chunk that moves between two lists at that moment is in neither, and is never read after a
+ * restore. Only the assigner's private lock keeps that thread out.
  */
 final class SteadyCheckpoint {
 

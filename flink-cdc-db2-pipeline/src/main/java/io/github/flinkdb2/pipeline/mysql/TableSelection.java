@@ -41,7 +41,7 @@ final class TableSelection implements Serializable {
                 .map(NamedKey::columns);
     }
 
-    /** The named key, else the primary key, else none. */
+    /** Returns the key named under {@code transform}, else the primary key, else no columns. */
     List<String> keyOf(Table table) {
         Optional<List<String>> named = namedKey(table.id().toString());
         if (named.isPresent()) {

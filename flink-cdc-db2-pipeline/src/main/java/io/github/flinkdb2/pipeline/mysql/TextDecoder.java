@@ -42,7 +42,7 @@ final class TextDecoder {
         return new String(text);
     }
 
-    /** MySQL's latin1 is windows-1252, in which the five unused bytes stand for themselves. */
+    /** MySQL's latin1 is windows-1252, except that the five unused bytes keep their code. */
     private static char[] latin1() {
         char[] table = new char[256];
         for (int code = 0; code < table.length; code++) {

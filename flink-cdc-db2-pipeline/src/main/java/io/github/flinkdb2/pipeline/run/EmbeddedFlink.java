@@ -43,7 +43,7 @@ final class EmbeddedFlink extends MiniCluster {
         return cluster;
     }
 
-    /** The job's latest failures, oldest first. Only the dispatcher tells of those it survived. */
+    /** The job's latest failures, oldest first. Only the dispatcher knows the recovered ones. */
     Iterable<RootExceptionHistoryEntry> failures(JobID job)
             throws ExecutionException, InterruptedException {
         return getDispatcherGatewayFuture()

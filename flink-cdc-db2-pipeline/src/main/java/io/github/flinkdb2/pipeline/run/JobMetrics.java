@@ -36,7 +36,7 @@ public final class JobMetrics implements MetricReporter, AutoCloseable {
     private static final Set<String> ROW_COUNTERS =
             Set.of("numUpserts", "numInserts", "numDeletes");
 
-    /** Flink builds its reporters from text, so a run's instance is handed over by its id. */
+    /** Flink builds reporters from configuration, so the factory finds the instance by its id. */
     private static final Map<String, JobMetrics> OPEN = new ConcurrentHashMap<>();
 
     private final String id = UUID.randomUUID().toString();
@@ -78,7 +78,7 @@ public final class JobMetrics implements MetricReporter, AutoCloseable {
         }
     }
 
-    /** Counters stay, so that rows are still counted after a restart and at the end. */
+    /** Counters are kept, so that their rows still count after a restart and at the end. */
     @Override
     public void notifyOfRemovedMetric(Metric metric, String name, MetricGroup group) {
         gauges.remove(metric);

@@ -132,8 +132,8 @@ public final class LocalRun {
     }
 
     /**
-     * A stop with a savepoint commits all that was prepared, and a cancel would not. Flink refuses
-     * it while tasks start or restart, so it is repeated. Returns false if the job ended first.
+     * Stops with a savepoint, which commits all prepared transactions, as a cancel would not. Flink
+     * refuses while tasks start or restart, so this retries. Returns false if the job ended first.
      */
     private boolean stop(EmbeddedFlink flink, JobID job, Future<JobResult> result)
             throws Exception {

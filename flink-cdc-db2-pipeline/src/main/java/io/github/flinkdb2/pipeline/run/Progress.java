@@ -25,7 +25,7 @@ final class Progress {
         this.metrics = metrics;
     }
 
-    /** Takes the time since the start, and shows something if that is due. */
+    /** Shows the progress if an update is due. {@code now} is the time since the job started. */
     void update(Duration now) {
         String phase = metrics.phase().orElse(shownPhase);
         Duration elapsed = now.minus(shownAt);

@@ -60,7 +60,7 @@ public final class StateDirectory implements AutoCloseable {
         }
     }
 
-    /** Opens the folder, or where there is none a temporary one that closing deletes. */
+    /** Opens the folder. If it is null, opens a temporary folder that closing deletes. */
     public static StateDirectory open(@Nullable Path root) {
         try {
             return root == null
@@ -76,7 +76,7 @@ public final class StateDirectory implements AutoCloseable {
         return new org.apache.flink.core.fs.Path(run.toFile().toURI()).toString();
     }
 
-    /** Finds the checkpoint or savepoint to resume from, and deletes the runs before its own. */
+    /** Finds the checkpoint or savepoint to resume from, and deletes all other runs' folders. */
     Optional<Path> newest() throws IOException {
         List<Path> runs;
         try (Stream<Path> entries = Files.list(root)) {
@@ -109,8 +109,7 @@ public final class StateDirectory implements AutoCloseable {
                             in, getClass().getClassLoader(), metadata.resolveSibling("").toString())
                     .getCheckpointId();
         } catch (IOException | IllegalArgumentException e) {
-            // An older checkpoint would repeat what has been committed since, so there is no
-            // fallback.
+            // There is no fallback, since an older checkpoint would repeat committed changes.
             throw new ConfigException(
                     "The checkpoint "
                             + metadata

@@ -45,12 +45,12 @@ public final class Terminal {
         to.flush();
     }
 
-    /** Shows lines that whatever is written next replaces. */
+    /** Shows temporary lines, which the next output replaces. */
     synchronized void showStatus(List<String> lines) {
         if (statusLines > 0) {
             err.print("\033[" + statusLines + "F\033[J");
         }
-        // Wrapping is off for these, as a wrapped line would be erased only in part.
+        // Line wrapping is turned off, since a wrapped line would be erased only in part.
         lines.forEach(line -> err.println("\033[?7l" + line + "\033[?7h"));
         err.flush();
         statusLines = lines.size();

@@ -17,7 +17,7 @@ import org.apache.flink.types.StringValue;
 import org.apache.flink.util.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A row of either side, reduced to its key and 64 bits for each value. */
+/** A row of the source or of Db2, reduced to its key and a 64-bit hash of each value. */
 final class Fingerprint {
     /** The hash of a value that is not compared. */
     private static final long ANY = 0;
@@ -54,7 +54,7 @@ final class Fingerprint {
         Fingerprint of(boolean inSource, @Nullable Object[] row) {
             StringJoiner key = new StringJoiner(", ");
             for (int index : keyIndexes) {
-                // Db2 does not tell keys apart by their trailing blanks.
+                // Db2 treats keys that differ only in trailing blanks as equal.
                 Object value =
                         row[index] instanceof String
                                 ? withoutPadding((String) row[index])

@@ -20,9 +20,9 @@ import org.apache.flink.util.MathUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pairs the rows of both sides by key, in whatever order they come, since the two databases sort
- * text differently. Past its memory limit it spreads them over files by a hash of the key, and
- * matches each file alone.
+ * Pairs the rows of the source and of Db2 by key. Rows may come in any order, since the two
+ * databases sort text differently. Past the memory limit, rows are spread over files by a hash of
+ * the key, and each file is matched separately.
  */
 final class RowMatcher implements AutoCloseable {
     private static final int FILES = 64;
@@ -118,9 +118,7 @@ final class RowMatcher implements AutoCloseable {
         }
     }
 
-    /**
-     * A side can hold a key twice: merged shards may share one, and a Db2 table may lack its index.
-     */
+    /** A key may occur twice: merged shards may share it, and a Db2 table may lack its index. */
     private void compare(List<Fingerprint> sameKey, Differences differences) {
         List<Fingerprint> source = new ArrayList<>(1);
         List<Fingerprint> target = new ArrayList<>(1);

@@ -125,7 +125,7 @@ public final class TableComparison {
                 .collect(Collectors.toList());
     }
 
-    /** A column that this source table lacks, as one shard may, is not compared. */
+    /** A column that this source table lacks, as one of several shards may, is not compared. */
     private @Nullable Object[] asStored(
             TableSchema schema, @Nullable Object[] row, int[] positions) {
         @Nullable Object[] stored = new Object[columns.size()];
@@ -139,7 +139,7 @@ public final class TableComparison {
         return stored;
     }
 
-    /** Both sides pass through here. A value that Db2 cannot hold equals none that it does. */
+    /** Normalizes a value of either side. One that Db2 cannot hold equals no stored value. */
     private @Nullable Object asStored(int column, @Nullable Object value) {
         if (value == Change.ABSENT) {
             return UNREADABLE;
