@@ -30,6 +30,19 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 public final class SyncJob<T> {
     private static final int MAX_PARALLELISM = 1 << 15;
 
+    /** The sources, by their {@code type} in a pipeline file. */
+    private static final Map<String, SyncSource.Factory> SOURCES =
+            Map.of(
+                    "debezium-json",
+                            (file, keys, options) -> new JsonFileSource(file.section("source")),
+                    "mysql",
+                            (file, keys, options) ->
+                                    new MySqlSyncSource(
+                                            file.section("source"),
+                                            keys,
+                                            SinkSettings.schemaChangeBehavior(file),
+                                            options.get(CoreOptions.DEFAULT_PARALLELISM)));
+
     private final SyncSource<T> source;
     private final Db2SinkBuilder<T> sink;
     private final Configuration flinkOptions;
@@ -55,17 +68,10 @@ public final class SyncJob<T> {
         Configuration options = flinkOptions(file.section("pipeline"), given);
         List<NamedKey> keys =
                 file.list("transform").stream().map(NamedKey::of).collect(Collectors.toList());
-        Section source = file.section("source");
-        if (source.require("type", Values.oneOf("debezium-json", "mysql")).equals("mysql")) {
-            int parallelism = options.get(CoreOptions.DEFAULT_PARALLELISM);
-            return new SyncJob<>(
-                    new MySqlSyncSource(
-                            source, keys, SinkSettings.schemaChangeBehavior(file), parallelism),
-                    file,
-                    keys,
-                    options);
-        }
-        return new SyncJob<>(new JsonFileSource(source), file, keys, options);
+        String[] types = SOURCES.keySet().stream().sorted().toArray(String[]::new);
+        SyncSource.Factory factory =
+                file.section("source").require("type", Values.oneOf(types).andThen(SOURCES::get));
+        return new SyncJob<>(factory.create(file, keys, options), file, keys, options);
     }
 
     private static Configuration flinkOptions(Section pipeline, Configuration given) {

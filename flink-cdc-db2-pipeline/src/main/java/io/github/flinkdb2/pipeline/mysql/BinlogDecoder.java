@@ -11,7 +11,7 @@ import io.debezium.relational.history.TableChanges.TableChange;
 import io.debezium.relational.history.TableChanges.TableChangeType;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.pipeline.run.JobMetrics;
+import io.github.flinkdb2.pipeline.SyncSource;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -60,7 +60,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
         metrics.counter("numDroppedTables", droppedTables);
         metrics.counter("numRenamedTables", renamedTables);
         metrics.counter("numKeylessChangesSkipped", keylessChanges);
-        metrics.gauge(JobMetrics.LAG, () -> lagMillis);
+        metrics.gauge(SyncSource.LAG_GAUGE, () -> lagMillis);
     }
 
     boolean isStarted() {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.mysql;
 
-import io.github.flinkdb2.pipeline.run.JobMetrics;
+import io.github.flinkdb2.pipeline.SyncSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -57,7 +57,7 @@ final class MySqlReader implements SourceReader<MySqlEvent, MySqlSplit> {
         source = settings.flinkCdcSource(binlog);
         flinkCdc = source.createReader(context);
         chunkReader = new ChunkReader(settings);
-        context.metricGroup().gauge(JobMetrics.PHASE, () -> phase);
+        context.metricGroup().gauge(SyncSource.PHASE_GAUGE, () -> phase);
     }
 
     @Override

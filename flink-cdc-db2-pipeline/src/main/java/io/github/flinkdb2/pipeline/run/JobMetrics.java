@@ -3,6 +3,7 @@ package io.github.flinkdb2.pipeline.run;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkdb2.pipeline.SyncSource;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Map;
@@ -27,11 +28,6 @@ import org.apache.flink.metrics.reporter.MetricReporterFactory;
 /** The metrics of an embedded job that its progress is read from. */
 @Internal
 public final class JobMetrics implements MetricReporter, AutoCloseable {
-    /** A source's gauge of what it is doing. It is null in a subtask that does nothing. */
-    public static final String PHASE = "phase";
-
-    /** A source's gauge of how far it is behind, in milliseconds. It is null where unknown. */
-    public static final String LAG = "lag";
 
     private static final Set<String> ROW_COUNTERS =
             Set.of("numUpserts", "numInserts", "numDeletes");
@@ -73,7 +69,7 @@ public final class JobMetrics implements MetricReporter, AutoCloseable {
             rowCounters
                     .computeIfAbsent(table, unused -> new ConcurrentHashMap<>())
                     .put(name + variables.get("<task_attempt_id>"), (Counter) metric);
-        } else if (name.equals(PHASE) || name.equals(LAG)) {
+        } else if (name.equals(SyncSource.PHASE_GAUGE) || name.equals(SyncSource.LAG_GAUGE)) {
             gauges.put((Gauge<?>) metric, name);
         }
     }
@@ -96,11 +92,11 @@ public final class JobMetrics implements MetricReporter, AutoCloseable {
     }
 
     Optional<String> phase() {
-        return valuesOf(PHASE).map(String::valueOf).max(Comparator.naturalOrder());
+        return valuesOf(SyncSource.PHASE_GAUGE).map(String::valueOf).max(Comparator.naturalOrder());
     }
 
     Optional<Duration> lag() {
-        return valuesOf(LAG)
+        return valuesOf(SyncSource.LAG_GAUGE)
                 .map(millis -> Duration.ofMillis((Long) millis))
                 .max(Comparator.naturalOrder());
     }

@@ -3,6 +3,7 @@ package io.github.flinkdb2.pipeline.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdb2.pipeline.SyncSource;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -50,8 +51,8 @@ class ProgressTest {
         progress.update(Duration.ofSeconds(9));
         progress.update(Duration.ofSeconds(10));
         progress.update(Duration.ofSeconds(20));
-        gauge(JobMetrics.PHASE, "binlog");
-        gauge(JobMetrics.LAG, 3_200L);
+        gauge(SyncSource.PHASE_GAUGE, "binlog");
+        gauge(SyncSource.LAG_GAUGE, 3_200L);
         progress.update(Duration.ofSeconds(21));
 
         assertThat(output.toString().lines())
