@@ -49,12 +49,8 @@ final class SinkSettings {
                     });
         }
         for (NamedKey key : keys) {
-            key.tables()
-                    .regexes()
-                    .forEach(
-                            regex ->
-                                    builder.setPrimaryKey(
-                                            regex, key.columns().toArray(new String[0])));
+            String[] columns = key.columns().toArray(new String[0]);
+            key.tables().regexes().forEach(regex -> builder.setPrimaryKey(regex, columns));
         }
         try {
             builder.build();

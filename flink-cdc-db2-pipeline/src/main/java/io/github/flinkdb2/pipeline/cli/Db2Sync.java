@@ -5,7 +5,6 @@ import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.config.ConfigException;
 import io.github.flinkdb2.pipeline.run.Failures;
 import io.github.flinkdb2.pipeline.run.Terminal;
-import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -96,10 +95,8 @@ public final class Db2Sync implements Callable<Integer> {
     public static void main(String[] arguments) {
         Terminal terminal =
                 new Terminal(
-                        new PrintWriter(
-                                new OutputStreamWriter(System.out, StandardCharsets.UTF_8), true),
-                        new PrintWriter(
-                                new OutputStreamWriter(System.err, StandardCharsets.UTF_8), true),
+                        new PrintWriter(System.out, true, StandardCharsets.UTF_8),
+                        new PrintWriter(System.err, true, StandardCharsets.UTF_8),
                         System.console() != null);
         System.exit(
                 new Db2Sync(terminal, System.getenv(), Signals::firstInterrupt).execute(arguments));

@@ -42,11 +42,7 @@ final class TextTable {
     /** Terminals give two cells to ideographs and emoji. */
     private static int width(String text) {
         return text.codePoints()
-                .map(
-                        point ->
-                                Character.isIdeographic(point) || !Character.isBmpCodePoint(point)
-                                        ? 2
-                                        : 1)
+                .map(c -> Character.isIdeographic(c) || !Character.isBmpCodePoint(c) ? 2 : 1)
                 .sum();
     }
 }

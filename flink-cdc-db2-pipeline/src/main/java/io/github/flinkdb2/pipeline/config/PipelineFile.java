@@ -57,13 +57,8 @@ public final class PipelineFile {
     public static PipelineFile read(Path file, Map<String, String> environment) {
         PipelineFile result = new PipelineFile(file, environment);
         Section headings = new Section(file, "The file", 1);
-        Node root =
-                result.compose()
-                        .orElseThrow(
-                                () ->
-                                        headings.error(
-                                                "The file is empty. It needs a source and a"
-                                                        + " sink."));
+        String empty = "The file is empty. It needs a source and a sink.";
+        Node root = result.compose().orElseThrow(() -> headings.error(empty));
         for (NodeTuple entry : result.entriesOf(root, "The file")) {
             String key = result.keyOf(entry);
             headings.add(key, "", lineOf(entry.getKeyNode()));

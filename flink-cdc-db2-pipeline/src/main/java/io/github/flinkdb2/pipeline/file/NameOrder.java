@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.assigners.FileSplitAssigner;
@@ -24,19 +25,11 @@ final class NameOrder implements FileSplitAssigner {
 
     private void add(FileSourceSplit file) {
         String path = file.path().getPath();
-        String padded =
-                NUMBER.matcher(path)
-                        .replaceAll(
-                                digits ->
-                                        "0"
-                                                        .repeat(
-                                                                Math.max(
-                                                                        0,
-                                                                        NUMBER_WIDTH
-                                                                                - digits.group()
-                                                                                        .length()))
-                                                + digits.group());
-        remaining.put(padded + '\0' + path, file);
+        remaining.put(NUMBER.matcher(path).replaceAll(NameOrder::padded) + '\0' + path, file);
+    }
+
+    private static String padded(MatchResult digits) {
+        return "0".repeat(Math.max(0, NUMBER_WIDTH - digits.group().length())) + digits.group();
     }
 
     @Override

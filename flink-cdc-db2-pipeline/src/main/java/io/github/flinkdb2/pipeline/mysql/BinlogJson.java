@@ -147,9 +147,8 @@ final class BinlogJson implements JsonFormatter {
 
     @Override
     public void valueTime(int hour, int minute, int second, int micros) {
-        format(
-                "\"%s%02d:%02d:%02d.%06d\"",
-                hour < 0 ? "-" : "", Math.abs(hour), minute, second, micros);
+        String sign = hour < 0 ? "-" : "";
+        format("\"%s%02d:%02d:%02d.%06d\"", sign, Math.abs(hour), minute, second, micros);
     }
 
     @Override

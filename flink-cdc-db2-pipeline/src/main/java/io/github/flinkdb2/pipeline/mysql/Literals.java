@@ -4,6 +4,7 @@ package io.github.flinkdb2.pipeline.mysql;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Removes the escapes that Debezium leaves in the string literals of DDL. */
 final class Literals {
@@ -14,14 +15,11 @@ final class Literals {
                     "_", "\\_");
 
     static String unescape(String literal) {
-        return ESCAPE.matcher(literal)
-                .replaceAll(
-                        found ->
-                                Matcher.quoteReplacement(
-                                        found.group(1) == null
-                                                ? "'"
-                                                : CONTROLS.getOrDefault(
-                                                        found.group(1), found.group(1))));
+        return ESCAPE.matcher(literal).replaceAll(found -> replacement(found.group(1)));
+    }
+
+    private static String replacement(@Nullable String code) {
+        return code == null ? "'" : Matcher.quoteReplacement(CONTROLS.getOrDefault(code, code));
     }
 
     /** Unquotes a value of an ENUM or SET, and removes its trailing blanks as MySQL does. */

@@ -66,13 +66,8 @@ final class MySqlChecks {
 
     /** Tries what each privilege allows, as grants may come through roles. */
     private void checkPrivileges() throws SQLException {
-        String user =
-                "'"
-                        + mysql.query("SELECT CURRENT_USER()")
-                                .get(0)
-                                .get(0)
-                                .replaceFirst("@(?=[^@]*$)", "'@'")
-                        + "'";
+        String account = mysql.query("SELECT CURRENT_USER()").get(0).get(0);
+        String user = "'" + account.replaceFirst("@(?=[^@]*$)", "'@'") + "'";
         if (!mysql.variable("log_bin").equals("ON")) {
             return;
         }
@@ -100,15 +95,12 @@ final class MySqlChecks {
     private void checkZone() throws SQLException {
         ZoneOffset actual = mysql.serverOffset();
         ZoneId configured = settings.serverZone().orElse(actual);
+        String utc = "UTC" + actual.getId().replace("Z", "");
         findings.add(
                 configured.getRules().getOffset(Instant.now()).equals(actual)
-                        ? Finding.ok(
-                                "MySQL time zone, now at UTC" + actual.getId().replace("Z", ""))
+                        ? Finding.ok("MySQL time zone, now at " + utc)
                         : Finding.failed(
-                                "server-time-zone is "
-                                        + configured
-                                        + ", and MySQL is at UTC"
-                                        + actual.getId().replace("Z", ""),
+                                "server-time-zone is " + configured + ", and MySQL is at " + utc,
                                 "Correct server-time-zone, or remove it."));
     }
 

@@ -3,7 +3,7 @@ package io.github.flinkdb2.pipeline.mysql;
 
 import io.debezium.relational.Table;
 import io.github.flinkdb2.change.Column;
-import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.change.ColumnType.Kind;
 import io.github.flinkdb2.decode.debezium.BadValueException;
 import io.github.flinkdb2.decode.debezium.BinaryHandlingMode;
 import io.github.flinkdb2.decode.debezium.ConnectTypes;
@@ -29,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -48,6 +49,15 @@ final class MySqlColumn {
             LocalDate.of(1, 1, 1).atStartOfDay().toInstant(ZoneOffset.UTC);
     private static final int DB2_DECIMAL_DIGITS = 31;
     private static final int DB2_DECFLOAT_DIGITS = 34;
+    private static final Set<Kind> NUMBERS =
+            Set.of(
+                    Kind.BOOLEAN,
+                    Kind.SMALLINT,
+                    Kind.INTEGER,
+                    Kind.BIGINT,
+                    Kind.DECIMAL,
+                    Kind.REAL,
+                    Kind.DOUBLE);
 
     /** Debezium reports a default of CURRENT_TIMESTAMP as this value. */
     private static final String NOW = "1970-01-01 00:00:00";
@@ -71,13 +81,9 @@ final class MySqlColumn {
                                 .map(Literals::option)
                                 .collect(Collectors.toList());
         boolean isText = type == MySqlType.CHAR || type == MySqlType.TEXT;
-        this.text =
-                TextDecoder.of(
-                        !isText
-                                ? null
-                                : source.charsetName() != null
-                                        ? source.charsetName()
-                                        : table.defaultCharsetName());
+        String charset =
+                source.charsetName() != null ? source.charsetName() : table.defaultCharsetName();
+        this.text = TextDecoder.of(isText ? charset : null);
         this.field = fieldType();
     }
 
@@ -190,7 +196,7 @@ final class MySqlColumn {
     }
 
     private @Nullable Object parseDefault(String literal, ZoneId zone) {
-        boolean isNumber = field.columnType().getKind().compareTo(ColumnType.Kind.DOUBLE) <= 0;
+        boolean isNumber = NUMBERS.contains(field.columnType().getKind());
         if (isNumber && literal.matches("(?i)true|false")) {
             return Boolean.parseBoolean(literal) ? 1 : 0;
         }
@@ -229,26 +235,22 @@ final class MySqlColumn {
     Optional<String> loss() {
         if (type == MySqlType.TIME && source.length() > 0) {
             return Optional.of(
-                    fullName
-                            + " is TIME("
-                            + source.length()
-                            + "), and Db2's TIME drops the fraction of a second. To keep it, set"
-                            + " sink.column-types."
-                            + name()
-                            + ": VARCHAR(17).");
+                    String.format(
+                            "%s is TIME(%s), and Db2's TIME drops the fraction of a second. To keep"
+                                + " it, set sink.column-types.%s: VARCHAR(17).",
+                            fullName, source.length(), name()));
         }
         if (type == MySqlType.DECIMAL && source.length() > DB2_DECFLOAT_DIGITS) {
             return Optional.of(
-                    fullName
-                            + " has "
-                            + source.length()
-                            + " digits. Above "
-                            + DB2_DECIMAL_DIGITS
-                            + " it becomes DECFLOAT, which holds "
-                            + DB2_DECFLOAT_DIGITS
-                            + " that are significant. To keep all, set sink.column-types."
-                            + name()
-                            + ": VARCHAR(67).");
+                    String.format(
+                            "%s has %s digits. Above %s it becomes DECFLOAT, which holds %s that"
+                                + " are significant. To keep all, set sink.column-types.%s:"
+                                + " VARCHAR(67).",
+                            fullName,
+                            source.length(),
+                            DB2_DECIMAL_DIGITS,
+                            DB2_DECFLOAT_DIGITS,
+                            name()));
         }
         return Optional.empty();
     }

@@ -13,7 +13,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.SourceEvent;
@@ -91,20 +90,14 @@ final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorSta
                 regex.append("(?!(?-i)").append(Pattern.quote(id.toString())).append("$)");
                 continue;
             }
-            settings.chunkKey(id.toString())
-                    .or(
-                            () ->
-                                    table.primaryKeyColumns().isEmpty()
-                                            ? Optional.of(key.get(0))
-                                            : Optional.empty())
-                    .ifPresent(
-                            column ->
-                                    source.getConfigFactory()
-                                            .chunkKeyColumn(
-                                                    new ObjectPath(
-                                                            Pattern.quote(id.catalog()),
-                                                            Pattern.quote(id.table())),
-                                                    column));
+            String chunkKey =
+                    settings.chunkKey(id.toString())
+                            .orElse(table.primaryKeyColumns().isEmpty() ? key.get(0) : null);
+            if (chunkKey != null) {
+                ObjectPath path =
+                        new ObjectPath(Pattern.quote(id.catalog()), Pattern.quote(id.table()));
+                source.getConfigFactory().chunkKeyColumn(path, chunkKey);
+            }
         }
         source.getConfigFactory()
                 .tableList(MySqlSettings.asListItem(regex + settings.selection().regex()));

@@ -86,20 +86,12 @@ public final class MySqlEvent implements Serializable {
             out.truncate(schema.getId());
         } else {
             if (before != null) {
-                out.emit(
-                        Change.of(
-                                        schema,
-                                        after == null ? RowKind.DELETE : RowKind.UPDATE_BEFORE,
-                                        before)
-                                .withSourceTime(time));
+                RowKind rowKind = after == null ? RowKind.DELETE : RowKind.UPDATE_BEFORE;
+                out.emit(Change.of(schema, rowKind, before).withSourceTime(time));
             }
             if (after != null) {
-                out.emit(
-                        Change.of(
-                                        schema,
-                                        before == null ? RowKind.INSERT : RowKind.UPDATE_AFTER,
-                                        after)
-                                .withSourceTime(time));
+                RowKind rowKind = before == null ? RowKind.INSERT : RowKind.UPDATE_AFTER;
+                out.emit(Change.of(schema, rowKind, after).withSourceTime(time));
             }
         }
     }

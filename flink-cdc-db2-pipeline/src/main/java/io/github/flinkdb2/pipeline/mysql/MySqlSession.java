@@ -11,8 +11,10 @@ import io.debezium.connector.mysql.MySqlPartition;
 import io.debezium.relational.Table;
 import io.debezium.relational.TableEditor;
 import io.debezium.relational.TableId;
+import io.debezium.relational.Tables.ColumnNameFilter;
 import io.debezium.relational.history.TableChanges.TableChange;
 import io.debezium.relational.history.TableChanges.TableChangeType;
+import io.debezium.schema.SchemaChangeEvent;
 import io.github.flinkdb2.error.BadInputException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -143,13 +145,11 @@ final class MySqlSession implements AutoCloseable {
                 MySqlSchema fallback = new MySqlSchema(config, anyCase)) {
             definitions.forEach(
                     (table, text) -> {
-                        parser.parseSnapshotDdl(
-                                        partition, text, table.catalog(), offset, Instant.EPOCH)
-                                .forEach(
-                                        event ->
-                                                event.getTableChanges()
-                                                        .forEach(
-                                                                shape -> shapes.put(table, shape)));
+                        for (SchemaChangeEvent event :
+                                parser.parseSnapshotDdl(
+                                        partition, text, table.catalog(), offset, Instant.EPOCH)) {
+                            event.getTableChanges().forEach(shape -> shapes.put(table, shape));
+                        }
                         shapes.computeIfAbsent(
                                 table, unparsed -> fallback.getTableSchema(partition, jdbc, table));
                     });
@@ -168,7 +168,7 @@ final class MySqlSession implements AutoCloseable {
      * key, Debezium treats any unique index as one, and marks the index's columns NOT NULL.
      */
     Table withoutNullableKey(Table table) throws SQLException {
-        TableEditor mended = table.edit();
+        TableEditor fixed = table.edit();
         for (List<String> nullable :
                 query(
                         "SELECT COLUMN_NAME FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ?"
@@ -177,26 +177,21 @@ final class MySqlSession implements AutoCloseable {
                         table.id().table())) {
             String name = nullable.get(0);
             if (table.primaryKeyColumnNames().stream().anyMatch(name::equalsIgnoreCase)) {
-                mended.setPrimaryKeyNames()
+                fixed.setPrimaryKeyNames()
                         .updateColumn(table.columnWithName(name).edit().optional(true).create());
             }
         }
-        return mended.create();
+        return fixed.create();
     }
 
     List<SourceTable> describe(Map<TableId, String> definitions) throws SQLException {
         List<SourceTable> tables = new ArrayList<>();
-        parse(definitions)
-                .forEach(
-                        (id, shape) ->
-                                tables.add(
-                                        new SourceTable(
-                                                shape.getTable(),
-                                                requireNonNull(definitions.get(id)),
-                                                ZoneOffset.UTC,
-                                                settings.selection(),
-                                                config.getMySqlConnectorConfig()
-                                                        .getColumnFilter())));
+        ColumnNameFilter filter = config.getMySqlConnectorConfig().getColumnFilter();
+        for (Map.Entry<TableId, TableChange> shape : parse(definitions).entrySet()) {
+            Table table = shape.getValue().getTable();
+            String ddl = requireNonNull(definitions.get(shape.getKey()));
+            tables.add(new SourceTable(table, ddl, ZoneOffset.UTC, settings.selection(), filter));
+        }
         return tables;
     }
 

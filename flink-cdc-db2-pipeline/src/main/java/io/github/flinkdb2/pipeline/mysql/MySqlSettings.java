@@ -191,10 +191,8 @@ final class MySqlSettings implements Serializable {
         properties.setProperty("converters", "values");
         properties.setProperty("values.type", BinlogValues.class.getName());
         source.get(JDBC + "sslMode")
-                .ifPresent(
-                        mode ->
-                                properties.setProperty(
-                                        "database.ssl.mode", mode.toLowerCase(Locale.ROOT)));
+                .map(mode -> mode.toLowerCase(Locale.ROOT))
+                .ifPresent(mode -> properties.setProperty("database.ssl.mode", mode));
         for (Map.Entry<String, String> option : source.withPrefix(DEBEZIUM).entrySet()) {
             if (UNSUPPORTED.matcher(option.getKey()).matches()) {
                 throw source.error(

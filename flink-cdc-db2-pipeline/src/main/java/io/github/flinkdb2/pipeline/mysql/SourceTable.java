@@ -4,6 +4,7 @@ package io.github.flinkdb2.pipeline.mysql;
 import io.debezium.relational.Table;
 import io.debezium.relational.Tables.ColumnNameFilter;
 import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.decode.debezium.BadValueException;
@@ -48,18 +49,11 @@ final class SourceTable {
                                                 id.catalog(), null, id.table(), column.name()))
                         .map(column -> new MySqlColumn(table, column))
                         .collect(Collectors.toList());
-        schema =
-                TableSchema.of(
-                        TableId.of(id.catalog(), id.table()),
-                        columns.stream()
-                                .map(
-                                        column ->
-                                                column.describe(
-                                                        key.contains(column.name()),
-                                                        ddl,
-                                                        zoneOfDdl))
-                                .collect(Collectors.toList()),
-                        key);
+        List<Column> described = new ArrayList<>();
+        for (MySqlColumn column : columns) {
+            described.add(column.describe(key.contains(column.name()), ddl, zoneOfDdl));
+        }
+        schema = TableSchema.of(TableId.of(id.catalog(), id.table()), described, key);
     }
 
     TableSchema schema() {

@@ -39,14 +39,8 @@ final class Startup {
             if (!key.equals(MODE)
                     && source.get(key).isPresent()
                     && !key.startsWith("scan.startup." + mode)) {
-                throw source.error(
-                        key,
-                        key
-                                + " has no effect while "
-                                + MODE
-                                + " is "
-                                + mode
-                                + ". Change one of them.");
+                String problem = key + " has no effect while " + MODE + " is " + mode;
+                throw source.error(key, problem + ". Change one of them.");
             }
         }
         switch (mode) {

@@ -55,19 +55,16 @@ final class TableSelection implements Serializable {
     }
 
     private static String spelling(Table table, String name) {
-        return table.retrieveColumnNames().stream()
-                .filter(name::equalsIgnoreCase)
-                .findFirst()
-                .orElseThrow(
-                        () ->
-                                new BadInputException(
-                                        "primary-keys names '"
-                                                + name
-                                                + "' for "
-                                                + table.id()
-                                                + ", whose columns are "
-                                                + table.retrieveColumnNames()
-                                                + ". Correct the transform."));
+        for (String column : table.retrieveColumnNames()) {
+            if (name.equalsIgnoreCase(column)) {
+                return column;
+            }
+        }
+        throw new BadInputException(
+                String.format(
+                        "primary-keys names '%s' for %s, whose columns are %s. Correct the"
+                                + " transform.",
+                        name, table.id(), table.retrieveColumnNames()));
     }
 
     static String keylessWarning(Object table) {

@@ -63,19 +63,14 @@ final class Fingerprint {
             }
             long[] values = new long[row.length];
             for (int i = 0; i < row.length; i++) {
-                values[i] =
-                        row[i] == Change.ABSENT
-                                ? ANY
-                                : ByteBuffer.wrap(
-                                                        digest.digest(
-                                                                literal(row[i])
-                                                                        .getBytes(
-                                                                                StandardCharsets
-                                                                                        .UTF_8)))
-                                                .getLong()
-                                        | 1;
+                values[i] = row[i] == Change.ABSENT ? ANY : hash(row[i]);
             }
             return new Fingerprint(inSource, key.toString(), values);
+        }
+
+        private long hash(@Nullable Object value) {
+            byte[] text = literal(value).getBytes(StandardCharsets.UTF_8);
+            return ByteBuffer.wrap(digest.digest(text)).getLong() | 1;
         }
     }
 

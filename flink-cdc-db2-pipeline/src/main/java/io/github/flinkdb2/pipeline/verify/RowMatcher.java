@@ -90,25 +90,19 @@ final class RowMatcher implements AutoCloseable {
 
     void compareInto(Differences differences) throws IOException {
         if (folder == null) {
-            Map<String, List<Fingerprint>> byKey =
-                    rows.stream()
-                            .collect(
-                                    Collectors.groupingBy(
-                                            row -> row.key,
-                                            LinkedHashMap::new,
-                                            Collectors.toList()));
+            Map<String, List<Fingerprint>> byKey = new LinkedHashMap<>();
+            rows.forEach(row -> byKey.computeIfAbsent(row.key, key -> new ArrayList<>()).add(row));
             byKey.values().forEach(sameKey -> compare(sameKey, differences));
             return;
         }
         spill();
         for (int file = 0; file < FILES; file++) {
             if (rowsInFile[file] > 0) {
+                Path path = folder.resolve(Integer.toString(file));
                 try (RowMatcher part = new RowMatcher(columns, maxBytes, depth + 1);
                         DataInputStream in =
                                 new DataInputStream(
-                                        new BufferedInputStream(
-                                                Files.newInputStream(
-                                                        folder.resolve(Integer.toString(file)))))) {
+                                        new BufferedInputStream(Files.newInputStream(path)))) {
                     for (long left = rowsInFile[file]; left > 0; left--) {
                         part.add(Fingerprint.readFrom(in, columns.size()));
                     }
