@@ -64,12 +64,6 @@ final class Command {
         return tokens.copy();
     }
 
-    @Nullable Call call() {
-        return kind == Kind.WRITE
-                ? Call.WRITE
-                : kind == Kind.DDL ? Call.DDL : kind == Kind.REORG ? Call.REORG : null;
-    }
-
     boolean isQuery() {
         return kind == Kind.QUERY || kind == Kind.CATALOG_QUERY;
     }
@@ -149,7 +143,7 @@ final class Command {
         sql.until("(", "VALUES", "SELECT", "ON");
         List<String> names =
                 sql.startsWith("(") && !sql.startsWith("(", "SELECT")
-                        ? TableClauses.columnNames(sql)
+                        ? sql.columnNames()
                         : List.of();
         return names.size() == markers ? names : List.of();
     }

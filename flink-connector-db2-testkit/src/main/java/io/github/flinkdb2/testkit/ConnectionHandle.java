@@ -94,17 +94,17 @@ final class ConnectionHandle {
     }
 
     public void commit() throws SQLException {
-        finish(Call.COMMIT);
+        finish(CallType.COMMIT);
     }
 
     public void rollback() throws SQLException {
-        finish(Call.ROLLBACK);
+        finish(CallType.ROLLBACK);
     }
 
-    private void finish(Call call) throws SQLException {
+    private void finish(CallType call) throws SQLException {
         checkOpen();
         link.refuseInBranch(SqlCode.COMMIT_IN_BRANCH, call.name());
-        link.run(call, link.localStatements(), () -> link.finishLocal(call == Call.COMMIT));
+        link.run(call, link.localStatements(), () -> link.finishLocal(call == CallType.COMMIT));
     }
 
     public Savepoint setSavepoint() throws SQLException {

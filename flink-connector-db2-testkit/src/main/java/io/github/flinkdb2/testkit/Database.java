@@ -2,14 +2,22 @@
 package io.github.flinkdb2.testkit;
 
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
  * One open embedded database, shared by all users of its URL in this JVM. A file is closed with its
  * last user, so that another program can open it. A database in memory stays until dropped.
  */
 final class Database {
+    /** Sees each call of a client before and after it runs, and may delay it or make it fail. */
+    interface Interceptor {
+        void intercept(CallType call, boolean before, Collection<String> sql, Link link)
+                throws SQLException;
+    }
 
     private static final Map<String, Database> OPEN = new HashMap<>();
 
@@ -17,7 +25,7 @@ final class Database {
     final Catalog catalog;
     final TableLocks locks = new TableLocks();
     final Branches branches = new Branches(this);
-    final Faults faults = new Faults();
+    final List<Interceptor> faults = new CopyOnWriteArrayList<>();
     final Monitor monitor = new Monitor();
     volatile long logLimitRows = Long.MAX_VALUE;
 

@@ -243,7 +243,7 @@ final class Ddl {
         String name = sql.tableName(currentSchema).name;
         sql.expect("ON");
         TableDefinition table = lock(sql.tableName(currentSchema)).draft();
-        List<String> columns = TableClauses.columnNames(sql);
+        List<String> columns = sql.columnNames();
         table.indexes.add(new Index(name, uniqueRule, columns));
         catalog.limits.check(table);
         boolean unique = uniqueRule.equals(Index.UNIQUE);

@@ -36,12 +36,14 @@ public final class EmbeddedDb2 implements AutoCloseable {
 
     private final Location location;
     private final Database database;
+    private final Faults faults;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private EmbeddedDb2(String place) {
         Location parsed = unchecked(() -> Location.of(Location.PREFIX + place));
         location = parsed;
         database = unchecked(() -> Database.acquire(parsed));
+        faults = new Faults(database.faults);
     }
 
     /** Creates an empty database in memory. Closing it deletes its data. */
@@ -102,7 +104,7 @@ public final class EmbeddedDb2 implements AutoCloseable {
     }
 
     public Faults faults() {
-        return database.faults;
+        return faults;
     }
 
     /** Counts the connections that their users have not closed or aborted, dropped ones too. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit;
 
+import io.github.flinkdb2.testkit.Command.Kind;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -28,7 +29,7 @@ final class Execution {
     ResultSet query(@Nullable Object[] values) throws SQLException {
         return inTransaction(
                 () ->
-                        command.kind == Command.Kind.CATALOG_QUERY
+                        command.kind == Kind.CATALOG_QUERY
                                 ? readCatalog(values)
                                 : readTables(values));
     }
@@ -58,7 +59,7 @@ final class Execution {
     }
 
     int[] batch(List<@Nullable Object[]> rows) throws SQLException {
-        if (command.kind != Command.Kind.WRITE) {
+        if (command.kind != Kind.WRITE) {
             throw SqlCode.BAD_ARGUMENT.error(
                     "only INSERT, UPDATE, DELETE and MERGE can be batched with values");
         }
@@ -69,7 +70,7 @@ final class Execution {
     int[] describe() throws SQLException {
         int[] types = new int[command.markers.size()];
         Arrays.fill(types, Types.VARCHAR);
-        if (command.kind != Command.Kind.WRITE && command.kind != Command.Kind.QUERY) {
+        if (command.kind != Kind.WRITE && command.kind != Kind.QUERY) {
             return types;
         }
         return inTransaction(

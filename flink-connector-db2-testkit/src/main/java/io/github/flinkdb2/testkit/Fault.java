@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit;
 
-import java.sql.SQLException;
 import java.util.Collection;
 import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
@@ -10,27 +9,19 @@ import org.jspecify.annotations.Nullable;
 @PublicEvolving
 public final class Fault {
 
-    /** What a fault does to the connection that meets it. */
-    interface Effect {
-        void apply(Link link) throws SQLException;
-    }
-
-    final Effect effect;
-
-    private final Call call;
+    private final CallType call;
     private final boolean before;
     private final @Nullable String sqlPart;
     private final int times;
     private int toSkip;
     private int fired;
 
-    Fault(Call call, boolean before, @Nullable String sqlPart, int skip, int times, Effect effect) {
+    Fault(CallType call, boolean before, @Nullable String sqlPart, int skip, int times) {
         this.call = call;
         this.before = before;
         this.sqlPart = sqlPart;
         this.toSkip = skip;
         this.times = times;
-        this.effect = effect;
     }
 
     /** How many calls the fault has been applied to. */
@@ -39,7 +30,7 @@ public final class Fault {
     }
 
     /** Counts the call, and returns whether the fault applies to it. */
-    synchronized boolean strikes(Call made, boolean beforeIt, Collection<String> sql) {
+    synchronized boolean strikes(CallType made, boolean beforeIt, Collection<String> sql) {
         String part = sqlPart;
         if (made != call
                 || beforeIt != before

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit;
 
+import io.github.flinkdb2.testkit.Database.Interceptor;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import javax.transaction.xa.XAException;
 import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +19,16 @@ import org.jspecify.annotations.Nullable;
  */
 @PublicEvolving
 public final class Faults {
+    /** What a fault does to the connection that it applies to. */
+    private interface Effect {
+        void apply(Link link) throws SQLException;
+    }
 
-    private final List<Fault> faults = new CopyOnWriteArrayList<>();
+    private final List<Interceptor> faults;
 
-    Faults() {}
+    Faults(List<Interceptor> faults) {
+        this.faults = faults;
+    }
 
     /** Begins to define a fault that occurs before the call takes effect. */
     public Builder before(Call call) {
@@ -38,14 +43,6 @@ public final class Faults {
     /** Removes all faults. */
     public void clear() {
         faults.clear();
-    }
-
-    void fire(Call call, boolean before, Collection<String> sql, Link link) throws SQLException {
-        for (Fault fault : faults) {
-            if (fault.strikes(call, before, sql)) {
-                fault.effect.apply(link);
-            }
-        }
     }
 
     /** Chooses the calls that a fault applies to. The method that names its effect injects it. */
@@ -129,9 +126,14 @@ public final class Faults {
             return set(link -> action.run());
         }
 
-        private Fault set(Fault.Effect effect) {
-            Fault fault = new Fault(call, before, sqlPart, skip, times, effect);
-            faults.add(fault);
+        private Fault set(Effect effect) {
+            Fault fault = new Fault(CallType.valueOf(call.name()), before, sqlPart, skip, times);
+            faults.add(
+                    (made, beforeIt, sql, link) -> {
+                        if (fault.strikes(made, beforeIt, sql)) {
+                            effect.apply(link);
+                        }
+                    });
             return fault;
         }
 

@@ -59,7 +59,7 @@ final class Link {
         link.networkTimeoutMillis = readTimeout * 1000;
         try {
             link.run(
-                    Call.CONNECT,
+                    CallType.CONNECT,
                     List.of(),
                     () -> {
                         if (client) {
@@ -73,12 +73,13 @@ final class Link {
         }
     }
 
-    void run(@Nullable Call call, Collection<String> sql, SqlRunnable work) throws SQLException {
+    void run(@Nullable CallType call, Collection<String> sql, SqlRunnable work)
+            throws SQLException {
         call(call, sql, work.asSupplier());
     }
 
     /** Makes one round trip. Faults are matched against {@code sql}. */
-    <T> T call(@Nullable Call call, Collection<String> sql, SqlSupplier<T> work)
+    <T> T call(@Nullable CallType call, Collection<String> sql, SqlSupplier<T> work)
             throws SQLException {
         CompletableFuture<T> reply = new CompletableFuture<>();
         replies.add(reply);
@@ -98,7 +99,7 @@ final class Link {
         }
     }
 
-    private <T> T serve(@Nullable Call call, Collection<String> sql, SqlSupplier<T> work)
+    private <T> T serve(@Nullable CallType call, Collection<String> sql, SqlSupplier<T> work)
             throws SQLException {
         try {
             fireFaults(call, true, sql);
@@ -121,10 +122,12 @@ final class Link {
         }
     }
 
-    private void fireFaults(@Nullable Call call, boolean before, Collection<String> sql)
+    private void fireFaults(@Nullable CallType call, boolean before, Collection<String> sql)
             throws SQLException {
         if (client && call != null) {
-            database.faults.fire(call, before, sql, this);
+            for (Database.Interceptor fault : database.faults) {
+                fault.intercept(call, before, sql, this);
+            }
         }
     }
 

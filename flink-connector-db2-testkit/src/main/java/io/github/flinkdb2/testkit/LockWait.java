@@ -9,8 +9,6 @@ import java.util.function.BooleanSupplier;
 /** One wait for a lock. It ends at the connection's lock timeout, or when the connection drops. */
 final class LockWait {
 
-    static final int POLL_MILLIS = 4;
-
     private final Link link;
     private final long start = System.nanoTime();
 
@@ -26,7 +24,7 @@ final class LockWait {
             throw SqlCode.LOCK_TIMEOUT.error("68");
         }
         link.database.branches.expire();
-        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS) / 2);
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(Storage.LOCK_POLL_MILLIS) / 2);
     }
 
     void until(BooleanSupplier granted) throws SQLException {

@@ -28,7 +28,7 @@ final class MergeMarkers {
         source.expect("VALUES");
         Tokens alias = sql.copy().until("ON");
         alias.until("(");
-        List<String> names = alias.hasNext() ? TableClauses.columnNames(alias) : List.of();
+        List<String> names = alias.hasNext() ? alias.columnNames() : List.of();
 
         StringJoiner rows = new StringJoiner("), (", start + " USING (VALUES (", ")) " + sql);
         for (Tokens row : source.list()) {

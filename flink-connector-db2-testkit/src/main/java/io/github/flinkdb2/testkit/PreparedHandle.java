@@ -94,7 +94,7 @@ final class PreparedHandle extends StatementHandle {
         }
         try {
             Execution execution = new Execution(link, command());
-            return link.call(Call.WRITE, List.of(sql), () -> execution.batch(batch));
+            return link.call(CallType.WRITE, List.of(sql), () -> execution.batch(batch));
         } catch (BatchFailure e) {
             throw e;
         } catch (SQLException e) {

@@ -3,6 +3,7 @@ package io.github.flinkdb2.testkit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkdb2.testkit.Command.Kind;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,12 +11,15 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The supported part of {@link Statement}. */
 class StatementHandle {
 
     private static final int MAX_OPEN_STATEMENTS = 1344;
+    private static final Map<Kind, CallType> CALLS =
+            Map.of(Kind.WRITE, CallType.WRITE, Kind.DDL, CallType.DDL, Kind.REORG, CallType.REORG);
 
     final ConnectionHandle connection;
     final Link link;
@@ -59,10 +63,10 @@ class StatementHandle {
             result = PartialProxy.of(ResultSet.class, new ResultHandle(rows), rows);
         } else {
             List<String> sql =
-                    command.kind == Command.Kind.REORG
+                    command.kind == Kind.REORG
                             ? List.of(command.sql + Arrays.toString(values))
                             : List.of(command.sql);
-            updateCount = link.call(command.call(), sql, () -> execution.update(values));
+            updateCount = link.call(CALLS.get(command.kind), sql, () -> execution.update(values));
         }
         return command.isQuery();
     }

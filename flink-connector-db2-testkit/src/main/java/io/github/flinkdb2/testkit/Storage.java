@@ -19,9 +19,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>H2 alters a table by copying, dropping and renaming it, which other sessions can see. So DDL
  * runs {@link #alone} and everything else {@link #shared}. Nothing waits long in either: H2 gives
- * up on a row lock within milliseconds, and {@link LockWait} tries again.
+ * up on a row lock within milliseconds, and the caller tries again.
  */
 final class Storage implements AutoCloseable {
+    static final int LOCK_POLL_MILLIS = 4;
 
     final Location location;
 
@@ -80,14 +81,8 @@ final class Storage implements AutoCloseable {
     Session borrow() throws SQLException {
         Session session = idle.pollFirst();
         if (session == null) {
-            session =
-                    shared(
-                            () ->
-                                    new Session(
-                                            location.h2Url()
-                                                    + ";LOCK_TIMEOUT="
-                                                    + LockWait.POLL_MILLIS,
-                                            false));
+            String url = location.h2Url() + ";LOCK_TIMEOUT=" + LOCK_POLL_MILLIS;
+            session = shared(() -> new Session(url, false));
             sessions.add(session);
         }
         return session;

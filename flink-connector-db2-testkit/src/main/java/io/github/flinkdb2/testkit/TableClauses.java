@@ -4,7 +4,6 @@ package io.github.flinkdb2.testkit;
 import io.github.flinkdb2.testkit.TableDefinition.Column;
 import io.github.flinkdb2.testkit.TableDefinition.Index;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -79,14 +78,6 @@ final class TableClauses {
         }
     }
 
-    static List<String> columnNames(Tokens sql) throws SQLException {
-        List<String> names = new ArrayList<>();
-        for (Tokens item : sql.group().list()) {
-            names.add(item.name());
-        }
-        return names;
-    }
-
     private static boolean startsConstraint(Tokens sql) {
         return Set.of("CONSTRAINT", "PRIMARY", "UNIQUE", "FOREIGN", "CHECK").contains(sql.peek());
     }
@@ -97,9 +88,9 @@ final class TableClauses {
             key.name();
         }
         if (key.accept("PRIMARY", "KEY")) {
-            addKey(Index.PRIMARY, columnNames(key));
+            addKey(Index.PRIMARY, key.columnNames());
         } else if (key.accept("UNIQUE")) {
-            addKey(Index.UNIQUE, columnNames(key));
+            addKey(Index.UNIQUE, key.columnNames());
         }
         return options(sql);
     }

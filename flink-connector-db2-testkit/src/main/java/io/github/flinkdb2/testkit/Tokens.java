@@ -182,6 +182,14 @@ final class Tokens {
         return items;
     }
 
+    List<String> columnNames() throws SQLException {
+        List<String> names = new ArrayList<>();
+        for (Tokens item : group().list()) {
+            names.add(item.name());
+        }
+        return names;
+    }
+
     SQLException unexpected() {
         return SqlCode.SYNTAX.error(
                 (hasNext() ? peek() : "END-OF-STATEMENT") + ";" + String.join(" ", tokens));

@@ -48,7 +48,7 @@ final class XaHandle implements XAConnection, XAResource {
     @Override
     public void start(Xid xid, int flags) throws XAException {
         call(
-                Call.START,
+                CallType.START,
                 xid,
                 () -> {
                     requireNoBranch();
@@ -70,7 +70,7 @@ final class XaHandle implements XAConnection, XAResource {
     @Override
     public void end(Xid xid, int flags) throws XAException {
         call(
-                Call.END,
+                CallType.END,
                 xid,
                 () -> {
                     Branch branch = branch(xid);
@@ -88,7 +88,7 @@ final class XaHandle implements XAConnection, XAResource {
     @Override
     public int prepare(Xid xid) throws XAException {
         return call(
-                Call.PREPARE,
+                CallType.PREPARE,
                 xid,
                 () -> {
                     requireNoBranch();
@@ -99,7 +99,7 @@ final class XaHandle implements XAConnection, XAResource {
     @Override
     public void commit(Xid xid, boolean onePhase) throws XAException {
         call(
-                Call.COMMIT,
+                CallType.COMMIT,
                 xid,
                 () -> {
                     requireNoBranch();
@@ -111,7 +111,7 @@ final class XaHandle implements XAConnection, XAResource {
     @Override
     public void rollback(Xid xid) throws XAException {
         call(
-                Call.ROLLBACK,
+                CallType.ROLLBACK,
                 xid,
                 () -> {
                     requireNoBranch();
@@ -124,7 +124,7 @@ final class XaHandle implements XAConnection, XAResource {
     public Xid[] recover(int flags) throws XAException {
         try {
             return link.call(
-                    Call.RECOVER,
+                    CallType.RECOVER,
                     List.of(),
                     () ->
                             (flags & TMSTARTRSCAN) == 0
@@ -141,7 +141,8 @@ final class XaHandle implements XAConnection, XAResource {
         call(null, xid, () -> XA_OK);
     }
 
-    private int call(@Nullable Call call, Xid xid, SqlSupplier<Integer> work) throws XAException {
+    private int call(@Nullable CallType call, Xid xid, SqlSupplier<Integer> work)
+            throws XAException {
         Optional<Branch> branch = link.database.branches.find(BranchId.of(xid));
         try {
             return link.call(
@@ -154,13 +155,13 @@ final class XaHandle implements XAConnection, XAResource {
     }
 
     /** If an injected error code reports a commit or a rollback, this carries it out. */
-    private void makeTrue(XAException error, Branch branch, @Nullable Call call) {
+    private void makeTrue(XAException error, Branch branch, @Nullable CallType call) {
         int code = error.errorCode;
         boolean rolledBack =
                 code == XAException.XA_HEURRB
                         || (code >= XAException.XA_RBBASE && code <= XAException.XA_RBEND);
         try {
-            if (rolledBack && call == Call.END) {
+            if (rolledBack && call == CallType.END) {
                 link.run(
                         null,
                         List.of(),

@@ -1,0 +1,16 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit;
+
+/** The constants of the public {@code Call}, repeated since the API depends on this package. */
+enum CallType {
+    CONNECT,
+    START,
+    WRITE,
+    END,
+    PREPARE,
+    COMMIT,
+    ROLLBACK,
+    RECOVER,
+    DDL,
+    REORG
+}
