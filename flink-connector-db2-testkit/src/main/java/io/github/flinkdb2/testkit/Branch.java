@@ -90,7 +90,7 @@ final class Branch {
     /** Undoes the work but leaves the transaction open, as a lock timeout does. */
     synchronized void undoWork() throws SQLException {
         rolledBack = true;
-        transaction.rollback();
+        transaction.finish(false);
     }
 
     void expireIfDue() throws SQLException {
@@ -115,11 +115,7 @@ final class Branch {
             return;
         }
         try {
-            if (commit) {
-                transaction.commit();
-            } else {
-                transaction.rollback();
-            }
+            transaction.finish(commit);
         } finally {
             state = State.FINISHED;
         }

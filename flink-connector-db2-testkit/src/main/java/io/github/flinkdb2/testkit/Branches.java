@@ -26,25 +26,15 @@ final class Branches {
 
     /** Adopts the prepared transactions of an earlier process, or of another H2 client. */
     synchronized void adoptInDoubt() throws SQLException {
-        List<String> names =
-                database.storage.shared(
-                        () ->
-                                database.storage.admin.query(
-                                        row -> row.getString(1),
-                                        "SELECT TRANSACTION_NAME FROM"
-                                                + " INFORMATION_SCHEMA.IN_DOUBT"));
-        for (String name : names) {
-            BranchId.parse(name)
-                    .ifPresent(
-                            id ->
-                                    branches.computeIfAbsent(
-                                            id,
-                                            absent ->
-                                                    new Branch(
-                                                            id,
-                                                            Transaction.inDoubt(database, name),
-                                                            State.PREPARED,
-                                                            0)));
+        Storage storage = database.storage;
+        String query = "SELECT TRANSACTION_NAME FROM INFORMATION_SCHEMA.IN_DOUBT";
+        for (String name :
+                storage.shared(() -> storage.admin.query(row -> row.getString(1), query))) {
+            BranchId id = BranchId.parse(name).orElse(null);
+            if (id != null && !branches.containsKey(id)) {
+                Transaction work = Transaction.inDoubt(database, name);
+                branches.put(id, new Branch(id, work, State.PREPARED, 0));
+            }
         }
     }
 

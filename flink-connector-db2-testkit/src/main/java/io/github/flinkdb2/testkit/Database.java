@@ -68,7 +68,7 @@ final class Database {
             if (OPEN.remove(storage.location.url(), this)) {
                 try (storage;
                         catalog) {
-                    monitor.links().forEach(Link::cut);
+                    monitor.links.forEach(Link::cut);
                 }
             }
         }

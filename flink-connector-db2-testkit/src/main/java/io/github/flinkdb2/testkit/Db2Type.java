@@ -24,27 +24,17 @@ final class Db2Type {
     private static final int XML_DESCRIPTOR_BYTES = 96;
     private static final NavigableMap<Long, Integer> LOB_DESCRIPTOR_BYTES =
             new TreeMap<>(
-                    Map.of(
-                            1_024L,
-                            68,
-                            8_192L,
-                            92,
-                            65_536L,
-                            116,
-                            524_000L,
-                            140,
-                            4_190_000L,
-                            164,
-                            134_000_000L,
-                            196,
-                            536_000_000L,
-                            220,
-                            1_070_000_000L,
-                            252,
-                            1_470_000_000L,
-                            276,
-                            Long.MAX_VALUE,
-                            312));
+                    Map.ofEntries(
+                            Map.entry(1_024L, 68),
+                            Map.entry(8_192L, 92),
+                            Map.entry(65_536L, 116),
+                            Map.entry(524_000L, 140),
+                            Map.entry(4_190_000L, 164),
+                            Map.entry(134_000_000L, 196),
+                            Map.entry(536_000_000L, 220),
+                            Map.entry(1_070_000_000L, 252),
+                            Map.entry(1_470_000_000L, 276),
+                            Map.entry(Long.MAX_VALUE, 312)));
 
     final TypeKind kind;
 
@@ -185,18 +175,15 @@ final class Db2Type {
     /** The H2 constraint that counts a length as Db2 does, if H2's own count differs. */
     String h2LengthCheck() {
         if (units == Units.CODEUNITS32) {
-            return " CHECK (CHAR_LENGTH(VALUE) <= "
-                    + length
-                    + " OR CHAR_LENGTH(REGEXP_REPLACE(RTRIM(VALUE), '(?s).', 'x')) <= "
-                    + length
-                    + ")";
+            return String.format(
+                    " CHECK (CHAR_LENGTH(VALUE) <= %1$s OR CHAR_LENGTH(REGEXP_REPLACE(RTRIM(VALUE),"
+                        + " '(?s).', 'x')) <= %1$s)",
+                    length);
         }
         if (units == Units.OCTETS && !bitData) {
-            return " CHECK (OCTET_LENGTH(VALUE) <= "
-                    + length
-                    + " OR OCTET_LENGTH(RTRIM(VALUE)) <= "
-                    + length
-                    + ")";
+            return String.format(
+                    " CHECK (OCTET_LENGTH(VALUE) <= %1$s OR OCTET_LENGTH(RTRIM(VALUE)) <= %1$s)",
+                    length);
         }
         return "";
     }

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit;
 
+import static io.github.flinkdb2.testkit.H2Dictionary.PAGE_SIZE;
+import static io.github.flinkdb2.testkit.H2Dictionary.PENDING_ALTERS;
+
 import io.github.flinkdb2.testkit.TableDefinition.Index;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
@@ -59,8 +62,7 @@ final class Ddl {
         link.finishLocal(true);
         Ddl alone = new Ddl(link, currentSchema);
         alone.apply(
-                alone.lock(table).name,
-                List.of(H2Dictionary.dropAttribute(H2Dictionary.PENDING_ALTERS, table)));
+                alone.lock(table).name, List.of(H2Dictionary.dropAttribute(PENDING_ALTERS, table)));
         link.finishLocal(true);
     }
 
@@ -99,7 +101,7 @@ final class Ddl {
         List<String> statements = check(clauses);
         statements.add(create.toString());
         if (pageSize != TableLimits.DEFAULT_PAGE_SIZE) {
-            statements.add(H2Dictionary.setAttribute(H2Dictionary.PAGE_SIZE, name, pageSize));
+            statements.add(H2Dictionary.setAttribute(PAGE_SIZE, name, pageSize));
         }
         database.storage.ensureSchema(name.schema);
         apply(name, statements);
@@ -141,8 +143,7 @@ final class Ddl {
                 throw SqlCode.TOO_MANY_ALTERS.error(table.name + ";23");
             }
             statements.add(
-                    H2Dictionary.setAttribute(
-                            H2Dictionary.PENDING_ALTERS, table.name, table.pendingAlters + 1));
+                    H2Dictionary.setAttribute(PENDING_ALTERS, table.name, table.pendingAlters + 1));
         }
         apply(table.name, statements);
         if (clauses.needsReorg) {
@@ -174,8 +175,8 @@ final class Ddl {
     private static List<String> dropStatements(TableName table) {
         return List.of(
                 "DROP TABLE IF EXISTS " + table.sql() + " CASCADE",
-                H2Dictionary.dropAttribute(H2Dictionary.PAGE_SIZE, table),
-                H2Dictionary.dropAttribute(H2Dictionary.PENDING_ALTERS, table));
+                H2Dictionary.dropAttribute(PAGE_SIZE, table),
+                H2Dictionary.dropAttribute(PENDING_ALTERS, table));
     }
 
     private void truncate(Tokens sql) throws SQLException {
@@ -210,12 +211,9 @@ final class Ddl {
         }
         TableName table = target.tableName(currentSchema);
         // A column name of two parts has no schema: it names the table and the column.
-        apply(
-                lock(onTable || target.hasNext()
-                                ? table
-                                : new TableName(currentSchema, table.schema))
-                        .name,
-                List.of(statement));
+        TableName owner =
+                onTable || target.hasNext() ? table : new TableName(currentSchema, table.schema);
+        apply(lock(owner).name, List.of(statement));
     }
 
     private void renameTable(Tokens sql) throws SQLException {
@@ -227,13 +225,10 @@ final class Ddl {
         if (!claimName(renamed)) {
             throw SqlCode.ALREADY_EXISTS.error(renamed + ";TABLE");
         }
-        List<String> statements =
-                new ArrayList<>(
-                        List.of("ALTER TABLE " + table.name.sql() + " RENAME TO " + renamed.sql()));
-        statements.add(H2Dictionary.setAttribute(H2Dictionary.PAGE_SIZE, renamed, table.pageSize));
-        statements.add(
-                H2Dictionary.setAttribute(
-                        H2Dictionary.PENDING_ALTERS, renamed, table.pendingAlters));
+        List<String> statements = new ArrayList<>();
+        statements.add("ALTER TABLE " + table.name.sql() + " RENAME TO " + renamed.sql());
+        statements.add(H2Dictionary.setAttribute(PAGE_SIZE, renamed, table.pageSize));
+        statements.add(H2Dictionary.setAttribute(PENDING_ALTERS, renamed, table.pendingAlters));
         statements.addAll(dropStatements(table.name));
         apply(renamed, statements);
         catalog.reload(table.name);
@@ -253,18 +248,10 @@ final class Ddl {
                         : sql.contains("EXCLUDE", "NULL", "KEYS")
                                 ? "UNIQUE"
                                 : "UNIQUE NULLS NOT DISTINCT";
-        apply(
-                table.name,
-                List.of(
-                        "CREATE "
-                                + kind
-                                + " INDEX "
-                                + new TableName(table.name.schema, name).sql()
-                                + " ON "
-                                + table.name.sql()
-                                + columns.stream()
-                                        .map(Tokens::quote)
-                                        .collect(Collectors.joining(", ", " (", ")"))));
+        String index = new TableName(table.name.schema, name).sql();
+        String key = columns.stream().map(Tokens::quote).collect(Collectors.joining(", "));
+        String create = "CREATE " + kind + " INDEX " + index + " ON " + table.name.sql();
+        apply(table.name, List.of(create + " (" + key + ")"));
     }
 
     /** Passes DDL for views, sequences, schemas and indexes to H2, whose syntax is the same. */

@@ -78,14 +78,13 @@ public final class EmbeddedDb2 implements AutoCloseable {
 
     /** Runs and commits each statement, on a connection that is not counted and has no faults. */
     public void execute(String... sql) {
-        unchecked(
+        runUnchecked(
                 () -> {
                     try (Connection connection = ownConnection();
                             Statement statement = connection.createStatement()) {
                         for (String text : sql) {
                             statement.execute(text);
                         }
-                        return true;
                     }
                 });
     }
@@ -109,7 +108,7 @@ public final class EmbeddedDb2 implements AutoCloseable {
 
     /** Counts the connections that their users have not closed or aborted, dropped ones too. */
     public int openConnections() {
-        return database.monitor.links().size();
+        return database.monitor.links.size();
     }
 
     /** The most statements that one connection has had open at once. */
@@ -124,11 +123,8 @@ public final class EmbeddedDb2 implements AutoCloseable {
 
     /** Counts the XA transactions that are active, ended or prepared. */
     public int unfinishedBranches() {
-        return unchecked(
-                () -> {
-                    database.branches.expire();
-                    return database.branches.unfinished().size();
-                });
+        runUnchecked(database.branches::expire);
+        return database.branches.unfinished().size();
     }
 
     /** How many calls have failed with -911, injected ones included. */
@@ -143,18 +139,14 @@ public final class EmbeddedDb2 implements AutoCloseable {
 
     /** Drops every open connection, as a network failure would. New ones can still be opened. */
     public void cutConnections() {
-        List.copyOf(database.monitor.links()).forEach(Link::cut);
+        List.copyOf(database.monitor.links).forEach(Link::cut);
     }
 
     /**
      * Gives the database one table space of each page size. By default there is one, of 4096 bytes.
      */
     public void setPageSizes(int... bytes) {
-        unchecked(
-                () -> {
-                    database.catalog.setPageSizes(bytes);
-                    return true;
-                });
+        runUnchecked(() -> database.catalog.setPageSizes(bytes));
     }
 
     /** Db2's {@code extended_row_sz}, which lets a row be wider than its page. On by default. */
@@ -173,15 +165,14 @@ public final class EmbeddedDb2 implements AutoCloseable {
     @Override
     public void close() {
         if (closed.compareAndSet(false, true)) {
-            SqlRunnable close = database::close;
-            unchecked(close.asSupplier());
+            runUnchecked(database::close);
         }
     }
 
     private Connection ownConnection() throws SQLException {
         checkOpen();
         Link link = Link.open(location, new Properties(), false);
-        link.setLockTimeoutSeconds(OWN_LOCK_TIMEOUT_SECONDS);
+        link.lockTimeoutSeconds = OWN_LOCK_TIMEOUT_SECONDS;
         return new ConnectionHandle(link, true).proxy;
     }
 
@@ -189,6 +180,10 @@ public final class EmbeddedDb2 implements AutoCloseable {
         if (closed.get()) {
             throw SqlCode.CLOSED.error(url() + " is closed");
         }
+    }
+
+    private static void runUnchecked(SqlRunnable work) {
+        unchecked(work.asSupplier());
     }
 
     private static <T> T unchecked(SqlSupplier<T> work) {

@@ -39,23 +39,20 @@ final class Execution {
             setRegister(command.tokens(), values);
             return 0;
         }
-        return inTransaction(
-                () -> {
-                    switch (command.kind) {
-                        case WRITE:
-                            return new Writes(link, command).runOne(values);
-                        case DDL:
-                            new Ddl(link, command.currentSchema).run(command.tokens());
-                            return 0;
-                        case REORG:
-                            new Ddl(link, command.currentSchema)
-                                    .reorg(Tokens.of(adminCommand(values)));
-                            return 0;
-                        default:
-                            control(command.tokens());
-                            return 0;
-                    }
-                });
+        return inTransaction(() -> change(values));
+    }
+
+    private int change(@Nullable Object[] values) throws SQLException {
+        if (command.kind == Kind.WRITE) {
+            return new Writes(link, command).runOne(values);
+        } else if (command.kind == Kind.DDL) {
+            new Ddl(link, command.currentSchema).run(command.tokens());
+        } else if (command.kind == Kind.REORG) {
+            new Ddl(link, command.currentSchema).reorg(Tokens.of(adminCommand(values)));
+        } else {
+            control(command.tokens());
+        }
+        return 0;
     }
 
     int[] batch(List<@Nullable Object[]> rows) throws SQLException {
@@ -173,7 +170,7 @@ final class Execution {
         } else {
             sql.expect("LOCK", "TIMEOUT");
             sql.accept("=");
-            link.setLockTimeoutSeconds(readLockTimeout(sql));
+            link.lockTimeoutSeconds = readLockTimeout(sql);
         }
         sql.expectEnd();
     }

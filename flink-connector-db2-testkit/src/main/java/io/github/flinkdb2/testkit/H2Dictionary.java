@@ -34,11 +34,8 @@ final class H2Dictionary {
     }
 
     static String setAttribute(String attribute, TableName table, int value) {
-        return dropAttribute(attribute, table)
-                + "; CREATE CONSTANT "
-                + constant(attribute, table)
-                + " VALUE "
-                + value;
+        String create = "CREATE CONSTANT " + constant(attribute, table) + " VALUE " + value;
+        return dropAttribute(attribute, table) + "; " + create;
     }
 
     static String dropAttribute(String attribute, TableName table) {
@@ -92,16 +89,12 @@ final class H2Dictionary {
     }
 
     private int attribute(String attribute, TableName table, int otherwise) throws SQLException {
-        return session
-                .query(
-                        row -> row.getInt(1),
-                        "SELECT VALUE_DEFINITION FROM INFORMATION_SCHEMA.CONSTANTS WHERE"
-                                + " CONSTANT_SCHEMA = ? AND CONSTANT_NAME = ?",
-                        table.schema,
-                        attribute + table.name)
-                .stream()
-                .findFirst()
-                .orElse(otherwise);
+        String sql =
+                "SELECT VALUE_DEFINITION FROM INFORMATION_SCHEMA.CONSTANTS WHERE CONSTANT_SCHEMA ="
+                    + " ? AND CONSTANT_NAME = ?";
+        List<Integer> values =
+                session.query(row -> row.getInt(1), sql, table.schema, attribute + table.name);
+        return values.isEmpty() ? otherwise : values.get(0);
     }
 
     private void readIndexes(TableDefinition table) throws SQLException {

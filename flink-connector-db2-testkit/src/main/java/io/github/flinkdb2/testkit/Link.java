@@ -30,6 +30,7 @@ final class Link {
     volatile String currentSchema;
     volatile boolean autoCommit = true;
     volatile int networkTimeoutMillis;
+    volatile int lockTimeoutSeconds = -1;
 
     /** False for the connections of EmbeddedDb2 itself, which have no counts and no faults. */
     private final boolean client;
@@ -37,7 +38,7 @@ final class Link {
     private final Set<CompletableFuture<?>> replies = ConcurrentHashMap.newKeySet();
     private final CompletableFuture<Boolean> lost = new CompletableFuture<>();
     private final AtomicBoolean closed = new AtomicBoolean();
-    private volatile int lockTimeoutSeconds = -1;
+
     private volatile @Nullable Transaction local;
     private volatile @Nullable Branch branch;
 
@@ -58,18 +59,17 @@ final class Link {
                 new Link(ServerThreads.call(() -> Database.acquire(location)), properties, client);
         link.networkTimeoutMillis = readTimeout * 1000;
         try {
-            link.run(
-                    CallType.CONNECT,
-                    List.of(),
-                    () -> {
-                        if (client) {
-                            link.database.monitor.links().add(link);
-                        }
-                    });
+            link.run(CallType.CONNECT, List.of(), link::register);
             return link;
         } catch (SQLException | RuntimeException e) {
             link.close();
             throw e;
+        }
+    }
+
+    private void register() {
+        if (client) {
+            database.monitor.links.add(this);
         }
     }
 
@@ -141,14 +141,6 @@ final class Link {
         }
     }
 
-    int lockTimeoutSeconds() {
-        return lockTimeoutSeconds;
-    }
-
-    void setLockTimeoutSeconds(int seconds) {
-        lockTimeoutSeconds = seconds;
-    }
-
     /** Returns the open XA or local transaction, and starts a local one if there is neither. */
     Transaction transaction() throws SQLException {
         Branch active = branch;
@@ -189,10 +181,8 @@ final class Link {
     void finishLocal(boolean commit) throws SQLException {
         Transaction open = local;
         local = null;
-        if (open != null && commit) {
-            open.commit();
-        } else if (open != null) {
-            open.rollback();
+        if (open != null) {
+            open.finish(commit);
         }
     }
 
@@ -256,7 +246,7 @@ final class Link {
             try {
                 cut();
             } finally {
-                database.monitor.links().remove(this);
+                database.monitor.links.remove(this);
                 ServerThreads.run(database::release);
             }
         }

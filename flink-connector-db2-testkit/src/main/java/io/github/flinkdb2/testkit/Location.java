@@ -19,14 +19,8 @@ final class Location {
     static Location of(String url) throws SQLException {
         String place = url.substring(PREFIX.length());
         if (place.isBlank() || place.contains(";")) {
-            throw SqlCode.BAD_ARGUMENT.error(
-                    "write "
-                            + PREFIX
-                            + "PATH, "
-                            + PREFIX
-                            + "mem:NAME or "
-                            + PREFIX
-                            + "tcp://HOST:PORT/NAME, with no properties");
+            String forms = "write %1$sPATH, %1$smem:NAME or %1$stcp://HOST:PORT/NAME";
+            throw SqlCode.BAD_ARGUMENT.error(String.format(forms, PREFIX) + ", with no properties");
         }
         Location location = new Location(place);
         try {

@@ -19,7 +19,7 @@ final class LockWait {
     /** Waits briefly between two attempts to get the lock. */
     void pause() throws SQLException {
         link.checkAlive();
-        int seconds = link.lockTimeoutSeconds();
+        int seconds = link.lockTimeoutSeconds;
         if (seconds >= 0 && System.nanoTime() - start >= TimeUnit.SECONDS.toNanos(seconds)) {
             throw SqlCode.LOCK_TIMEOUT.error("68");
         }

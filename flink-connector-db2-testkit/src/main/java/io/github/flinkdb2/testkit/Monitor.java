@@ -16,12 +16,8 @@ final class Monitor {
     final AtomicInteger lockTimeouts = new AtomicInteger();
     final LongAccumulator peakOpenStatements = new LongAccumulator(Math::max, 0);
 
-    private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final Set<String> statements = new LinkedHashSet<>();
-
-    Set<Link> links() {
-        return links;
-    }
 
     synchronized void log(String sql) {
         if (statements.add(sql) && statements.size() > MAX_LOGGED_STATEMENTS) {

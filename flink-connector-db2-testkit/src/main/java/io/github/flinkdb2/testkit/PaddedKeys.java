@@ -69,12 +69,8 @@ final class PaddedKeys {
                 }
             }
             if (index.columns.stream().anyMatch(columns::contains) && !key.isEmpty()) {
-                duplicateQueries.add(
-                        "SELECT 1 FROM "
-                                + table.sql()
-                                + " GROUP BY "
-                                + String.join(", ", key)
-                                + " HAVING COUNT(*) > 1");
+                String query = "SELECT 1 FROM %s GROUP BY %s HAVING COUNT(*) > 1";
+                duplicateQueries.add(String.format(query, table.sql(), String.join(", ", key)));
             }
         }
         otherColumns = new HashSet<>(definition.columns.keySet());
@@ -97,14 +93,8 @@ final class PaddedKeys {
                     columns.stream()
                             .map(name -> Tokens.quote(name) + " LIKE '% '")
                             .collect(Collectors.joining(" OR "));
-            Command scan =
-                    new Command(
-                            "SELECT 1 FROM "
-                                    + table.sql()
-                                    + " WHERE "
-                                    + anyBlank
-                                    + " FETCH FIRST ROW ONLY",
-                            command.currentSchema);
+            String sql = "SELECT 1 FROM " + table.sql() + " WHERE " + anyBlank;
+            Command scan = new Command(sql + " FETCH FIRST ROW ONLY", command.currentSchema);
             found = storage.findsUncommitted(scan, scan.h2Sql, new Object[0]);
         }
         if (found) {
@@ -146,20 +136,9 @@ final class PaddedKeys {
                             // The range lets H2 use the index. '!' is the character after the
                             // blank.
                             String value = "RTRIM(" + match.group(2) + ")";
-                            return Matcher.quoteReplacement(
-                                    "("
-                                            + column
-                                            + " >= "
-                                            + value
-                                            + " AND "
-                                            + column
-                                            + " < "
-                                            + value
-                                            + " || '!' AND RTRIM("
-                                            + column
-                                            + ") = "
-                                            + value
-                                            + ")");
+                            String padded =
+                                    "(%1$s >= %2$s AND %1$s < %2$s || '!' AND RTRIM(%1$s) = %2$s)";
+                            return Matcher.quoteReplacement(String.format(padded, column, value));
                         });
     }
 

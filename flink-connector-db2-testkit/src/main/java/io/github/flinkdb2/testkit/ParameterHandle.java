@@ -17,9 +17,13 @@ final class ParameterHandle {
     }
 
     public int getParameterType(int index) throws SQLException {
-        if (index < 1 || index > types.length) {
+        return types[offsetOf(index, types.length)];
+    }
+
+    static int offsetOf(int index, int count) throws SQLException {
+        if (index < 1 || index > count) {
             throw SqlCode.BAD_ARGUMENT.error("parameter index " + index + " is out of range");
         }
-        return types[index - 1];
+        return index - 1;
     }
 }

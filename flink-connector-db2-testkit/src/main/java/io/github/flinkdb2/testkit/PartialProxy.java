@@ -81,16 +81,13 @@ final class PartialProxy implements InvocationHandler {
     }
 
     private Optional<Method> find(Method wanted) {
-        Optional<Method> found =
-                Arrays.stream(target.getClass().getMethods())
-                        .filter(
-                                method ->
-                                        method.getName().equals(wanted.getName())
-                                                && Arrays.equals(
-                                                        method.getParameterTypes(),
-                                                        wanted.getParameterTypes()))
-                        .findFirst();
-        found.ifPresent(Method::trySetAccessible);
-        return found;
+        for (Method method : target.getClass().getMethods()) {
+            if (method.getName().equals(wanted.getName())
+                    && Arrays.equals(method.getParameterTypes(), wanted.getParameterTypes())) {
+                method.trySetAccessible();
+                return Optional.of(method);
+            }
+        }
+        return Optional.empty();
     }
 }

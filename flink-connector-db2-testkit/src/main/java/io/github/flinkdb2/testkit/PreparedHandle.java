@@ -57,10 +57,7 @@ final class PreparedHandle extends StatementHandle {
     }
 
     private void set(int index, @Nullable Object value) throws SQLException {
-        if (index < 1 || index > values.length) {
-            throw SqlCode.BAD_ARGUMENT.error("parameter index " + index + " is out of range");
-        }
-        values[index - 1] = value;
+        values[ParameterHandle.offsetOf(index, values.length)] = value;
     }
 
     public boolean execute() throws SQLException {
@@ -164,11 +161,7 @@ final class PreparedHandle extends StatementHandle {
     }
 
     public void setDate(int index, @Nullable Date value, Calendar calendar) throws SQLException {
-        set(
-                index,
-                value == null
-                        ? null
-                        : Temporals.fields(value.getTime(), 0, calendar).toLocalDate());
+        set(index, value == null ? null : Temporals.fields(value, 0, calendar).toLocalDate());
     }
 
     public void setTime(int index, @Nullable Time value) throws SQLException {
@@ -176,11 +169,7 @@ final class PreparedHandle extends StatementHandle {
     }
 
     public void setTime(int index, @Nullable Time value, Calendar calendar) throws SQLException {
-        set(
-                index,
-                value == null
-                        ? null
-                        : Temporals.fields(value.getTime(), 0, calendar).toLocalTime());
+        set(index, value == null ? null : Temporals.fields(value, 0, calendar).toLocalTime());
     }
 
     public void setTimestamp(int index, @Nullable Timestamp value) throws SQLException {
@@ -189,11 +178,7 @@ final class PreparedHandle extends StatementHandle {
 
     public void setTimestamp(int index, @Nullable Timestamp value, Calendar calendar)
             throws SQLException {
-        set(
-                index,
-                value == null
-                        ? null
-                        : Temporals.fields(value.getTime(), value.getNanos(), calendar));
+        set(index, value == null ? null : Temporals.fields(value, value.getNanos(), calendar));
     }
 
     public void setCharacterStream(int index, Reader value) throws SQLException {

@@ -39,12 +39,8 @@ final class SystemViews implements AutoCloseable {
         session = new Session("jdbc:h2:mem:;MODE=DB2;DB_CLOSE_ON_EXIT=FALSE", true);
         session.execute("CREATE SCHEMA SYSCAT; CREATE SCHEMA SYSIBMADM");
         for (Map.Entry<String, String> view : VIEWS.entrySet()) {
-            session.execute(
-                    "CREATE TABLE "
-                            + view.getKey()
-                            + " (TABSCHEMA VARCHAR, TABNAME VARCHAR, "
-                            + view.getValue()
-                            + ")");
+            String columns = "TABSCHEMA VARCHAR, TABNAME VARCHAR, " + view.getValue();
+            session.execute("CREATE TABLE " + view.getKey() + " (" + columns + ")");
             session.execute("CREATE INDEX ON " + view.getKey() + " (TABSCHEMA, TABNAME)");
         }
         session.execute("CREATE INDEX ON SYSCAT.INDEXCOLUSE (INDSCHEMA, INDNAME)");
@@ -61,12 +57,8 @@ final class SystemViews implements AutoCloseable {
     void setTableSpaces(List<Integer> pageSizes) throws SQLException {
         session.execute("DELETE FROM SYSCAT.TABLESPACES");
         for (int size : pageSizes) {
-            insert(
-                    "SYSCAT.TABLESPACES",
-                    TableLimits.tableSpace(size),
-                    2 + pageSizes.indexOf(size),
-                    size,
-                    "L");
+            int id = 2 + pageSizes.indexOf(size);
+            insert("SYSCAT.TABLESPACES", TableLimits.tableSpace(size), id, size, "L");
         }
     }
 
@@ -100,15 +92,8 @@ final class SystemViews implements AutoCloseable {
         for (Index index : table.indexes) {
             insert("SYSCAT.INDEXES", schema, name, schema, index.name, index.uniqueRule);
             for (String column : index.columns) {
-                insert(
-                        "SYSCAT.INDEXCOLUSE",
-                        schema,
-                        name,
-                        schema,
-                        index.name,
-                        column,
-                        index.columns.indexOf(column) + 1,
-                        "A");
+                int at = index.columns.indexOf(column) + 1;
+                insert("SYSCAT.INDEXCOLUSE", schema, name, schema, index.name, column, at, "A");
             }
         }
     }

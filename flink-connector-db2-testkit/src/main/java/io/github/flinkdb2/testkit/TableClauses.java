@@ -4,12 +4,13 @@ package io.github.flinkdb2.testkit;
 import io.github.flinkdb2.testkit.TableDefinition.Column;
 import io.github.flinkdb2.testkit.TableDefinition.Index;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.stream.Collectors;
 
 /**
  * Translates the clauses of one CREATE TABLE or ALTER TABLE, and applies them to a draft of the
@@ -103,9 +104,7 @@ final class TableClauses {
     private String column(Tokens sql) throws SQLException {
         String name = sql.name();
         Db2Type type = Db2Type.read(sql);
-        draft.add(
-                new Column(
-                        name, type, !sql.copy().until("CHECK").contains("NOT", "NULL"), null, " "));
+        draft.add(new Column(name, type, !sql.copy().until("CHECK").contains("NOT", "NULL")));
         if (sql.contains("PRIMARY", "KEY") || sql.contains("UNIQUE")) {
             addKey(sql.contains("UNIQUE") ? Index.UNIQUE : Index.PRIMARY, List.of(name));
         }
@@ -176,16 +175,14 @@ final class TableClauses {
             needsReorg |=
                     !(type.kind == column.type.kind
                             && (type.kind.isVarying() || type.kind.isLob()));
-            draft.columns.put(
-                    column.name, new Column(column.name, type, column.nullable, null, " "));
+            draft.columns.put(column.name, new Column(column.name, type, column.nullable));
             return "SET DATA TYPE " + h2Type(type);
         }
         String action = sql.next();
         if (sql.accept("NOT", "NULL")) {
             needsReorg = true;
             draft.columns.put(
-                    column.name,
-                    new Column(column.name, column.type, action.equals("DROP"), null, " "));
+                    column.name, new Column(column.name, column.type, action.equals("DROP")));
             return action + " NOT NULL";
         }
         return action + " " + options(sql.until(CLAUSE_STARTS));
@@ -227,16 +224,14 @@ final class TableClauses {
         Column column = draft.column(sql.name());
         sql.expect("TO");
         String name = sql.name();
-        draft.add(new Column(name, column.type, column.nullable, null, " "));
+        draft.add(new Column(name, column.type, column.nullable));
         draft.columns.remove(column.name);
-        draft.indexes.replaceAll(
-                index ->
-                        new Index(
-                                index.name,
-                                index.uniqueRule,
-                                index.columns.stream()
-                                        .map(old -> old.equals(column.name) ? name : old)
-                                        .collect(Collectors.toList())));
+        for (int i = 0; i < draft.indexes.size(); i++) {
+            Index index = draft.indexes.get(i);
+            List<String> key = new ArrayList<>(index.columns);
+            Collections.replaceAll(key, column.name, name);
+            draft.indexes.set(i, new Index(index.name, index.uniqueRule, key));
+        }
         return Tokens.quote(column.name) + " TO " + Tokens.quote(name);
     }
 }

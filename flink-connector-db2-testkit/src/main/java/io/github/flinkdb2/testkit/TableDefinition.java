@@ -24,6 +24,10 @@ final class TableDefinition {
         /** A for always, D for by default, else a blank. */
         final String generated;
 
+        Column(String name, Db2Type type, boolean nullable) {
+            this(name, type, nullable, null, " ");
+        }
+
         Column(
                 String name,
                 Db2Type type,

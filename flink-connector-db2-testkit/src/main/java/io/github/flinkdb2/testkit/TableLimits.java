@@ -78,12 +78,8 @@ final class TableLimits {
             throw SqlCode.TOO_MANY_COLUMNS.error(table.name.toString());
         }
         if (!rowFits(table, table.pageSize)) {
-            throw SqlCode.ROW_TOO_WIDE.error(
-                    rowBytes(table, false)
-                            + ";"
-                            + maxRowBytes(table.pageSize)
-                            + ";"
-                            + tableSpace(table.pageSize));
+            String sizes = rowBytes(table, false) + ";" + maxRowBytes(table.pageSize);
+            throw SqlCode.ROW_TOO_WIDE.error(sizes + ";" + tableSpace(table.pageSize));
         }
         for (Index index : table.indexes) {
             checkKey(table, index);

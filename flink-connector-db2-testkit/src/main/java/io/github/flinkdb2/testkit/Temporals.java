@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Calendar;
+import java.util.Date;
 import java.util.GregorianCalendar;
 
 /**
@@ -23,7 +24,8 @@ final class Temporals {
 
     private Temporals() {}
 
-    static LocalDateTime fields(long millis, int nanos, Calendar template) throws SQLException {
+    static LocalDateTime fields(Date value, int nanos, Calendar template) throws SQLException {
+        long millis = value.getTime();
         if (template.getClass() == GregorianCalendar.class
                 && millis >= PLAIN_FROM
                 && millis < PLAIN_UNTIL) {

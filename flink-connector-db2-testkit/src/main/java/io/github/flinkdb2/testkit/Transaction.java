@@ -69,15 +69,7 @@ final class Transaction {
         database.storage.makeDurable();
     }
 
-    void commit() throws SQLException {
-        finish(true);
-    }
-
-    void rollback() throws SQLException {
-        finish(false);
-    }
-
-    private void finish(boolean commit) throws SQLException {
+    void finish(boolean commit) throws SQLException {
         try {
             boolean changed = changedRows > 0 || ranDdl || inDoubtName != null;
             database.storage.runShared(() -> finishInH2(commit));

@@ -47,7 +47,7 @@ final class XaHandle implements XAConnection, XAResource {
 
     @Override
     public void start(Xid xid, int flags) throws XAException {
-        call(
+        run(
                 CallType.START,
                 xid,
                 () -> {
@@ -63,13 +63,12 @@ final class XaHandle implements XAConnection, XAResource {
                         branch.resume();
                         link.setBranch(branch);
                     }
-                    return XA_OK;
                 });
     }
 
     @Override
     public void end(Xid xid, int flags) throws XAException {
-        call(
+        run(
                 CallType.END,
                 xid,
                 () -> {
@@ -81,55 +80,30 @@ final class XaHandle implements XAConnection, XAResource {
                     }
                     link.setBranch(null);
                     branch.end(flags == TMFAIL);
-                    return XA_OK;
                 });
     }
 
     @Override
     public int prepare(Xid xid) throws XAException {
-        return call(
-                CallType.PREPARE,
-                xid,
-                () -> {
-                    requireNoBranch();
-                    return branch(xid).prepare();
-                });
+        return call(CallType.PREPARE, xid, () -> inactive(xid).prepare());
     }
 
     @Override
     public void commit(Xid xid, boolean onePhase) throws XAException {
-        call(
-                CallType.COMMIT,
-                xid,
-                () -> {
-                    requireNoBranch();
-                    branch(xid).commit(onePhase);
-                    return XA_OK;
-                });
+        run(CallType.COMMIT, xid, () -> inactive(xid).commit(onePhase));
     }
 
     @Override
     public void rollback(Xid xid) throws XAException {
-        call(
-                CallType.ROLLBACK,
-                xid,
-                () -> {
-                    requireNoBranch();
-                    branch(xid).rollback();
-                    return XA_OK;
-                });
+        run(CallType.ROLLBACK, xid, () -> inactive(xid).rollback());
     }
 
     @Override
     public Xid[] recover(int flags) throws XAException {
         try {
-            return link.call(
-                    CallType.RECOVER,
-                    List.of(),
-                    () ->
-                            (flags & TMSTARTRSCAN) == 0
-                                    ? new Xid[0]
-                                    : link.database.branches.inDoubt().toArray(new Xid[0]));
+            SqlSupplier<List<Xid>> scan =
+                    (flags & TMSTARTRSCAN) == 0 ? List::of : link.database.branches::inDoubt;
+            return link.call(CallType.RECOVER, List.of(), scan).toArray(new Xid[0]);
         } catch (SQLException e) {
             throw XaError.toXaException(e);
         }
@@ -141,8 +115,11 @@ final class XaHandle implements XAConnection, XAResource {
         call(null, xid, () -> XA_OK);
     }
 
-    private int call(@Nullable CallType call, Xid xid, SqlSupplier<Integer> work)
-            throws XAException {
+    private void run(@Nullable CallType call, Xid xid, SqlRunnable work) throws XAException {
+        call(call, xid, work.asSupplier());
+    }
+
+    private <T> T call(@Nullable CallType call, Xid xid, SqlSupplier<T> work) throws XAException {
         Optional<Branch> branch = link.database.branches.find(BranchId.of(xid));
         try {
             return link.call(
@@ -182,6 +159,12 @@ final class XaHandle implements XAConnection, XAResource {
 
     private Branch branch(Xid xid) throws SQLException {
         return link.database.branches.get(BranchId.of(xid));
+    }
+
+    /** Finds a transaction for a call that is refused while one is active on this connection. */
+    private Branch inactive(Xid xid) throws SQLException {
+        requireNoBranch();
+        return branch(xid);
     }
 
     private void requireNoBranch() throws XaError {

@@ -11,6 +11,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,6 +27,14 @@ class FaultsTest extends StandInTest {
     @BeforeEach
     void createTable() {
         db.execute("CREATE TABLE T (ID INT)");
+    }
+
+    @Test
+    void everyCallHasItsCounterpartInTheEngine() {
+        assertThat(Call.values())
+                .extracting(Call::name)
+                .containsExactlyElementsOf(
+                        Stream.of(CallType.values()).map(CallType::name).toList());
     }
 
     @Test
