@@ -7,15 +7,17 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.flink.annotation.Internal;
 
 /** A failed batch as IBM's driver reports it: error -4229, with the causes as next exceptions. */
-final class BatchFailure extends BatchUpdateException {
+@Internal
+public final class BatchFailure extends BatchUpdateException {
 
     private static final long serialVersionUID = 1L;
 
     private final boolean stopped;
 
-    BatchFailure(int[] counts, List<SQLException> causes) {
+    public BatchFailure(int[] counts, List<SQLException> causes) {
         super(
                 "Batch failure. Use getNextException() to retrieve the errors of its rows."
                         + " ERRORCODE="
@@ -33,7 +35,7 @@ final class BatchFailure extends BatchUpdateException {
     }
 
     /** Fails a batch in which no row was tried. A row-level error is repeated for each row. */
-    static BatchFailure ofAll(int rows, SQLException cause) {
+    public static BatchFailure ofAll(int rows, SQLException cause) {
         List<SQLException> causes = new ArrayList<>(List.of(cause));
         while (SqlCode.isAboutOneRow(cause) && causes.size() < rows) {
             causes.add(
@@ -43,13 +45,13 @@ final class BatchFailure extends BatchUpdateException {
         return new BatchFailure(allFailed(rows), causes);
     }
 
-    static int[] allFailed(int rows) {
+    public static int[] allFailed(int rows) {
         int[] counts = new int[rows];
         Arrays.fill(counts, Statement.EXECUTE_FAILED);
         return counts;
     }
 
-    boolean wasStopped() {
+    public boolean wasStopped() {
         return stopped;
     }
 }

@@ -5,9 +5,11 @@ import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
+import org.apache.flink.annotation.Internal;
 
 /** One XA transaction, from its start to its commit or rollback. */
-final class Branch {
+@Internal
+public final class Branch {
 
     /** Where a transaction is in the XA protocol. */
     enum State {
@@ -17,8 +19,8 @@ final class Branch {
         FINISHED
     }
 
-    final BranchId id;
-    final Transaction transaction;
+    public final BranchId id;
+    public final Transaction transaction;
 
     private final int timeoutSeconds;
     private volatile State state;
@@ -43,12 +45,12 @@ final class Branch {
         return rolledBack;
     }
 
-    synchronized void resume() throws SQLException {
+    public synchronized void resume() throws SQLException {
         require(State.ENDED);
         state = State.ACTIVE;
     }
 
-    synchronized void end(boolean failed) throws SQLException {
+    public synchronized void end(boolean failed) throws SQLException {
         require(State.ACTIVE);
         endedAt = System.nanoTime();
         state = State.ENDED;
@@ -60,7 +62,7 @@ final class Branch {
         }
     }
 
-    synchronized int prepare() throws SQLException {
+    public synchronized int prepare() throws SQLException {
         requireEndedIntact();
         if (transaction.changedRows == 0) {
             finish(true);
@@ -71,7 +73,7 @@ final class Branch {
         return XAResource.XA_OK;
     }
 
-    synchronized void commit(boolean onePhase) throws SQLException {
+    public synchronized void commit(boolean onePhase) throws SQLException {
         if (onePhase) {
             requireEndedIntact();
         } else {
@@ -80,7 +82,7 @@ final class Branch {
         finish(true);
     }
 
-    synchronized void rollback() throws SQLException {
+    public synchronized void rollback() throws SQLException {
         if (state != State.PREPARED) {
             require(State.ENDED);
         }
@@ -88,7 +90,7 @@ final class Branch {
     }
 
     /** Undoes the work but leaves the transaction open, as a lock timeout does. */
-    synchronized void undoWork() throws SQLException {
+    public synchronized void undoWork() throws SQLException {
         rolledBack = true;
         transaction.finish(false);
     }
@@ -110,7 +112,7 @@ final class Branch {
     }
 
     /** Ends the transaction whatever its state, as the server or an administrator can. */
-    synchronized void finish(boolean commit) throws SQLException {
+    public synchronized void finish(boolean commit) throws SQLException {
         if (state == State.FINISHED) {
             return;
         }

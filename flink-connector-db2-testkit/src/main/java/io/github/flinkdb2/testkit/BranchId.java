@@ -5,11 +5,13 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.transaction.xa.Xid;
+import org.apache.flink.annotation.Internal;
 import org.h2.util.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** An Xid that is compared by content, and that H2 can keep as the name of a transaction. */
-final class BranchId implements Xid {
+@Internal
+public final class BranchId implements Xid {
 
     private static final Pattern NAME =
             Pattern.compile("XID:(-?\\d+):(\\p{XDigit}*):(\\p{XDigit}*)");
@@ -24,7 +26,7 @@ final class BranchId implements Xid {
         this.qualifier = qualifier;
     }
 
-    static BranchId of(Xid xid) {
+    public static BranchId of(Xid xid) {
         return new BranchId(
                 xid.getFormatId(),
                 StringUtils.convertBytesToHex(xid.getGlobalTransactionId()),

@@ -11,9 +11,11 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.Xid;
+import org.apache.flink.annotation.Internal;
 
 /** The unfinished XA transactions of one database. */
-final class Branches {
+@Internal
+public final class Branches {
 
     private final Database database;
 
@@ -38,7 +40,7 @@ final class Branches {
         }
     }
 
-    synchronized Branch start(BranchId id, int timeoutSeconds) throws SQLException {
+    public synchronized Branch start(BranchId id, int timeoutSeconds) throws SQLException {
         if (!id.isValid()) {
             throw new XaError(XAException.XAER_INVAL, id.toString());
         }
@@ -50,17 +52,17 @@ final class Branches {
         return branch;
     }
 
-    synchronized Optional<Branch> find(BranchId id) {
+    public synchronized Optional<Branch> find(BranchId id) {
         return Optional.ofNullable(branches.get(id))
                 .filter(branch -> branch.state() != State.FINISHED);
     }
 
-    Branch get(BranchId id) throws SQLException {
+    public Branch get(BranchId id) throws SQLException {
         expire();
         return find(id).orElseThrow(() -> new XaError(XAException.XAER_NOTA, id.toString()));
     }
 
-    List<Xid> inDoubt() throws SQLException {
+    public List<Xid> inDoubt() throws SQLException {
         if (database.storage.location.isServer()) {
             adoptInDoubt();
         }
@@ -74,13 +76,13 @@ final class Branches {
      * Rolls back the ended transactions whose timeout has passed. There is no timer, so all code
      * that could observe such a transaction calls this first.
      */
-    void expire() throws SQLException {
+    public void expire() throws SQLException {
         for (Branch branch : unfinished()) {
             branch.expireIfDue();
         }
     }
 
-    synchronized List<Branch> unfinished() {
+    public synchronized List<Branch> unfinished() {
         branches.values().removeIf(branch -> branch.state() == State.FINISHED);
         return new ArrayList<>(branches.values());
     }

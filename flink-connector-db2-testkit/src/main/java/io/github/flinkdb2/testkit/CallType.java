@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit;
 
+import org.apache.flink.annotation.Internal;
+
 /** The constants of the public {@code Call}, repeated since the API depends on this package. */
-enum CallType {
+@Internal
+public enum CallType {
     CONNECT,
     START,
     WRITE,

@@ -8,47 +8,49 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of one database. It is changed only while {@link Storage} runs nothing else. */
-final class Catalog implements AutoCloseable {
+@Internal
+public final class Catalog implements AutoCloseable {
 
-    final TableLimits limits = new TableLimits();
+    public final TableLimits limits = new TableLimits();
 
     private final Storage storage;
     private final H2Dictionary dictionary;
     private final SystemViews views = new SystemViews();
     private final Map<TableName, TableDefinition> tables = new ConcurrentHashMap<>();
 
-    Catalog(Storage storage) throws SQLException {
+    public Catalog(Storage storage) throws SQLException {
         this.storage = storage;
         this.dictionary = new H2Dictionary(storage.admin);
         views.setTableSpaces(limits.pageSizes());
         reloadAll();
     }
 
-    void setPageSizes(int... bytes) throws SQLException {
+    public void setPageSizes(int... bytes) throws SQLException {
         limits.setPageSizes(bytes);
         storage.alone(() -> views.setTableSpaces(limits.pageSizes()));
     }
 
-    Optional<TableDefinition> find(TableName name) throws SQLException {
+    public Optional<TableDefinition> find(TableName name) throws SQLException {
         if (storage.location.isServer() && !tables.containsKey(name)) {
             reload(name);
         }
         return Optional.ofNullable(tables.get(name));
     }
 
-    TableDefinition get(TableName name) throws SQLException {
+    public TableDefinition get(TableName name) throws SQLException {
         return find(name).orElseThrow(() -> SqlCode.UNDEFINED_NAME.error(name.toString()));
     }
 
-    ResultSet query(Command command, @Nullable Object[] values) throws SQLException {
+    public ResultSet query(Command command, @Nullable Object[] values) throws SQLException {
         return storage.shared(() -> views.query(command, values));
     }
 
     /** Loads changes by other clients of an H2 server to the table, or to all if it is null. */
-    void refresh(@Nullable TableName table) throws SQLException {
+    public void refresh(@Nullable TableName table) throws SQLException {
         if (storage.location.isServer() && table != null) {
             reload(table);
         } else if (storage.location.isServer()) {
@@ -57,7 +59,7 @@ final class Catalog implements AutoCloseable {
     }
 
     /** Reads a table again, and the tables that are or were related to it by a foreign key. */
-    void reload(TableName name) throws SQLException {
+    public void reload(TableName name) throws SQLException {
         storage.alone(
                 () -> {
                     Set<TableName> relatives = relativesOf(name);
@@ -69,7 +71,7 @@ final class Catalog implements AutoCloseable {
                 });
     }
 
-    void reloadAll() throws SQLException {
+    public void reloadAll() throws SQLException {
         storage.alone(
                 () -> {
                     Set<TableName> names = new HashSet<>(tables.keySet());
@@ -80,7 +82,7 @@ final class Catalog implements AutoCloseable {
                 });
     }
 
-    Set<TableName> relativesOf(TableName name) {
+    public Set<TableName> relativesOf(TableName name) {
         TableDefinition table = tables.get(name);
         return table == null ? new HashSet<>() : table.relatives();
     }

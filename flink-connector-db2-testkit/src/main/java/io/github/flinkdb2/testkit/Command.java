@@ -4,13 +4,15 @@ package io.github.flinkdb2.testkit;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** One statement, parsed once however often it runs. */
-final class Command {
+@Internal
+public final class Command {
 
     /** How a statement is run. */
-    enum Kind {
+    public enum Kind {
         QUERY,
         CATALOG_QUERY,
         WRITE,
@@ -19,30 +21,30 @@ final class Command {
         CONTROL
     }
 
-    final String sql;
-    final String currentSchema;
-    final Kind kind;
+    public final String sql;
+    public final String currentSchema;
+    public final Kind kind;
 
     /** The first word. */
-    final String verb;
+    public final String verb;
 
     /** The translation of a query or a write. */
-    final String h2Sql;
+    public final String h2Sql;
 
-    final List<@Nullable Db2Type> markers;
+    public final List<@Nullable Db2Type> markers;
 
     /** The column of each marker, if one list in the statement names them all, or else empty. */
-    final List<String> markerNames;
+    public final List<String> markerNames;
 
     /** The table that a write, or a query FOR UPDATE, locks. */
-    final @Nullable TableName target;
+    public final @Nullable TableName target;
 
     /** For an UPDATE or a DELETE, the query that finds its rows. */
-    final @Nullable Command search;
+    public final @Nullable Command search;
 
     private final Tokens tokens;
 
-    Command(String sql, String currentSchema) throws SQLException {
+    public Command(String sql, String currentSchema) throws SQLException {
         this.sql = sql;
         this.currentSchema = currentSchema;
         this.tokens = Tokens.of(sql);
@@ -60,16 +62,16 @@ final class Command {
                         : null;
     }
 
-    Tokens tokens() {
+    public Tokens tokens() {
         return tokens.copy();
     }
 
-    boolean isQuery() {
+    public boolean isQuery() {
         return kind == Kind.QUERY || kind == Kind.CATALOG_QUERY;
     }
 
     /** Binds the last values of the row, as many as there are markers. */
-    void bind(PreparedStatement h2, @Nullable Object[] row) throws SQLException {
+    public void bind(PreparedStatement h2, @Nullable Object[] row) throws SQLException {
         int offset = row.length - markers.size();
         for (int i = 0; i < markers.size(); i++) {
             Object value = row[offset + i];

@@ -12,13 +12,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** The supported part of {@link Connection}. */
-final class ConnectionHandle {
+@Internal
+public final class ConnectionHandle {
 
     final Link link;
-    final Connection proxy = PartialProxy.of(Connection.class, this, null);
+    public final Connection proxy = PartialProxy.of(Connection.class, this, null);
 
     /** False for the handle of an XA connection, which stays open when its handle closes. */
     private final boolean ownsLink;
@@ -28,7 +30,7 @@ final class ConnectionHandle {
     private int isolation = Connection.TRANSACTION_READ_COMMITTED;
     private boolean readOnly;
 
-    ConnectionHandle(Link link, boolean ownsLink) {
+    public ConnectionHandle(Link link, boolean ownsLink) {
         this.link = link;
         this.ownsLink = ownsLink;
     }

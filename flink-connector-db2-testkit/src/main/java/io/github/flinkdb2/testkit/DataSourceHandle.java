@@ -8,15 +8,17 @@ import java.util.Properties;
 import javax.sql.DataSource;
 import javax.sql.XAConnection;
 import javax.sql.XADataSource;
+import org.apache.flink.annotation.Internal;
 
 /** The supported part of {@link DataSource} and {@link XADataSource}. */
-final class DataSourceHandle {
+@Internal
+public final class DataSourceHandle {
 
     private final Location location;
     private final Properties properties;
     private int loginTimeoutSeconds;
 
-    DataSourceHandle(Location location, Properties properties) {
+    public DataSourceHandle(Location location, Properties properties) {
         this.location = location;
         this.properties = (Properties) properties.clone();
     }

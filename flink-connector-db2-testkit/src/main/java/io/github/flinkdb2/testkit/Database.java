@@ -7,27 +7,29 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.flink.annotation.Internal;
 
 /**
  * One open embedded database, shared by all users of its URL in this JVM. A file is closed with its
  * last user, so that another program can open it. A database in memory stays until dropped.
  */
-final class Database {
+@Internal
+public final class Database {
     /** Sees each call of a client before and after it runs, and may delay it or make it fail. */
-    interface Interceptor {
+    public interface Interceptor {
         void intercept(CallType call, boolean before, Collection<String> sql, Link link)
                 throws SQLException;
     }
 
     private static final Map<String, Database> OPEN = new HashMap<>();
 
-    final Storage storage;
-    final Catalog catalog;
+    public final Storage storage;
+    public final Catalog catalog;
     final TableLocks locks = new TableLocks();
-    final Branches branches = new Branches(this);
-    final List<Interceptor> faults = new CopyOnWriteArrayList<>();
-    final Monitor monitor = new Monitor();
-    volatile long logLimitRows = Long.MAX_VALUE;
+    public final Branches branches = new Branches(this);
+    public final List<Interceptor> faults = new CopyOnWriteArrayList<>();
+    public final Monitor monitor = new Monitor();
+    public volatile long logLimitRows = Long.MAX_VALUE;
 
     private int users;
 
@@ -41,7 +43,7 @@ final class Database {
         }
     }
 
-    static Database acquire(Location location) throws SQLException {
+    public static Database acquire(Location location) throws SQLException {
         synchronized (OPEN) {
             Database database = OPEN.get(location.url());
             if (database == null) {
@@ -63,7 +65,7 @@ final class Database {
     }
 
     /** Closes the database, and drops the connections that are still open. */
-    void close() throws SQLException {
+    public void close() throws SQLException {
         synchronized (OPEN) {
             if (OPEN.remove(storage.location.url(), this)) {
                 try (storage;

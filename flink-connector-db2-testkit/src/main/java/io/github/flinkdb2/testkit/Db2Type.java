@@ -8,13 +8,15 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** A data type as it was declared in Db2's SQL. */
-final class Db2Type {
+@Internal
+public final class Db2Type {
 
     /** What a string's length counts. */
-    enum Units {
+    public enum Units {
         OCTETS,
         CODEUNITS16,
         CODEUNITS32
@@ -36,14 +38,14 @@ final class Db2Type {
                             Map.entry(1_470_000_000L, 276),
                             Map.entry(Long.MAX_VALUE, 312)));
 
-    final TypeKind kind;
+    public final TypeKind kind;
 
     /** A string's length in its units, a number's precision, or a timestamp's fraction digits. */
-    final long length;
+    public final long length;
 
-    final int scale;
-    final @Nullable Units units;
-    final boolean bitData;
+    public final int scale;
+    public final @Nullable Units units;
+    public final boolean bitData;
 
     private Db2Type(TypeKind kind, long length, int scale, @Nullable Units units, boolean bitData) {
         this.kind = kind;
@@ -54,11 +56,11 @@ final class Db2Type {
     }
 
     /** A type with default units. Its length is not checked. */
-    static Db2Type of(TypeKind kind, long length, int scale) {
+    public static Db2Type of(TypeKind kind, long length, int scale) {
         return new Db2Type(kind, length, scale, defaultUnits(kind), false);
     }
 
-    static Db2Type read(Tokens sql) throws SQLException {
+    public static Db2Type read(Tokens sql) throws SQLException {
         TypeKind kind = TypeKind.read(sql);
         long length = kind.defaultLength;
         int scale = 0;
@@ -113,7 +115,7 @@ final class Db2Type {
     }
 
     /** LENGTH in SYSCAT.COLUMNS. */
-    long catalogLength() {
+    public long catalogLength() {
         if (units == Units.CODEUNITS32) {
             return length * (kind.family == Family.GRAPHIC ? 2 : 4);
         }
@@ -124,14 +126,14 @@ final class Db2Type {
     }
 
     /** The most bytes that a value takes, without overhead. */
-    long bytes() {
+    public long bytes() {
         if (kind == TypeKind.DECIMAL) {
             return length / 2 + 1;
         }
         return catalogLength() * (kind.family == Family.GRAPHIC ? 2 : 1);
     }
 
-    long bytesInRow() {
+    public long bytesInRow() {
         if (kind == TypeKind.XML) {
             return XML_DESCRIPTOR_BYTES;
         }
@@ -141,7 +143,7 @@ final class Db2Type {
         return bytes() + (kind.isVarying() ? 4 : 0);
     }
 
-    String h2Type() {
+    public String h2Type() {
         String name = bitData ? (kind.isVarying() ? "VARBINARY" : "BINARY") : kind.h2Name;
         switch (kind) {
             case DECIMAL:
@@ -166,18 +168,18 @@ final class Db2Type {
     }
 
     /** Whether H2's own type would forget part of the declaration. */
-    boolean needsDomain() {
+    public boolean needsDomain() {
         return units != null
                 || kind == TypeKind.XML
                 || (kind == TypeKind.TIMESTAMP && length > H2_MAX_FRACTION);
     }
 
     /** The H2 constraint that counts a length as Db2 does, if H2's own count differs. */
-    String h2LengthCheck() {
+    public String h2LengthCheck() {
         if (units == Units.CODEUNITS32) {
             return String.format(
                     " CHECK (CHAR_LENGTH(VALUE) <= %1$s OR CHAR_LENGTH(REGEXP_REPLACE(RTRIM(VALUE),"
-                        + " '(?s).', 'x')) <= %1$s)",
+                            + " '(?s).', 'x')) <= %1$s)",
                     length);
         }
         if (units == Units.OCTETS && !bitData) {

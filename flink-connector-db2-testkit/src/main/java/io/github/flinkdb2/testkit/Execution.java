@@ -9,10 +9,12 @@ import java.sql.Types;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one statement on a connection, inside one {@link Link#call}. */
-final class Execution {
+@Internal
+public final class Execution {
 
     private static final int MAX_LOCK_TIMEOUT_SECONDS = 32_767;
 
@@ -20,13 +22,13 @@ final class Execution {
     private final Database database;
     private final Command command;
 
-    Execution(Link link, Command command) {
+    public Execution(Link link, Command command) {
         this.link = link;
         this.database = link.database;
         this.command = command;
     }
 
-    ResultSet query(@Nullable Object[] values) throws SQLException {
+    public ResultSet query(@Nullable Object[] values) throws SQLException {
         return inTransaction(
                 () ->
                         command.kind == Kind.CATALOG_QUERY
@@ -34,7 +36,7 @@ final class Execution {
                                 : readTables(values));
     }
 
-    int update(@Nullable Object[] values) throws SQLException {
+    public int update(@Nullable Object[] values) throws SQLException {
         if (command.verb.equals("SET")) {
             setRegister(command.tokens(), values);
             return 0;
@@ -55,7 +57,7 @@ final class Execution {
         return 0;
     }
 
-    int[] batch(List<@Nullable Object[]> rows) throws SQLException {
+    public int[] batch(List<@Nullable Object[]> rows) throws SQLException {
         if (command.kind != Kind.WRITE) {
             throw SqlCode.BAD_ARGUMENT.error(
                     "only INSERT, UPDATE, DELETE and MERGE can be batched with values");
@@ -64,7 +66,7 @@ final class Execution {
     }
 
     /** The JDBC type of each marker. */
-    int[] describe() throws SQLException {
+    public int[] describe() throws SQLException {
         int[] types = new int[command.markers.size()];
         Arrays.fill(types, Types.VARCHAR);
         if (command.kind != Kind.WRITE && command.kind != Kind.QUERY) {

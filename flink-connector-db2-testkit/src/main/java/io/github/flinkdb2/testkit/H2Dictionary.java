@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,10 +21,11 @@ import org.jspecify.annotations.Nullable;
  * for are kept in objects that plain H2 can open: a declared type as a domain of that name, and a
  * table's state as constants.
  */
-final class H2Dictionary {
+@Internal
+public final class H2Dictionary {
 
-    static final String PAGE_SIZE = "PAGE SIZE OF ";
-    static final String PENDING_ALTERS = "PENDING ALTERS OF ";
+    public static final String PAGE_SIZE = "PAGE SIZE OF ";
+    public static final String PENDING_ALTERS = "PENDING ALTERS OF ";
 
     private static final String OF_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
 
@@ -33,12 +35,12 @@ final class H2Dictionary {
         this.session = session;
     }
 
-    static String setAttribute(String attribute, TableName table, int value) {
+    public static String setAttribute(String attribute, TableName table, int value) {
         String create = "CREATE CONSTANT " + constant(attribute, table) + " VALUE " + value;
         return dropAttribute(attribute, table) + "; " + create;
     }
 
-    static String dropAttribute(String attribute, TableName table) {
+    public static String dropAttribute(String attribute, TableName table) {
         return "DROP CONSTANT IF EXISTS " + constant(attribute, table);
     }
 
@@ -91,7 +93,7 @@ final class H2Dictionary {
     private int attribute(String attribute, TableName table, int otherwise) throws SQLException {
         String sql =
                 "SELECT VALUE_DEFINITION FROM INFORMATION_SCHEMA.CONSTANTS WHERE CONSTANT_SCHEMA ="
-                    + " ? AND CONSTANT_NAME = ?";
+                        + " ? AND CONSTANT_NAME = ?";
         List<Integer> values =
                 session.query(row -> row.getInt(1), sql, table.schema, attribute + table.name);
         return values.isEmpty() ? otherwise : values.get(0);

@@ -2,20 +2,22 @@
 package io.github.flinkdb2.testkit;
 
 import java.sql.SQLException;
+import org.apache.flink.annotation.Internal;
 import org.h2.api.ErrorCode;
 import org.h2.jdbc.JdbcException;
 
 /** Turns H2's errors into the ones Db2 gives for the same cause. */
-final class H2Errors {
+@Internal
+public final class H2Errors {
 
     private H2Errors() {}
 
-    static boolean isLockWait(SQLException e) {
+    public static boolean isLockWait(SQLException e) {
         return e.getErrorCode() == ErrorCode.LOCK_TIMEOUT_1
                 || e.getErrorCode() == ErrorCode.CONCURRENT_UPDATE_1;
     }
 
-    static SQLException toDb2(SQLException e) {
+    public static SQLException toDb2(SQLException e) {
         if (!(e instanceof JdbcException)) {
             return e;
         }

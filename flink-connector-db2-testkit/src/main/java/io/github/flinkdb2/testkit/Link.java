@@ -14,23 +14,25 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One physical connection as the server sees it: its registers, and its local or XA transaction.
  * Calls run one at a time, under this object's monitor. Any thread may {@link #cut} it.
  */
-final class Link {
+@Internal
+public final class Link {
 
     private static final String DEFAULT_USER = "DB2INST1";
 
-    final Database database;
-    final String user;
+    public final Database database;
+    public final String user;
 
-    volatile String currentSchema;
-    volatile boolean autoCommit = true;
-    volatile int networkTimeoutMillis;
-    volatile int lockTimeoutSeconds = -1;
+    public volatile String currentSchema;
+    public volatile boolean autoCommit = true;
+    public volatile int networkTimeoutMillis;
+    public volatile int lockTimeoutSeconds = -1;
 
     /** False for the connections of EmbeddedDb2 itself, which have no counts and no faults. */
     private final boolean client;
@@ -50,7 +52,8 @@ final class Link {
         currentSchema = properties.getProperty("currentSchema", user);
     }
 
-    static Link open(Location location, Properties properties, boolean client) throws SQLException {
+    public static Link open(Location location, Properties properties, boolean client)
+            throws SQLException {
         int readTimeout =
                 (int)
                         Tokens.of(properties.getProperty("blockingReadConnectionTimeout", "0"))
@@ -73,13 +76,13 @@ final class Link {
         }
     }
 
-    void run(@Nullable CallType call, Collection<String> sql, SqlRunnable work)
+    public void run(@Nullable CallType call, Collection<String> sql, SqlRunnable work)
             throws SQLException {
         call(call, sql, work.asSupplier());
     }
 
     /** Makes one round trip. Faults are matched against {@code sql}. */
-    <T> T call(@Nullable CallType call, Collection<String> sql, SqlSupplier<T> work)
+    public <T> T call(@Nullable CallType call, Collection<String> sql, SqlSupplier<T> work)
             throws SQLException {
         CompletableFuture<T> reply = new CompletableFuture<>();
         replies.add(reply);
@@ -135,14 +138,14 @@ final class Link {
         return Stream.iterate(first, Objects::nonNull, SQLException::getNextException);
     }
 
-    void log(String sql) {
+    public void log(String sql) {
         if (client) {
             database.monitor.log(sql);
         }
     }
 
     /** Returns the open XA or local transaction, and starts a local one if there is neither. */
-    Transaction transaction() throws SQLException {
+    public Transaction transaction() throws SQLException {
         Branch active = branch;
         if (active != null) {
             if (active.isRolledBack()) {
@@ -155,30 +158,30 @@ final class Link {
         return open;
     }
 
-    Collection<String> localStatements() {
+    public Collection<String> localStatements() {
         Transaction open = local;
         return open == null ? List.of() : open.statements;
     }
 
-    boolean hasLocalTransaction() {
+    public boolean hasLocalTransaction() {
         return local != null;
     }
 
-    @Nullable Branch branch() {
+    public @Nullable Branch branch() {
         return branch;
     }
 
-    void setBranch(@Nullable Branch branch) {
+    public void setBranch(@Nullable Branch branch) {
         this.branch = branch;
     }
 
-    void refuseInBranch(SqlCode code, String what) throws SQLException {
+    public void refuseInBranch(SqlCode code, String what) throws SQLException {
         if (branch != null) {
             throw code.error(what + " inside an XA branch");
         }
     }
 
-    void finishLocal(boolean commit) throws SQLException {
+    public void finishLocal(boolean commit) throws SQLException {
         Transaction open = local;
         local = null;
         if (open != null) {
@@ -194,11 +197,11 @@ final class Link {
         finishLocal(false);
     }
 
-    boolean isAlive() {
+    public boolean isAlive() {
         return !lost.isDone();
     }
 
-    boolean isClosed() {
+    public boolean isClosed() {
         return closed.get();
     }
 
@@ -213,12 +216,12 @@ final class Link {
     }
 
     /** Waits, but no longer than the connection lives. */
-    void sleep(Duration duration) {
+    public void sleep(Duration duration) {
         lost.copy().completeOnTimeout(true, duration.toNanos(), TimeUnit.NANOSECONDS).join();
     }
 
     /** Drops the connection, which fails the running call and rolls back the open transaction. */
-    void cut() {
+    public void cut() {
         lost.complete(true);
         replies.forEach(reply -> reply.completeExceptionally(connectionLost()));
         try {
@@ -241,7 +244,7 @@ final class Link {
         finishLocal(false);
     }
 
-    void close() throws SQLException {
+    public void close() throws SQLException {
         if (closed.compareAndSet(false, true)) {
             try {
                 cut();

@@ -4,11 +4,13 @@ package io.github.flinkdb2.testkit;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import org.apache.flink.annotation.Internal;
 
 /** Where a database keeps its data: in memory, in a file, or in an H2 server. */
-final class Location {
+@Internal
+public final class Location {
 
-    static final String PREFIX = "jdbc:db2-embedded:";
+    public static final String PREFIX = "jdbc:db2-embedded:";
 
     private final String place;
 
@@ -16,7 +18,7 @@ final class Location {
         this.place = place;
     }
 
-    static Location of(String url) throws SQLException {
+    public static Location of(String url) throws SQLException {
         String place = url.substring(PREFIX.length());
         if (place.isBlank() || place.contains(";")) {
             String forms = "write %1$sPATH, %1$smem:NAME or %1$stcp://HOST:PORT/NAME";
@@ -32,15 +34,15 @@ final class Location {
         }
     }
 
-    boolean isMemory() {
+    public boolean isMemory() {
         return place.startsWith("mem:");
     }
 
-    boolean isServer() {
+    public boolean isServer() {
         return place.startsWith("tcp://");
     }
 
-    String url() {
+    public String url() {
         return PREFIX + place;
     }
 

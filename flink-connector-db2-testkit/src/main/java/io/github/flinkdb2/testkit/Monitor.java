@@ -7,16 +7,18 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAccumulator;
+import org.apache.flink.annotation.Internal;
 
 /** What clients have done to one database, for tests to look at. */
-final class Monitor {
+@Internal
+public final class Monitor {
 
     private static final int MAX_LOGGED_STATEMENTS = 10_000;
 
-    final AtomicInteger lockTimeouts = new AtomicInteger();
-    final LongAccumulator peakOpenStatements = new LongAccumulator(Math::max, 0);
+    public final AtomicInteger lockTimeouts = new AtomicInteger();
+    public final LongAccumulator peakOpenStatements = new LongAccumulator(Math::max, 0);
 
-    final Set<Link> links = ConcurrentHashMap.newKeySet();
+    public final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final Set<String> statements = new LinkedHashSet<>();
 
     synchronized void log(String sql) {
@@ -25,7 +27,7 @@ final class Monitor {
         }
     }
 
-    synchronized List<String> statements() {
+    public synchronized List<String> statements() {
         return List.copyOf(statements);
     }
 }

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * setting, so statements are rewritten. That is slow, so it starts only once a string that ends in
  * a blank may have been used as a key of the table.
  */
-final class PaddedKeys {
+@Internal
+public final class PaddedKeys {
 
     private static final String NAME = "(?:\"(?:[^\"]|\"\")++\"|[\\p{L}_][\\p{L}\\p{N}_]*+)";
     private static final String LITERAL = "'(?:[^']|'')*+'";
@@ -78,7 +80,7 @@ final class PaddedKeys {
     }
 
     /** Looks for trailing blanks in what is about to be written and, once, in what is stored. */
-    void notice(Storage storage, Command command, List<@Nullable Object[]> rows)
+    public void notice(Storage storage, Command command, List<@Nullable Object[]> rows)
             throws SQLException {
         if (columns.isEmpty() || blanksSeen) {
             return;
@@ -115,7 +117,7 @@ final class PaddedKeys {
         return false;
     }
 
-    String sqlFor(Command command) {
+    public String sqlFor(Command command) {
         if (!blanksSeen) {
             return command.h2Sql;
         }
@@ -148,7 +150,7 @@ final class PaddedKeys {
     }
 
     /** A MERGE has already matched its own key, so only other unique keys need the check. */
-    boolean needsDuplicateCheck(Command command) {
+    public boolean needsDuplicateCheck(Command command) {
         return blanksSeen
                 && !command.verb.equals("DELETE")
                 && !(command.verb.equals("MERGE") && matchesOnlyKey(command));
@@ -158,7 +160,7 @@ final class PaddedKeys {
         return duplicateQueries.size() == 1 && !sqlFor(merge).equals(merge.h2Sql);
     }
 
-    void checkDuplicates(Session session, Command command) throws SQLException {
+    public void checkDuplicates(Session session, Command command) throws SQLException {
         for (String query : needsDuplicateCheck(command) ? duplicateQueries : List.<String>of()) {
             if (!session.query(row -> true, query).isEmpty()) {
                 throw SqlCode.DUPLICATE_KEY.error("1;" + table);

@@ -13,13 +13,15 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Implements one of JDBC's large interfaces in part. A call goes to the target's public method of
  * the same signature, or else to H2's object. If there is neither, the call is unsupported.
  */
-final class PartialProxy implements InvocationHandler {
+@Internal
+public final class PartialProxy implements InvocationHandler {
 
     private static final Map<Class<?>, Map<Method, Optional<Method>>> METHODS =
             new ConcurrentHashMap<>();
@@ -35,7 +37,7 @@ final class PartialProxy implements InvocationHandler {
                 METHODS.computeIfAbsent(target.getClass(), type -> new ConcurrentHashMap<>());
     }
 
-    static <T> T of(Class<T> type, Object target, @Nullable Object fallback) {
+    public static <T> T of(Class<T> type, Object target, @Nullable Object fallback) {
         return type.cast(
                 Proxy.newProxyInstance(
                         PartialProxy.class.getClassLoader(),

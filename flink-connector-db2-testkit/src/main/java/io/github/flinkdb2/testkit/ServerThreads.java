@@ -9,12 +9,14 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
+import org.apache.flink.annotation.Internal;
 
 /**
  * Runs H2 on threads that nobody interrupts. An interrupt in the middle of a commit could break
  * H2's store, and IBM's driver, which waits on a socket, does not notice one either.
  */
-final class ServerThreads {
+@Internal
+public final class ServerThreads {
 
     private static final ExecutorService POOL =
             Executors.newCachedThreadPool(
@@ -27,11 +29,11 @@ final class ServerThreads {
 
     private ServerThreads() {}
 
-    static <T> T call(SqlSupplier<T> work) throws SQLException {
+    public static <T> T call(SqlSupplier<T> work) throws SQLException {
         return call(work, new CompletableFuture<>());
     }
 
-    static void run(SqlRunnable work) throws SQLException {
+    public static void run(SqlRunnable work) throws SQLException {
         call(work.asSupplier());
     }
 

@@ -11,14 +11,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.flink.annotation.Internal;
 import org.h2.Driver;
 import org.jspecify.annotations.Nullable;
 
 /** One H2 connection, with the statements prepared on it. */
-final class Session implements AutoCloseable {
+@Internal
+public final class Session implements AutoCloseable {
 
     /** Reads the current row. */
-    interface RowMapper<T> {
+    public interface RowMapper<T> {
         T map(ResultSet row) throws SQLException;
     }
 
@@ -29,7 +31,7 @@ final class Session implements AutoCloseable {
 
     private static final int MAX_CACHED_STATEMENTS = 2048;
 
-    final Connection connection;
+    public final Connection connection;
 
     private final Map<String, PreparedStatement> statements = new HashMap<>();
     private String schema = "";
@@ -42,7 +44,7 @@ final class Session implements AutoCloseable {
         connection.setAutoCommit(autoCommit);
     }
 
-    void useSchema(String name) throws SQLException {
+    public void useSchema(String name) throws SQLException {
         if (!schema.equals(name)) {
             forgetStatements();
             connection.setSchema(name);
@@ -51,7 +53,7 @@ final class Session implements AutoCloseable {
     }
 
     /** Returns a cached statement, which is valid until the next call. */
-    PreparedStatement prepare(String sql) throws SQLException {
+    public PreparedStatement prepare(String sql) throws SQLException {
         PreparedStatement statement = statements.get(sql);
         if (statement == null) {
             if (statements.size() == MAX_CACHED_STATEMENTS) {
@@ -71,7 +73,8 @@ final class Session implements AutoCloseable {
     }
 
     /** Runs a user's query. Its result stays readable whatever the session does next. */
-    ResultSet open(Command command, String h2Sql, @Nullable Object[] values) throws SQLException {
+    public ResultSet open(Command command, String h2Sql, @Nullable Object[] values)
+            throws SQLException {
         PreparedStatement statement = connection.prepareStatement(h2Sql);
         try {
             command.bind(statement, values);
@@ -83,7 +86,7 @@ final class Session implements AutoCloseable {
         }
     }
 
-    void execute(String sql) throws SQLException {
+    public void execute(String sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
@@ -93,7 +96,8 @@ final class Session implements AutoCloseable {
         bind(prepare(sql), values).executeUpdate();
     }
 
-    <T> List<T> query(RowMapper<T> mapper, String sql, Object... values) throws SQLException {
+    public <T> List<T> query(RowMapper<T> mapper, String sql, Object... values)
+            throws SQLException {
         List<T> result = new ArrayList<>();
         forEach(row -> result.add(mapper.map(row)), sql, values);
         return result;

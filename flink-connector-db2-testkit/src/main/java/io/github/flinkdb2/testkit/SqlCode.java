@@ -4,10 +4,12 @@ package io.github.flinkdb2.testkit;
 import java.sql.SQLException;
 import java.util.EnumSet;
 import java.util.Set;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** The errors that the embedded database raises, with Db2's SQLCODE and SQLSTATE. */
-enum SqlCode {
+@Internal
+public enum SqlCode {
     STRING_CONSTANT_TOO_LONG(-102, "54002"),
     SYNTAX(-104, "42601"),
     NAME_TOO_LONG(-107, "42622"),
@@ -89,24 +91,24 @@ enum SqlCode {
                     DIVISION_BY_ZERO,
                     DUPLICATE_KEY);
 
-    final int code;
-    final @Nullable String state;
+    public final int code;
+    public final @Nullable String state;
 
     SqlCode(int code, @Nullable String state) {
         this.code = code;
         this.state = state;
     }
 
-    SQLException error(String detail) {
+    public SQLException error(String detail) {
         return error(code, state, detail);
     }
 
-    boolean is(SQLException e) {
+    public boolean is(SQLException e) {
         return e.getErrorCode() == code;
     }
 
     /** An error with any SQLCODE. One that is not listed here has no SQLSTATE. */
-    static SQLException error(int code, String detail) {
+    public static SQLException error(int code, String detail) {
         for (SqlCode known : values()) {
             if (known.code == code) {
                 return known.error(detail);
@@ -123,11 +125,11 @@ enum SqlCode {
     }
 
     /** Whether a batch goes on after this error. */
-    static boolean isAboutOneRow(SQLException e) {
+    public static boolean isAboutOneRow(SQLException e) {
         return ABOUT_ONE_ROW.stream().anyMatch(code -> code.is(e));
     }
 
-    static boolean rollsBackTransaction(SQLException e) {
+    public static boolean rollsBackTransaction(SQLException e) {
         return LOCK_TIMEOUT.is(e) || REROUTED.is(e) || REROUTED_BY_SERVER.is(e);
     }
 }

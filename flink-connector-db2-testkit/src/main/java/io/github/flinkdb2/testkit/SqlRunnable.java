@@ -2,9 +2,11 @@
 package io.github.flinkdb2.testkit;
 
 import java.sql.SQLException;
+import org.apache.flink.annotation.Internal;
 
 /** Work that may fail with an SQL error. */
-interface SqlRunnable {
+@Internal
+public interface SqlRunnable {
     void run() throws SQLException;
 
     default SqlSupplier<Boolean> asSupplier() {

@@ -2,8 +2,10 @@
 package io.github.flinkdb2.testkit;
 
 import java.sql.SQLException;
+import org.apache.flink.annotation.Internal;
 
 /** Work that gives a result or fails with an SQL error. */
-interface SqlSupplier<T> {
+@Internal
+public interface SqlSupplier<T> {
     T get() throws SQLException;
 }

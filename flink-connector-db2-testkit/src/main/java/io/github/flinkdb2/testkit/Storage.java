@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,13 +22,14 @@ import org.jspecify.annotations.Nullable;
  * runs {@link #alone} and everything else {@link #shared}. Nothing waits long in either: H2 gives
  * up on a row lock within milliseconds, and the caller tries again.
  */
-final class Storage implements AutoCloseable {
-    static final int LOCK_POLL_MILLIS = 4;
+@Internal
+public final class Storage implements AutoCloseable {
+    public static final int LOCK_POLL_MILLIS = 4;
 
-    final Location location;
+    public final Location location;
 
     /** This session commits each statement, and is used for DDL and housekeeping. */
-    final Session admin;
+    public final Session admin;
 
     private final ReadWriteLock definitions = new ReentrantReadWriteLock();
     private final Deque<Session> idle = new ConcurrentLinkedDeque<>();
@@ -35,7 +37,7 @@ final class Storage implements AutoCloseable {
     private final Set<String> schemas = ConcurrentHashMap.newKeySet();
     private final Session dirtyReader;
 
-    Storage(Location location) throws SQLException {
+    public Storage(Location location) throws SQLException {
         this.location = location;
         admin = new Session(location.h2Url(), true);
         // H2 would reuse a stale result after a transaction that lost its session commits.
@@ -45,15 +47,15 @@ final class Storage implements AutoCloseable {
         sessions.add(dirtyReader);
     }
 
-    <T> T shared(SqlSupplier<T> work) throws SQLException {
+    public <T> T shared(SqlSupplier<T> work) throws SQLException {
         return holding(definitions.readLock(), work);
     }
 
-    void runShared(SqlRunnable work) throws SQLException {
+    public void runShared(SqlRunnable work) throws SQLException {
         shared(work.asSupplier());
     }
 
-    void alone(SqlRunnable work) throws SQLException {
+    public void alone(SqlRunnable work) throws SQLException {
         holding(definitions.writeLock(), work.asSupplier());
     }
 
@@ -67,18 +69,18 @@ final class Storage implements AutoCloseable {
     }
 
     /** Db2 lets a schema be used without creating it. H2 does not. */
-    void ensureSchema(String schema) throws SQLException {
+    public void ensureSchema(String schema) throws SQLException {
         if (!schemas.contains(schema)) {
             alone(() -> admin.execute("CREATE SCHEMA IF NOT EXISTS " + Tokens.quote(schema)));
             schemas.add(schema);
         }
     }
 
-    void forgetSchemas() {
+    public void forgetSchemas() {
         schemas.clear();
     }
 
-    Session borrow() throws SQLException {
+    public Session borrow() throws SQLException {
         Session session = idle.pollFirst();
         if (session == null) {
             String url = location.h2Url() + ";LOCK_TIMEOUT=" + LOCK_POLL_MILLIS;
@@ -88,12 +90,12 @@ final class Storage implements AutoCloseable {
         return session;
     }
 
-    void giveBack(Session session) {
+    public void giveBack(Session session) {
         idle.addFirst(session);
     }
 
     /** Whether the query finds a row, counting those that are not committed. */
-    boolean findsUncommitted(Command query, String h2Sql, @Nullable Object[] values)
+    public boolean findsUncommitted(Command query, String h2Sql, @Nullable Object[] values)
             throws SQLException {
         synchronized (dirtyReader) {
             return shared(
@@ -109,7 +111,7 @@ final class Storage implements AutoCloseable {
     }
 
     /** H2 would otherwise write a commit to disk up to a second later. */
-    void makeDurable() throws SQLException {
+    public void makeDurable() throws SQLException {
         if (!location.isMemory()) {
             runShared(() -> admin.execute("CHECKPOINT SYNC"));
         }

@@ -11,40 +11,42 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import org.apache.flink.annotation.Internal;
 
 /**
  * Translates the clauses of one CREATE TABLE or ALTER TABLE, and applies them to a draft of the
  * table so that Db2's rules can be checked before H2 changes anything.
  */
-final class TableClauses {
+@Internal
+public final class TableClauses {
 
     private static final String[] CLAUSE_STARTS = {"ADD", "ALTER", "DROP", "RENAME"};
 
-    final TableDefinition draft;
+    public final TableDefinition draft;
 
     /** The H2 statements that must run first. */
-    final Set<String> domains = new LinkedHashSet<>();
+    public final Set<String> domains = new LinkedHashSet<>();
 
     /** The tables that new foreign keys point to. */
-    final Set<TableName> referenced = new LinkedHashSet<>();
+    public final Set<TableName> referenced = new LinkedHashSet<>();
 
-    boolean needsReorg;
+    public boolean needsReorg;
 
     private final String currentSchema;
     private final Set<String> keyColumns = new LinkedHashSet<>();
 
-    TableClauses(TableDefinition draft, String currentSchema) {
+    public TableClauses(TableDefinition draft, String currentSchema) {
         this.draft = draft;
         this.currentSchema = currentSchema;
     }
 
     /** Translates a column or a constraint. */
-    String element(Tokens sql) throws SQLException {
+    public String element(Tokens sql) throws SQLException {
         return startsConstraint(sql) ? constraint(sql) : column(sql);
     }
 
     /** Translates the next clause of an ALTER TABLE. Returns nothing if H2 does not need it. */
-    Optional<String> alteration(Tokens sql) throws SQLException {
+    public Optional<String> alteration(Tokens sql) throws SQLException {
         if (sql.accept("VOLATILE") || sql.accept("NOT", "VOLATILE")) {
             sql.accept("CARDINALITY");
             return Optional.empty();
@@ -70,7 +72,7 @@ final class TableClauses {
         }
     }
 
-    void checkKeysNotNull() throws SQLException {
+    public void checkKeysNotNull() throws SQLException {
         keyColumns.addAll(draft.primaryKey());
         for (String name : keyColumns) {
             if (draft.column(name).nullable) {

@@ -9,10 +9,12 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** What the catalog says about a table or a view. Never changed once the catalog holds it. */
-final class TableDefinition {
+@Internal
+public final class TableDefinition {
 
     /** One column. */
     static final class Column {
@@ -43,52 +45,52 @@ final class TableDefinition {
     }
 
     /** One index, or the key constraint behind it. */
-    static final class Index {
+    public static final class Index {
         static final String PRIMARY = "P";
-        static final String UNIQUE = "U";
-        static final String DUPLICATES = "D";
+        public static final String UNIQUE = "U";
+        public static final String DUPLICATES = "D";
 
         final String name;
         final String uniqueRule;
         final List<String> columns;
 
-        Index(String name, String uniqueRule, List<String> columns) {
+        public Index(String name, String uniqueRule, List<String> columns) {
             this.name = name;
             this.uniqueRule = uniqueRule;
             this.columns = columns;
         }
     }
 
-    final TableName name;
+    public final TableName name;
     final Map<String, Column> columns = new LinkedHashMap<>();
-    final List<Index> indexes = new ArrayList<>();
+    public final List<Index> indexes = new ArrayList<>();
 
     /** One entry for each foreign key. */
     final List<TableName> parents = new ArrayList<>();
 
-    final List<TableName> children = new ArrayList<>();
+    public final List<TableName> children = new ArrayList<>();
     boolean view;
     @Nullable String remarks;
-    int pageSize = TableLimits.DEFAULT_PAGE_SIZE;
+    public int pageSize = TableLimits.DEFAULT_PAGE_SIZE;
 
     /** How many transactions since the last REORG ran an ALTER that requires a REORG. */
-    int pendingAlters;
+    public int pendingAlters;
 
     private final Map<List<String>, Command> typedMerges = new HashMap<>();
     private @Nullable PaddedKeys paddedKeys;
 
-    TableDefinition(TableName name) {
+    public TableDefinition(TableName name) {
         this.name = name;
     }
 
-    synchronized PaddedKeys paddedKeys() throws SQLException {
+    public synchronized PaddedKeys paddedKeys() throws SQLException {
         if (paddedKeys == null) {
             paddedKeys = new PaddedKeys(this);
         }
         return paddedKeys;
     }
 
-    synchronized Command withTypedMarkers(Command write) throws SQLException {
+    public synchronized Command withTypedMarkers(Command write) throws SQLException {
         if (!write.verb.equals("MERGE") || !write.markers.contains(null)) {
             return write;
         }
@@ -102,7 +104,7 @@ final class TableDefinition {
     }
 
     /** A copy on which a change is tried before it is made. */
-    TableDefinition draft() {
+    public TableDefinition draft() {
         TableDefinition draft = new TableDefinition(name);
         draft.columns.putAll(columns);
         draft.indexes.addAll(indexes);

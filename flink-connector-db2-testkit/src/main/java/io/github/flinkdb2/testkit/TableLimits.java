@@ -10,11 +10,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.flink.annotation.Internal;
 
 /** The limits that a page size sets on rows and keys. */
-final class TableLimits {
+@Internal
+public final class TableLimits {
 
-    static final int DEFAULT_PAGE_SIZE = 4096;
+    public static final int DEFAULT_PAGE_SIZE = 4096;
 
     private static final Map<Integer, Integer> ROW_BYTES =
             Map.of(4096, 4005, 8192, 8101, 16384, 16293, 32768, 32677);
@@ -46,11 +48,11 @@ final class TableLimits {
         pageSizes = sizes;
     }
 
-    void setExtendedRows(boolean enabled) {
+    public void setExtendedRows(boolean enabled) {
         extendedRows = enabled;
     }
 
-    int pageSizeOf(String tableSpace) throws SQLException {
+    public int pageSizeOf(String tableSpace) throws SQLException {
         return pageSizes.stream()
                 .filter(size -> tableSpace(size).equals(tableSpace))
                 .findFirst()
@@ -58,7 +60,7 @@ final class TableLimits {
     }
 
     /** Chooses the smallest page that holds the row, ignoring the key, or else the largest. */
-    int choosePageSize(TableDefinition table) throws SQLException {
+    public int choosePageSize(TableDefinition table) throws SQLException {
         int largest = pageSizes.get(pageSizes.size() - 1);
         for (int size : pageSizes) {
             if (rowBytes(table, false) <= maxRowBytes(size)
@@ -73,7 +75,7 @@ final class TableLimits {
         return largest;
     }
 
-    void check(TableDefinition table) throws SQLException {
+    public void check(TableDefinition table) throws SQLException {
         if (table.columns.size() > maxColumns(table.pageSize)) {
             throw SqlCode.TOO_MANY_COLUMNS.error(table.name.toString());
         }

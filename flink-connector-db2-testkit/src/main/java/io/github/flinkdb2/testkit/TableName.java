@@ -1,20 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit;
 
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** A schema and a table in it, as the catalog spells them. */
-final class TableName {
+@Internal
+public final class TableName {
 
-    final String schema;
-    final String name;
+    public final String schema;
+    public final String name;
 
-    TableName(String schema, String name) {
+    public TableName(String schema, String name) {
         this.schema = schema;
         this.name = name;
     }
 
-    String sql() {
+    public String sql() {
         return Tokens.quote(schema) + "." + Tokens.quote(name);
     }
 

@@ -10,9 +10,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.flink.annotation.Internal;
 
 /** SQL text as tokens, read from left to right. Bare words are in upper case; quotes are kept. */
-final class Tokens {
+@Internal
+public final class Tokens {
 
     private static final int MAX_NAME_BYTES = 128;
     private static final Pattern TOKEN =
@@ -30,7 +32,7 @@ final class Tokens {
         this.tokens = tokens;
     }
 
-    static Tokens of(String sql) {
+    public static Tokens of(String sql) {
         List<String> tokens = new ArrayList<>();
         Matcher matcher = TOKEN.matcher(sql);
         while (matcher.find()) {
@@ -47,51 +49,51 @@ final class Tokens {
         return new Tokens(tokens);
     }
 
-    static String quote(String name) {
+    public static String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
-    static String literal(String text) {
+    public static String literal(String text) {
         return '\'' + text.replace("'", "''") + '\'';
     }
 
     /** Returns an independent reader of the remaining tokens. */
-    Tokens copy() {
+    public Tokens copy() {
         return new Tokens(tokens.subList(position, tokens.size()));
     }
 
-    boolean hasNext() {
+    public boolean hasNext() {
         return position < tokens.size();
     }
 
     /** The next token, or the empty string at the end. */
-    String peek() {
+    public String peek() {
         return hasNext() ? tokens.get(position) : "";
     }
 
-    String next() throws SQLException {
+    public String next() throws SQLException {
         if (!hasNext()) {
             throw unexpected();
         }
         return tokens.get(position++);
     }
 
-    boolean startsWith(String... words) {
+    public boolean startsWith(String... words) {
         return position + words.length <= tokens.size()
                 && tokens.subList(position, position + words.length).equals(Arrays.asList(words));
     }
 
-    boolean contains(String... words) {
+    public boolean contains(String... words) {
         return Collections.indexOfSubList(
                         tokens.subList(position, tokens.size()), Arrays.asList(words))
                 >= 0;
     }
 
-    int count(String token) {
+    public int count(String token) {
         return Collections.frequency(tokens, token);
     }
 
-    boolean accept(String... words) {
+    public boolean accept(String... words) {
         boolean found = startsWith(words);
         if (found) {
             position += words.length;
@@ -99,19 +101,19 @@ final class Tokens {
         return found;
     }
 
-    void expect(String... words) throws SQLException {
+    public void expect(String... words) throws SQLException {
         if (!accept(words)) {
             throw unexpected();
         }
     }
 
-    void expectEnd() throws SQLException {
+    public void expectEnd() throws SQLException {
         if (hasNext()) {
             throw unexpected();
         }
     }
 
-    String name() throws SQLException {
+    public String name() throws SQLException {
         if (!hasNext() || !(peek().startsWith("\"") || Character.isLetter(peek().charAt(0)))) {
             throw unexpected();
         }
@@ -123,7 +125,7 @@ final class Tokens {
         return name;
     }
 
-    String text() throws SQLException {
+    public String text() throws SQLException {
         if (!peek().startsWith("'")) {
             throw unexpected();
         }
@@ -138,7 +140,7 @@ final class Tokens {
         return token.substring(1, token.length() - 1).replace(quote + quote, quote);
     }
 
-    long number() throws SQLException {
+    public long number() throws SQLException {
         boolean negative = accept("-");
         if (!peek().matches("\\d{1,18}")) {
             throw unexpected();
@@ -146,13 +148,13 @@ final class Tokens {
         return (negative ? -1 : 1) * Long.parseLong(next());
     }
 
-    TableName tableName(String currentSchema) throws SQLException {
+    public TableName tableName(String currentSchema) throws SQLException {
         String first = name();
         return accept(".") ? new TableName(first, name()) : new TableName(currentSchema, first);
     }
 
     /** Reads a pair of parentheses and returns what is between them. */
-    Tokens group() throws SQLException {
+    public Tokens group() throws SQLException {
         expect("(");
         Tokens inside = until(")");
         expect(")");
@@ -160,7 +162,7 @@ final class Tokens {
     }
 
     /** Reads up to the first of the words that is outside parentheses, or to the end. */
-    Tokens until(String... stops) {
+    public Tokens until(String... stops) {
         List<String> words = Arrays.asList(stops);
         int start = position;
         for (int depth = 0; hasNext() && (depth > 0 || !words.contains(peek())); position++) {
@@ -174,7 +176,7 @@ final class Tokens {
     }
 
     /** Reads the rest as a list separated by commas. */
-    List<Tokens> list() {
+    public List<Tokens> list() {
         List<Tokens> items = new ArrayList<>();
         do {
             items.add(until(","));
@@ -182,7 +184,7 @@ final class Tokens {
         return items;
     }
 
-    List<String> columnNames() throws SQLException {
+    public List<String> columnNames() throws SQLException {
         List<String> names = new ArrayList<>();
         for (Tokens item : group().list()) {
             names.add(item.name());
@@ -190,7 +192,7 @@ final class Tokens {
         return names;
     }
 
-    SQLException unexpected() {
+    public SQLException unexpected() {
         return SqlCode.SYNTAX.error(
                 (hasNext() ? peek() : "END-OF-STATEMENT") + ";" + String.join(" ", tokens));
     }

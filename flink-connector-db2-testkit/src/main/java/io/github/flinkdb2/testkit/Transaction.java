@@ -9,10 +9,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** A unit of work. It has its own H2 session, so an XA transaction can outlive its connection. */
-final class Transaction {
+@Internal
+public final class Transaction {
 
     /** Guarded by {@link TableLocks}. */
     final Set<TableName> lockedTables = new HashSet<>();
@@ -24,7 +26,7 @@ final class Transaction {
     final Set<TableName> restructuredTables = new HashSet<>();
 
     /** The SQL that ran, for faults to match. */
-    final Set<String> statements = ConcurrentHashMap.newKeySet();
+    public final Set<String> statements = ConcurrentHashMap.newKeySet();
 
     long changedRows;
     boolean ranDdl;
@@ -46,7 +48,7 @@ final class Transaction {
         return transaction;
     }
 
-    Session session(String currentSchema) throws SQLException {
+    public Session session(String currentSchema) throws SQLException {
         database.storage.ensureSchema(currentSchema);
         Session used = session == null ? database.storage.borrow() : session;
         session = used;

@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites Db2's expressions as H2's, and notes the type that each marker is cast to. */
-final class Translator {
+@Internal
+public final class Translator {
 
     private static final Map<String, String> REGISTERS =
             Map.of("TIMESTAMP", "LOCALTIMESTAMP", "DATE", "CURRENT_DATE", "TIME", "LOCALTIME");
@@ -19,7 +21,7 @@ final class Translator {
     private final String currentSchema;
     private final List<@Nullable Db2Type> markers = new ArrayList<>();
 
-    Translator(String currentSchema) {
+    public Translator(String currentSchema) {
         this.currentSchema = currentSchema;
     }
 
@@ -29,7 +31,7 @@ final class Translator {
     }
 
     /** Translates the remaining tokens. Markers are numbered, so that a rewrite may repeat one. */
-    String translate(Tokens sql) throws SQLException {
+    public String translate(Tokens sql) throws SQLException {
         StringJoiner out = new StringJoiner(" ");
         while (sql.hasNext()) {
             out.add(translateNext(sql));

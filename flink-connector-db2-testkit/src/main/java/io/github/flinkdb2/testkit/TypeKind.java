@@ -3,9 +3,11 @@ package io.github.flinkdb2.testkit;
 
 import java.sql.SQLException;
 import java.util.Arrays;
+import org.apache.flink.annotation.Internal;
 
 /** Db2's data types, each with the H2 type that stores it. */
-enum TypeKind {
+@Internal
+public enum TypeKind {
     BOOLEAN(Family.BOOLEAN, "BOOLEAN", 1, 0),
     SMALLINT(Family.NUMBER, "SMALLINT", 2, 0),
     INTEGER(Family.NUMBER, "INTEGER", 4, 0),
@@ -31,7 +33,7 @@ enum TypeKind {
     XML(Family.XML, "CLOB", 0, 0);
 
     /** Types between which a column can be altered. */
-    enum Family {
+    public enum Family {
         BOOLEAN,
         NUMBER,
         DATETIME,
@@ -42,12 +44,12 @@ enum TypeKind {
         XML
     }
 
-    final Family family;
+    public final Family family;
     final String h2Name;
     final int defaultLength;
 
     /** Zero for a type that takes no length. */
-    final int maxLength;
+    public final int maxLength;
 
     TypeKind(Family family, String h2Name, int defaultLength, int maxLength) {
         this.family = family;
@@ -56,19 +58,19 @@ enum TypeKind {
         this.maxLength = maxLength;
     }
 
-    String db2Name() {
+    public String db2Name() {
         return name().replace('_', ' ');
     }
 
-    boolean isLob() {
+    public boolean isLob() {
         return h2Name.endsWith("LOB");
     }
 
-    boolean isVarying() {
+    public boolean isVarying() {
         return h2Name.startsWith("VAR");
     }
 
-    boolean isString() {
+    public boolean isString() {
         return family == Family.TEXT || family == Family.GRAPHIC || family == Family.BYTES;
     }
 

@@ -3,20 +3,22 @@ package io.github.flinkdb2.testkit;
 
 import java.sql.SQLException;
 import javax.transaction.xa.XAException;
+import org.apache.flink.annotation.Internal;
 
 /** Carries an XA error through code that throws only SQLException. */
-final class XaError extends SQLException {
+@Internal
+public final class XaError extends SQLException {
 
     private static final long serialVersionUID = 1L;
 
     final int xaCode;
 
-    XaError(int xaCode, String detail) {
+    public XaError(int xaCode, String detail) {
         super("XA error " + xaCode + ": " + detail, SqlCode.XA_ERROR.state, SqlCode.XA_ERROR.code);
         this.xaCode = xaCode;
     }
 
-    static XAException toXaException(SQLException e) {
+    public static XAException toXaException(SQLException e) {
         XAException xa = new XAException(e.getMessage());
         if (e instanceof XaError) {
             xa.errorCode = ((XaError) e).xaCode;
