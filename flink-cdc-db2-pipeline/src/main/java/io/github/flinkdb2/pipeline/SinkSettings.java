@@ -8,9 +8,9 @@ import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
 import io.github.flinkdb2.pipeline.config.NamedKey;
 import io.github.flinkdb2.pipeline.config.PipelineFile;
-import io.github.flinkdb2.pipeline.config.Section;
 import io.github.flinkdb2.pipeline.config.TablePattern;
-import io.github.flinkdb2.pipeline.config.Values;
+import io.github.flinkdb2.pipeline.config.ValueParsers;
+import io.github.flinkdb2.pipeline.config.YamlSection;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
@@ -28,8 +28,8 @@ final class SinkSettings {
     /** Returns a builder whose settings have been checked against each other. */
     static <T> Db2SinkBuilder<T> read(
             PipelineFile file, List<NamedKey> keys, ChangeDecoder<T> decoder) {
-        Section sink = file.section("sink");
-        sink.require("type", Values.oneOf("db2"));
+        YamlSection sink = file.section("sink");
+        sink.require("type", ValueParsers.oneOf("db2"));
         Db2SinkBuilder<T> builder = Db2Sink.<T>builder().setDecoder(decoder);
         sink.forEachExcept(
                 List.of("type", "name"), (key, value) -> builder.setOptions(Map.of(key, value)));
@@ -37,7 +37,7 @@ final class SinkSettings {
         builder.set(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR, schemaChangeBehavior(file));
         shared(file, "local-time-zone", Db2SinkOptions.TIME_ZONE, ZoneId::of)
                 .ifPresent(zone -> builder.set(Db2SinkOptions.TIME_ZONE, zone.getId()));
-        for (Section route : file.list("route")) {
+        for (YamlSection route : file.list("route")) {
             route.allowOnly(List.of("source-table", "sink-table", "replace-symbol", "description"));
             TablePattern tables = route.require("source-table", TablePattern::parse);
             route.require(
@@ -65,7 +65,7 @@ final class SinkSettings {
                         file,
                         "schema.change.behavior",
                         Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR,
-                        Values.oneOf("lenient", "exception", "ignore"))
+                        ValueParsers.oneOf("lenient", "exception", "ignore"))
                 .map(name -> SchemaChangeBehavior.valueOf(name.toUpperCase(Locale.ROOT)))
                 .orElse(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR.defaultValue());
     }
@@ -73,7 +73,7 @@ final class SinkSettings {
     /** Reads a setting that may be under {@code pipeline}, as in Flink CDC, or {@code sink}. */
     private static <V> Optional<V> shared(
             PipelineFile file, String key, ConfigOption<?> option, Function<String, V> parser) {
-        Section pipeline = file.section("pipeline");
+        YamlSection pipeline = file.section("pipeline");
         Optional<V> ofPipeline = pipeline.get(key, parser);
         Optional<V> ofSink = file.section("sink").get(option.key(), parser);
         if (ofPipeline.isPresent() && ofSink.isPresent() && !ofPipeline.equals(ofSink)) {
@@ -84,14 +84,14 @@ final class SinkSettings {
         return ofPipeline.or(() -> ofSink);
     }
 
-    private static String withAbsolutePath(String url, Section sink) {
+    private static String withAbsolutePath(String url, YamlSection sink) {
         return url.startsWith(EMBEDDED) && !url.matches(EMBEDDED + "(|mem:.*|tcp://.*)")
                 ? EMBEDDED + sink.resolve(url.substring(EMBEDDED.length()))
                 : url;
     }
 
     /** Flink CDC writes a group as {@code $1}, and the table name as {@code replace-symbol}. */
-    private static String template(String name, Section route) {
+    private static String template(String name, YamlSection route) {
         String template = GROUP.matcher(name).replaceAll("\\${$1}");
         return route.get("replace-symbol")
                 .map(symbol -> template.replace(symbol, "${table_name}"))

@@ -7,10 +7,11 @@ import io.github.flinkdb2.error.SqlFailure;
 import io.github.flinkdb2.options.SinkConfig;
 import io.github.flinkdb2.pipeline.config.NamedKey;
 import io.github.flinkdb2.pipeline.config.PipelineFile;
-import io.github.flinkdb2.pipeline.config.Section;
-import io.github.flinkdb2.pipeline.config.Values;
+import io.github.flinkdb2.pipeline.config.ValueParsers;
+import io.github.flinkdb2.pipeline.config.YamlSection;
 import io.github.flinkdb2.pipeline.file.JsonFileSource;
 import io.github.flinkdb2.pipeline.mysql.MySqlSyncSource;
+import io.github.flinkdb2.pipeline.source.SyncSource;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -70,11 +71,12 @@ public final class SyncJob<T> {
                 file.list("transform").stream().map(NamedKey::of).collect(Collectors.toList());
         String[] types = SOURCES.keySet().stream().sorted().toArray(String[]::new);
         SyncSource.Factory factory =
-                file.section("source").require("type", Values.oneOf(types).andThen(SOURCES::get));
+                file.section("source")
+                        .require("type", ValueParsers.oneOf(types).andThen(SOURCES::get));
         return new SyncJob<>(factory.create(file, keys, options), file, keys, options);
     }
 
-    private static Configuration flinkOptions(Section pipeline, Configuration given) {
+    private static Configuration flinkOptions(YamlSection pipeline, Configuration given) {
         pipeline.allowOnly(
                 List.of("name", "parallelism", "schema.change.behavior", "local-time-zone"));
         Configuration options = new Configuration();
@@ -88,7 +90,7 @@ public final class SyncJob<T> {
         options.set(
                 RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_RESET_BACKOFF_THRESHOLD,
                 Duration.ofMinutes(10));
-        pipeline.get("parallelism", Values.integer(1, MAX_PARALLELISM))
+        pipeline.get("parallelism", ValueParsers.integer(1, MAX_PARALLELISM))
                 .ifPresent(count -> options.set(CoreOptions.DEFAULT_PARALLELISM, count));
         options.addAll(given);
         return options;

@@ -8,10 +8,10 @@ import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.error.RowProblem;
 import io.github.flinkdb2.message.Shape;
-import io.github.flinkdb2.pipeline.Finding;
-import io.github.flinkdb2.pipeline.SourceContent;
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.run.Terminal;
+import io.github.flinkdb2.pipeline.source.CheckResult;
+import io.github.flinkdb2.pipeline.source.SourceContent;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +36,7 @@ final class CheckCommand {
         job.source().check().forEach(this::show);
         List<TableSchema> tables = passed ? sourceTables() : List.of();
         try (SinkInspector db2 = job.connectToDb2()) {
-            show(Finding.ok("Db2 login"));
+            show(CheckResult.ok("Db2 login"));
             attempt(() -> "Db2 table spaces and their page sizes: " + db2.catalog().pageSizes());
             if (job.sinkConfig().isExactlyOnce()) {
                 attempt(
@@ -48,7 +48,7 @@ final class CheckCommand {
             }
             checkTables(db2, tables);
         } catch (Db2SinkException e) {
-            show(Finding.failed(String.valueOf(e.getMessage())));
+            show(CheckResult.failed(String.valueOf(e.getMessage())));
         }
         terminal.print(passed ? "All checks passed." : "Mend what has FAILED, then check again.");
         return passed;
@@ -97,20 +97,20 @@ final class CheckCommand {
                     show(trials.checkCreate(shape.table(), ddl));
                 }
             } catch (Db2SinkException | RowProblem e) {
-                show(Finding.failed(table.getId() + ": " + e.getMessage()));
+                show(CheckResult.failed(table.getId() + ": " + e.getMessage()));
             }
         }
     }
 
     private void attempt(Supplier<String> check) {
         try {
-            show(Finding.ok(check.get()));
+            show(CheckResult.ok(check.get()));
         } catch (Db2SinkException e) {
-            show(Finding.failed(String.valueOf(e.getMessage())));
+            show(CheckResult.failed(String.valueOf(e.getMessage())));
         }
     }
 
-    private void show(Finding finding) {
+    private void show(CheckResult finding) {
         passed &= !finding.isFailure();
         terminal.print(finding.toString());
     }

@@ -3,7 +3,7 @@ package io.github.flinkdb2.pipeline.cli;
 
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.config.ConfigException;
-import io.github.flinkdb2.pipeline.run.Failures;
+import io.github.flinkdb2.pipeline.run.FailureMessage;
 import io.github.flinkdb2.pipeline.run.Terminal;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -99,7 +99,8 @@ public final class Db2Sync implements Callable<Integer> {
                         new PrintWriter(System.err, true, StandardCharsets.UTF_8),
                         System.console() != null);
         System.exit(
-                new Db2Sync(terminal, System.getenv(), Signals::firstInterrupt).execute(arguments));
+                new Db2Sync(terminal, System.getenv(), StopSignals::firstInterrupt)
+                        .execute(arguments));
     }
 
     int execute(String... arguments) {
@@ -120,7 +121,8 @@ public final class Db2Sync implements Callable<Integer> {
 
     private int report(Exception failure) {
         boolean mistake = failure instanceof ConfigException;
-        terminal.tell("Error: " + (mistake ? failure.getMessage() : Failures.describe(failure)));
+        terminal.tell(
+                "Error: " + (mistake ? failure.getMessage() : FailureMessage.describe(failure)));
         if (verbose) {
             terminal.tell(ExceptionUtils.stringifyException(failure));
         }
@@ -128,7 +130,7 @@ public final class Db2Sync implements Callable<Integer> {
     }
 
     private SyncJob<?> read(Path path) {
-        Logging.sendTo(terminal, verbose);
+        TerminalAppender.sendTo(terminal, verbose);
         try {
             return SyncJob.read(path, environment, Configuration.fromMap(flinkOptions));
         } catch (IllegalArgumentException e) {

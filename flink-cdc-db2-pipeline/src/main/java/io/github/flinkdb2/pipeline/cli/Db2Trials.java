@@ -6,7 +6,7 @@ import io.github.flinkdb2.catalog.Db2Column;
 import io.github.flinkdb2.catalog.Db2Table;
 import io.github.flinkdb2.catalog.TableName;
 import io.github.flinkdb2.error.SqlFailure;
-import io.github.flinkdb2.pipeline.Finding;
+import io.github.flinkdb2.pipeline.source.CheckResult;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -26,7 +26,7 @@ final class Db2Trials {
     }
 
     /** Runs the table's DDL under another name, which also shows whether a page can hold it. */
-    Finding checkCreate(TableName table, List<String> ddl) {
+    CheckResult checkCreate(TableName table, List<String> ddl) {
         String scratch =
                 new TableName(
                                 table.schema(),
@@ -40,7 +40,7 @@ final class Db2Trials {
     }
 
     /** Returns nothing if the table has no column that can be written. */
-    Optional<Finding> checkWrite(Db2Table table) {
+    Optional<CheckResult> checkWrite(Db2Table table) {
         String name = table.name().sql();
         return table.columns().stream()
                 .filter(Db2Column::isWritable)
@@ -69,7 +69,7 @@ final class Db2Trials {
                                         "DELETE FROM " + name + " WHERE 1 = 0"));
     }
 
-    private Finding attempt(String subject, String... statements) {
+    private CheckResult attempt(String subject, String... statements) {
         try {
             Connection connection = db2.database().session().connection();
             connection.setAutoCommit(false);
@@ -81,9 +81,9 @@ final class Db2Trials {
                 connection.rollback();
                 connection.setAutoCommit(true);
             }
-            return Finding.ok(subject);
+            return CheckResult.ok(subject);
         } catch (SQLException e) {
-            return Finding.failed(subject, SqlFailure.of(e).describe());
+            return CheckResult.failed(subject, SqlFailure.of(e).describe());
         }
     }
 }

@@ -8,11 +8,11 @@ import io.github.flinkdb2.catalog.TableName;
 import io.github.flinkdb2.connect.Session;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.pipeline.Finding;
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.run.LocalRun;
 import io.github.flinkdb2.pipeline.run.StateDirectory;
 import io.github.flinkdb2.pipeline.run.Terminal;
+import io.github.flinkdb2.pipeline.source.CheckResult;
 import io.github.flinkdb2.pipeline.verify.Db2Values;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -89,14 +89,14 @@ final class RunCommand {
     }
 
     private void checkSource() {
-        List<Finding> findings = job.source().check();
+        List<CheckResult> findings = job.source().check();
         findings.stream()
-                .filter(Finding::isWarning)
+                .filter(CheckResult::isWarning)
                 .forEach(warning -> terminal.tell("Warning: " + warning.text()));
         String failures =
                 findings.stream()
-                        .filter(Finding::isFailure)
-                        .map(Finding::text)
+                        .filter(CheckResult::isFailure)
+                        .map(CheckResult::text)
                         .collect(Collectors.joining("\n"));
         if (!failures.isEmpty()) {
             throw new BadInputException(failures);

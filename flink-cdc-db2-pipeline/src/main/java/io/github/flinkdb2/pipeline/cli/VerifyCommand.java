@@ -10,13 +10,13 @@ import io.github.flinkdb2.message.Shape;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
 import io.github.flinkdb2.options.SinkConfig;
-import io.github.flinkdb2.pipeline.SourceContent;
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.config.ConfigException;
 import io.github.flinkdb2.pipeline.run.Terminal;
-import io.github.flinkdb2.pipeline.verify.Differences;
-import io.github.flinkdb2.pipeline.verify.Differences.Kind;
+import io.github.flinkdb2.pipeline.source.SourceContent;
 import io.github.flinkdb2.pipeline.verify.TableComparison;
+import io.github.flinkdb2.pipeline.verify.TableDifferences;
+import io.github.flinkdb2.pipeline.verify.TableDifferences.Kind;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -99,7 +99,7 @@ final class VerifyCommand {
                 details.add(lack);
             }
         }
-        Differences found = comparison.compareWith(source);
+        TableDifferences found = comparison.compareWith(source);
         counts.add(
                 List.of(
                         name,

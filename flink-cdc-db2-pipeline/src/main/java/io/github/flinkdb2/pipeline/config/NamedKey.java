@@ -18,7 +18,7 @@ public final class NamedKey implements Serializable {
         this.columns = columns;
     }
 
-    public static NamedKey of(Section transform) {
+    public static NamedKey of(YamlSection transform) {
         for (String key : List.of("projection", "filter")) {
             if (transform.get(key).isPresent()) {
                 throw transform.error(
@@ -31,7 +31,7 @@ public final class NamedKey implements Serializable {
         transform.allowOnly(List.of("source-table", "primary-keys", "description"));
         return new NamedKey(
                 transform.require("source-table", TablePattern::parse),
-                transform.require("primary-keys", Values.names()));
+                transform.require("primary-keys", ValueParsers.names()));
     }
 
     public TablePattern tables() {

@@ -56,7 +56,7 @@ public final class PipelineFile {
 
     public static PipelineFile read(Path file, Map<String, String> environment) {
         PipelineFile result = new PipelineFile(file, environment);
-        Section headings = new Section(file, "The file", 1);
+        YamlSection headings = new YamlSection(file, "The file", 1);
         String empty = "The file is empty. It needs a source and a sink.";
         Node root = result.compose().orElseThrow(() -> headings.error(empty));
         for (NodeTuple entry : result.entriesOf(root, "The file")) {
@@ -73,13 +73,13 @@ public final class PipelineFile {
     }
 
     /** The settings under a heading. The section is empty if the file lacks the heading. */
-    public Section section(String heading) {
+    public YamlSection section(String heading) {
         Node node = nodes.get(heading);
-        return node == null ? new Section(file, heading, 1) : sectionOf(node, heading);
+        return node == null ? new YamlSection(file, heading, 1) : sectionOf(node, heading);
     }
 
     /** The entries of a heading that holds a list. */
-    public List<Section> list(String heading) {
+    public List<YamlSection> list(String heading) {
         Node node = nodes.get(heading);
         if (node == null) {
             return List.of();
@@ -107,7 +107,7 @@ public final class PipelineFile {
             throw new ConfigException("Cannot read " + file + ": " + e.getMessage(), e);
         } catch (MarkedYamlEngineException e) {
             // The exception quotes the line, which may hold a password, so it is not the cause.
-            throw Section.errorAt(
+            throw YamlSection.errorAt(
                     file,
                     lineOf(e.getProblemMark()),
                     "This is not YAML: "
@@ -130,7 +130,7 @@ public final class PipelineFile {
             if (event instanceof CollectionEndEvent) {
                 depth--;
             } else if (event instanceof CollectionStartEvent && ++depth > MAX_DEPTH) {
-                throw Section.errorAt(
+                throw YamlSection.errorAt(
                         file,
                         lineOf(event.getStartMark()),
                         "Settings nest at most " + MAX_DEPTH + " levels deep.");
@@ -138,14 +138,14 @@ public final class PipelineFile {
         }
     }
 
-    private Section sectionOf(Node node, String name) {
-        Section section = new Section(file, name, lineOf(node));
+    private YamlSection sectionOf(Node node, String name) {
+        YamlSection section = new YamlSection(file, name, lineOf(node));
         flatten(entriesOf(node, name), "", section);
         return section;
     }
 
     /** Joins nested keys by dots, so {@code properties.a} may be written flat or nested. */
-    private void flatten(List<NodeTuple> entries, String prefix, Section into) {
+    private void flatten(List<NodeTuple> entries, String prefix, YamlSection into) {
         for (NodeTuple entry : entries) {
             String key = prefix + keyOf(entry);
             Node value = entry.getValueNode();
@@ -210,7 +210,7 @@ public final class PipelineFile {
     }
 
     private ConfigException error(Node node, String message) {
-        return Section.errorAt(file, lineOf(node), message);
+        return YamlSection.errorAt(file, lineOf(node), message);
     }
 
     private static int lineOf(Node node) {

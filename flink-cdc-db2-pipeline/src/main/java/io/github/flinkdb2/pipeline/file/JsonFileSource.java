@@ -6,9 +6,9 @@ import io.github.flinkdb2.decode.debezium.DebeziumJson;
 import io.github.flinkdb2.decode.debezium.DebeziumJsonBuilder;
 import io.github.flinkdb2.decode.debezium.DebeziumJsonOptions;
 import io.github.flinkdb2.decode.debezium.DebeziumRecord;
-import io.github.flinkdb2.pipeline.Finding;
-import io.github.flinkdb2.pipeline.SyncSource;
-import io.github.flinkdb2.pipeline.config.Section;
+import io.github.flinkdb2.pipeline.config.YamlSection;
+import io.github.flinkdb2.pipeline.source.CheckResult;
+import io.github.flinkdb2.pipeline.source.SyncSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ public final class JsonFileSource implements SyncSource<DebeziumRecord> {
     private final ChangeDecoder<DebeziumRecord> decoder;
     private final MemorySize maxEventSize;
 
-    public JsonFileSource(Section source) {
+    public JsonFileSource(YamlSection source) {
         List<String> known = new ArrayList<>(OWN_KEYS);
         Stream.of(
                         DebeziumJsonOptions.DECIMAL_HANDLING_MODE,
@@ -59,9 +59,9 @@ public final class JsonFileSource implements SyncSource<DebeziumRecord> {
     public SingleOutputStreamOperator<DebeziumRecord> addTo(StreamExecutionEnvironment env) {
         FileSource<DebeziumRecord> files =
                 FileSource.forBulkFileFormat(
-                                new EventLines(maxEventSize.getBytes()),
+                                new EventLineFormat(maxEventSize.getBytes()),
                                 org.apache.flink.core.fs.Path.fromLocalFile(path.toFile()))
-                        .setSplitAssigner(NameOrder::new)
+                        .setSplitAssigner(NameOrderAssigner::new)
                         .build();
         return env.fromSource(files, WatermarkStrategy.noWatermarks(), "Debezium JSON")
                 .setParallelism(1);
@@ -73,11 +73,11 @@ public final class JsonFileSource implements SyncSource<DebeziumRecord> {
     }
 
     @Override
-    public List<Finding> check() {
+    public List<CheckResult> check() {
         return List.of(
                 Files.isReadable(path)
-                        ? Finding.ok(path + " can be read")
-                        : Finding.failed(
+                        ? CheckResult.ok(path + " can be read")
+                        : CheckResult.failed(
                                 "There is no readable file or folder " + path,
                                 "Correct path, which is relative to the pipeline file."));
     }

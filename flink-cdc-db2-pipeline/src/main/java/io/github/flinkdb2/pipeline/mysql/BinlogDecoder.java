@@ -11,7 +11,7 @@ import io.debezium.relational.history.TableChanges.TableChange;
 import io.debezium.relational.history.TableChanges.TableChangeType;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.pipeline.SyncSource;
+import io.github.flinkdb2.pipeline.source.SyncSource;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -45,7 +45,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
     private final Counter droppedTables = new SimpleCounter();
     private final Counter renamedTables = new SimpleCounter();
     private final Counter keylessChanges = new SimpleCounter();
-    private final List<SourceTable> undeclared = new ArrayList<>();
+    private final List<MySqlTable> undeclared = new ArrayList<>();
     private final ResumePoint resumePoint = new ResumePoint();
     private @Nullable BinlogTables tables;
 
@@ -77,7 +77,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
             boolean hadNoSnapshot = settings.config().getStartupOptions().isStreamOnly();
             for (TableChange shape : split.getTableSchemas().values()) {
                 if (shape.getType() != TableChangeType.DROP && mysql.selects(shape.getId())) {
-                    SourceTable table = known.put(shape.getTable(), "", mysql);
+                    MySqlTable table = known.put(shape.getTable(), "", mysql);
                     if (hadNoSnapshot && table.hasKey()) {
                         undeclared.add(table);
                     }
@@ -99,7 +99,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
 
     /** Declares the tables that had no snapshot, so that the sink creates them. */
     void declarePending(Consumer<MySqlEvent> out) {
-        for (SourceTable table : undeclared) {
+        for (MySqlTable table : undeclared) {
             table.losses().forEach(LOG::warn);
             out.accept(MySqlEvent.declare(table.schema()));
         }
@@ -131,7 +131,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
         resumePoint.afterRow(record);
         Struct value = (Struct) record.value();
         long time = RecordUtils.getMessageTimestamp(record);
-        SourceTable table = tableOf(RecordUtils.getTableId(record));
+        MySqlTable table = tableOf(RecordUtils.getTableId(record));
         if (table.hasKey()) {
             out.collect(
                     table.binlogEvent(
@@ -144,8 +144,8 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
         lagMillis = Math.max(0, lastRecordAt - time);
     }
 
-    private SourceTable tableOf(TableId id) {
-        SourceTable table = requireNonNull(tables).get(id);
+    private MySqlTable tableOf(TableId id) {
+        MySqlTable table = requireNonNull(tables).get(id);
         if (table == null) {
             throw new Db2SinkException(
                     "The binlog has a change of "
@@ -158,11 +158,11 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
     private void follow(SourceRecord record, Collector<MySqlEvent> out)
             throws IOException, SQLException {
         Document history = RecordUtils.getHistoryRecord(record).document();
-        Ddl ddl = new Ddl(history.getString(HistoryRecord.Fields.DDL_STATEMENTS));
+        BinlogDdl ddl = new BinlogDdl(history.getString(HistoryRecord.Fields.DDL_STATEMENTS));
         TableId id = RecordUtils.getTableId(record);
         resumePoint.afterDdl(record, ddl);
         if (ddl.truncates()) {
-            SourceTable table = requireNonNull(tables).get(id);
+            MySqlTable table = requireNonNull(tables).get(id);
             if (table != null && table.hasKey()) {
                 out.collect(MySqlEvent.truncate(table.schema()));
             }
@@ -212,7 +212,7 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
         }
     }
 
-    private void notFollowed(Ddl ddl, String outcome) {
+    private void notFollowed(BinlogDdl ddl, String outcome) {
         if (settings.stopsAtSchemaChange()) {
             throw new BadInputException(
                     "MySQL ran "
@@ -224,9 +224,10 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
         LOG.warn("MySQL ran {}. {}", ddl, outcome);
     }
 
-    private void reshape(Table shape, Ddl ddl, Collector<MySqlEvent> out) throws SQLException {
-        SourceTable before = ddl.createsTable() ? null : requireNonNull(tables).get(shape.id());
-        SourceTable after;
+    private void reshape(Table shape, BinlogDdl ddl, Collector<MySqlEvent> out)
+            throws SQLException {
+        MySqlTable before = ddl.createsTable() ? null : requireNonNull(tables).get(shape.id());
+        MySqlTable after;
         try (MySqlSession mysql = new MySqlSession(settings)) {
             after = requireNonNull(tables).put(shape, ddl.text(), mysql);
         }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class BinlogTables {
     private final MySqlSettings settings;
     private final ColumnNameFilter columnFilter;
-    private final Map<TableId, SourceTable> tables = new HashMap<>();
+    private final Map<TableId, MySqlTable> tables = new HashMap<>();
     private final boolean namesIgnoreCase;
     private final ZoneId serverZone;
 
@@ -36,12 +36,12 @@ final class BinlogTables {
                         : mysql.serverOffset();
     }
 
-    @Nullable SourceTable get(TableId id) {
+    @Nullable MySqlTable get(TableId id) {
         return tables.get(namesIgnoreCase ? lowerCase(id) : id);
     }
 
     /** Records a table's new shape. {@code ddl} is the statement that caused it, or empty. */
-    SourceTable put(Table table, String ddl, MySqlSession mysql) throws SQLException {
+    MySqlTable put(Table table, String ddl, MySqlSession mysql) throws SQLException {
         refuseGarbled(table.id() + ddl);
         TableId id = namesIgnoreCase ? lowerCase(table.id()) : table.id();
         Table complete =
@@ -50,8 +50,8 @@ final class BinlogTables {
                         .tableId(id)
                         .setDefaultCharsetName(charsetOf(table, mysql))
                         .create();
-        SourceTable described =
-                new SourceTable(
+        MySqlTable described =
+                new MySqlTable(
                         complete,
                         ddl,
                         ddl.isEmpty() ? ZoneOffset.UTC : serverZone,

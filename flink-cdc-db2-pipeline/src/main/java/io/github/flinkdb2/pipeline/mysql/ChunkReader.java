@@ -24,7 +24,7 @@ final class ChunkReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ChunkReader.class);
 
     private final MySqlSettings settings;
-    private @Nullable SourceTable lastTable;
+    private @Nullable MySqlTable lastTable;
     private volatile @Nullable Connection inUse;
 
     static final class Chunk {
@@ -67,7 +67,7 @@ final class ChunkReader implements AutoCloseable {
 
     private void readRows(MySqlSession mysql, MySqlSnapshotSplit split, List<MySqlEvent> events)
             throws SQLException {
-        SourceTable table = describe(mysql, split.getTableId());
+        MySqlTable table = describe(mysql, split.getTableId());
         if (!table.hasKey()) {
             return;
         }
@@ -87,7 +87,7 @@ final class ChunkReader implements AutoCloseable {
         mysql.scan(table.selectAll() + range, bounds, row -> events.add(table.snapshotEvent(row)));
     }
 
-    private SourceTable describe(MySqlSession mysql, TableId id) throws SQLException {
+    private MySqlTable describe(MySqlSession mysql, TableId id) throws SQLException {
         String definition = mysql.definition(id).orElseThrow();
         if (lastTable == null || !lastTable.isDefinedBy(id, definition)) {
             lastTable = mysql.describe(Map.of(id, definition)).get(0);

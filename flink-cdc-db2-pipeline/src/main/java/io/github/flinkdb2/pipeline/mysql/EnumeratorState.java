@@ -7,13 +7,13 @@ import org.apache.flink.cdc.connectors.mysql.source.assigners.state.PendingSplit
 /** Flink CDC's enumerator state, plus the baseline and the table selection at the checkpoint. */
 final class EnumeratorState {
     final PendingSplitsState splits;
-    final Baseline baseline;
+    final BinlogBaseline baseline;
     final String selectionRegex;
     final List<String> keylessTables;
 
     EnumeratorState(
             PendingSplitsState splits,
-            Baseline baseline,
+            BinlogBaseline baseline,
             String selectionRegex,
             List<String> keylessTables) {
         this.splits = splits;

@@ -51,8 +51,8 @@ final class EnumeratorStateSerializer implements SimpleVersionedSerializer<Enume
         DataInputDeserializer in = new DataInputDeserializer(bytes);
         PendingSplitsState pending =
                 SimpleVersionedSerialization.readVersionAndDeSerialize(splits, in);
-        Baseline baseline =
-                new Baseline(
+        BinlogBaseline baseline =
+                new BinlogBaseline(
                         SimpleVersionedSerialization.readVersionAndDeSerialize(split, in)
                                 .asBinlogSplit());
         String selectionRegex = StringValue.readString(in);

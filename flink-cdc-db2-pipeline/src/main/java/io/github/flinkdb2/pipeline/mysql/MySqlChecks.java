@@ -2,7 +2,7 @@
 package io.github.flinkdb2.pipeline.mysql;
 
 import io.debezium.relational.TableId;
-import io.github.flinkdb2.pipeline.Finding;
+import io.github.flinkdb2.pipeline.source.CheckResult;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -15,24 +15,25 @@ import org.apache.flink.cdc.connectors.mysql.source.config.ServerIdRange;
 final class MySqlChecks {
     private final MySqlSettings settings;
     private final MySqlSession mysql;
-    private final List<Finding> findings = new ArrayList<>();
+    private final List<CheckResult> findings = new ArrayList<>();
 
     private MySqlChecks(MySqlSettings settings, MySqlSession mysql) {
         this.settings = settings;
         this.mysql = mysql;
     }
 
-    static List<Finding> run(MySqlSettings settings) {
+    static List<CheckResult> run(MySqlSettings settings) {
         try (MySqlSession mysql = new MySqlSession(settings)) {
             MySqlChecks checks = new MySqlChecks(settings, mysql);
-            checks.findings.add(Finding.ok("MySQL login, version " + mysql.variable("version")));
+            checks.findings.add(
+                    CheckResult.ok("MySQL login, version " + mysql.variable("version")));
             checks.checkBinlog();
             checks.checkPrivileges();
             checks.checkZone();
             checks.checkTables();
             return checks.findings;
         } catch (SQLException e) {
-            return List.of(Finding.failed(String.valueOf(MySqlErrors.explain(e).getMessage())));
+            return List.of(CheckResult.failed(String.valueOf(MySqlErrors.explain(e).getMessage())));
         }
     }
 
@@ -49,7 +50,7 @@ final class MySqlChecks {
         long own = Long.parseLong(mysql.variable("server_id"));
         if (ids != null && own >= ids.getStartServerId() && own <= ids.getEndServerId()) {
             findings.add(
-                    Finding.failed(
+                    CheckResult.failed(
                             "server-id " + ids + " holds MySQL's own id " + own,
                             "Choose another range."));
         }
@@ -60,8 +61,8 @@ final class MySqlChecks {
         String value = mysql.variable(variable);
         findings.add(
                 value.isEmpty() || value.equals(wanted)
-                        ? Finding.ok("MySQL " + variable + " is '" + value + "'")
-                        : Finding.failed("MySQL " + variable + " is '" + value + "'", remedy));
+                        ? CheckResult.ok("MySQL " + variable + " is '" + value + "'")
+                        : CheckResult.failed("MySQL " + variable + " is '" + value + "'", remedy));
     }
 
     /** Tries what each privilege allows, as grants may come through roles. */
@@ -86,9 +87,9 @@ final class MySqlChecks {
     private void attempt(String subject, String sql, String remedy) {
         try {
             mysql.query(sql);
-            findings.add(Finding.ok(subject));
+            findings.add(CheckResult.ok(subject));
         } catch (SQLException e) {
-            findings.add(Finding.failed(subject, remedy));
+            findings.add(CheckResult.failed(subject, remedy));
         }
     }
 
@@ -98,8 +99,8 @@ final class MySqlChecks {
         String utc = "UTC" + actual.getId().replace("Z", "");
         findings.add(
                 configured.getRules().getOffset(Instant.now()).equals(actual)
-                        ? Finding.ok("MySQL time zone, now at " + utc)
-                        : Finding.failed(
+                        ? CheckResult.ok("MySQL time zone, now at " + utc)
+                        : CheckResult.failed(
                                 "server-time-zone is " + configured + ", and MySQL is at " + utc,
                                 "Correct server-time-zone, or remove it."));
     }
@@ -108,19 +109,19 @@ final class MySqlChecks {
         List<TableId> tables = mysql.tables();
         if (tables.isEmpty()) {
             findings.add(
-                    Finding.failed(
+                    CheckResult.failed(
                             "No table of MySQL matches 'tables'",
                             "Write it as in shop.orders or shop.\\.*, and GRANT SELECT on those"
                                     + " tables, as MySQL hides the others."));
             return;
         }
-        findings.add(Finding.ok("MySQL has " + tables.size() + " matching tables"));
+        findings.add(CheckResult.ok("MySQL has " + tables.size() + " matching tables"));
         for (TableId table : tables) {
             try {
                 mysql.query("SELECT * FROM " + MySqlSession.quote(table) + " LIMIT 0");
             } catch (SQLException e) {
                 findings.add(
-                        Finding.failed(
+                        CheckResult.failed(
                                 "MySQL privilege SELECT on " + table,
                                 "Run GRANT SELECT ON "
                                         + MySqlSession.quote(table)
@@ -136,7 +137,7 @@ final class MySqlChecks {
             TableId child = new TableId(key.get(0), null, key.get(1));
             if (mysql.selects(child)) {
                 findings.add(
-                        Finding.warning(
+                        CheckResult.warning(
                                 child
                                         + " has a foreign key that cascades, and the binlog does"
                                         + " not hold what a cascade changes. Change its rows before"

@@ -78,7 +78,7 @@ final class MySqlColumn {
                 source.enumValues() == null
                         ? List.of()
                         : source.enumValues().stream()
-                                .map(Literals::option)
+                                .map(MySqlLiterals::option)
                                 .collect(Collectors.toList());
         boolean isText = type == MySqlType.CHAR || type == MySqlType.TEXT;
         String charset =
@@ -203,7 +203,7 @@ final class MySqlColumn {
         if (type == MySqlType.BIT && literal.matches("[01]+")) {
             return type.fromText(new BigInteger(literal, 2).toString(), zone);
         }
-        return type.fromText(Literals.unescape(isNumber ? literal.trim() : literal), zone);
+        return type.fromText(MySqlLiterals.unescape(isNumber ? literal.trim() : literal), zone);
     }
 
     /** MySQL's default for a NOT NULL column without one. It also replaces a zero date there. */
@@ -237,15 +237,15 @@ final class MySqlColumn {
             return Optional.of(
                     String.format(
                             "%s is TIME(%s), and Db2's TIME drops the fraction of a second. To keep"
-                                + " it, set sink.column-types.%s: VARCHAR(17).",
+                                    + " it, set sink.column-types.%s: VARCHAR(17).",
                             fullName, source.length(), name()));
         }
         if (type == MySqlType.DECIMAL && source.length() > DB2_DECFLOAT_DIGITS) {
             return Optional.of(
                     String.format(
                             "%s has %s digits. Above %s it becomes DECFLOAT, which holds %s that"
-                                + " are significant. To keep all, set sink.column-types.%s:"
-                                + " VARCHAR(67).",
+                                    + " are significant. To keep all, set sink.column-types.%s:"
+                                    + " VARCHAR(67).",
                             fullName,
                             source.length(),
                             DB2_DECIMAL_DIGITS,

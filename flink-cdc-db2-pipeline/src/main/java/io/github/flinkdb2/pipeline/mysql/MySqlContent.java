@@ -4,8 +4,8 @@ package io.github.flinkdb2.pipeline.mysql;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.change.TableSchema;
-import io.github.flinkdb2.pipeline.Finding;
-import io.github.flinkdb2.pipeline.SourceContent;
+import io.github.flinkdb2.pipeline.source.CheckResult;
+import io.github.flinkdb2.pipeline.source.SourceContent;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,19 +17,20 @@ import org.jspecify.annotations.Nullable;
 /** Reads MySQL's tables as the snapshot does. */
 final class MySqlContent implements SourceContent {
     private final MySqlSession mysql;
-    private final Map<TableSchema, SourceTable> tables = new LinkedHashMap<>();
-    private final List<Finding> warnings = new ArrayList<>();
+    private final Map<TableSchema, MySqlTable> tables = new LinkedHashMap<>();
+    private final List<CheckResult> warnings = new ArrayList<>();
 
     MySqlContent(MySqlSettings settings) throws SQLException {
         mysql = new MySqlSession(settings);
         try {
-            for (SourceTable table : mysql.describe(mysql.definitions(mysql.tables()))) {
+            for (MySqlTable table : mysql.describe(mysql.definitions(mysql.tables()))) {
                 if (table.hasKey()) {
                     tables.put(table.schema(), table);
-                    table.losses().forEach(loss -> warnings.add(Finding.warning(loss)));
+                    table.losses().forEach(loss -> warnings.add(CheckResult.warning(loss)));
                 } else {
                     warnings.add(
-                            Finding.warning(TableSelection.keylessWarning(table.schema().getId())));
+                            CheckResult.warning(
+                                    TableSelection.keylessWarning(table.schema().getId())));
                 }
             }
         } catch (SQLException | RuntimeException e) {
@@ -44,13 +45,13 @@ final class MySqlContent implements SourceContent {
     }
 
     @Override
-    public List<Finding> warnings() {
+    public List<CheckResult> warnings() {
         return warnings;
     }
 
     @Override
     public void scan(TableSchema schema, Consumer<@Nullable Object[]> eachRow) throws SQLException {
-        SourceTable table = requireNonNull(tables.get(schema));
+        MySqlTable table = requireNonNull(tables.get(schema));
         mysql.scan(
                 table.selectAll(),
                 List.of(),

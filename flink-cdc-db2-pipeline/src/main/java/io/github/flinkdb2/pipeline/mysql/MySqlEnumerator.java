@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Wraps Flink CDC's enumerator. It hides tables without a key from that enumerator, and moves the
- * binlog split to the {@link Baseline}.
+ * binlog split to the {@link BinlogBaseline}.
  *
  * <p>Flink CDC assigns the binlog only after a checkpoint that follows the last chunk. So no change
  * from the binlog overtakes a snapshot row that another subtask read.
@@ -43,7 +43,7 @@ final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorSta
     private final SplitEnumeratorContext<MySqlSplit> context;
     private final @Nullable EnumeratorState restored;
     private final List<String> keylessTables = new ArrayList<>();
-    private @Nullable Baseline baseline;
+    private @Nullable BinlogBaseline baseline;
     private @Nullable SplitEnumerator<MySqlSplit, PendingSplitsState> flinkCdc;
 
     MySqlEnumerator(
@@ -59,7 +59,7 @@ final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorSta
     @Override
     public void start() {
         try (MySqlSession mysql = new MySqlSession(settings)) {
-            Baseline now = Baseline.take(mysql);
+            BinlogBaseline now = BinlogBaseline.take(mysql);
             baseline = restored == null ? now : restored.baseline;
             MySqlSource<MySqlEvent> source = sourceOf(now.tables());
             if (restored == null) {

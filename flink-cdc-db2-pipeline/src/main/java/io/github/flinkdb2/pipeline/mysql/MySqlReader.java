@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.mysql;
 
-import io.github.flinkdb2.pipeline.SyncSource;
+import io.github.flinkdb2.pipeline.source.SyncSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

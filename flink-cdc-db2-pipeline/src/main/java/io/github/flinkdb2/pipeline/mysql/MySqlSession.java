@@ -184,13 +184,13 @@ final class MySqlSession implements AutoCloseable {
         return fixed.create();
     }
 
-    List<SourceTable> describe(Map<TableId, String> definitions) throws SQLException {
-        List<SourceTable> tables = new ArrayList<>();
+    List<MySqlTable> describe(Map<TableId, String> definitions) throws SQLException {
+        List<MySqlTable> tables = new ArrayList<>();
         ColumnNameFilter filter = config.getMySqlConnectorConfig().getColumnFilter();
         for (Map.Entry<TableId, TableChange> shape : parse(definitions).entrySet()) {
             Table table = shape.getValue().getTable();
             String ddl = requireNonNull(definitions.get(shape.getKey()));
-            tables.add(new SourceTable(table, ddl, ZoneOffset.UTC, settings.selection(), filter));
+            tables.add(new MySqlTable(table, ddl, ZoneOffset.UTC, settings.selection(), filter));
         }
         return tables;
     }

@@ -5,9 +5,9 @@ import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdb2.options.SchemaChangeBehavior;
 import io.github.flinkdb2.pipeline.config.NamedKey;
-import io.github.flinkdb2.pipeline.config.Section;
 import io.github.flinkdb2.pipeline.config.TablePattern;
-import io.github.flinkdb2.pipeline.config.Values;
+import io.github.flinkdb2.pipeline.config.ValueParsers;
+import io.github.flinkdb2.pipeline.config.YamlSection;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -80,18 +80,18 @@ final class MySqlSettings implements Serializable {
     private static final List<String> WITHOUT_EFFECT =
             List.of("scan.snapshot.fetch.size", "heartbeat.interval");
 
-    private final Section source;
+    private final YamlSection source;
     private final TableSelection selection;
     private final @Nullable ZoneId serverZone;
     private final Map<TablePattern, String> chunkKeys;
     private final boolean stopsAtSchemaChange;
 
-    MySqlSettings(Section source, List<NamedKey> namedKeys, SchemaChangeBehavior behavior) {
+    MySqlSettings(YamlSection source, List<NamedKey> namedKeys, SchemaChangeBehavior behavior) {
         source.allowOnly(
-                Stream.of(KEYS, WITHOUT_EFFECT, Startup.KEYS, ALWAYS.keySet())
+                Stream.of(KEYS, WITHOUT_EFFECT, StartupSettings.KEYS, ALWAYS.keySet())
                         .flatMap(Collection::stream)
                         .collect(Collectors.toList()));
-        ALWAYS.forEach((key, value) -> source.get(key, Values.oneOf(value.toString())));
+        ALWAYS.forEach((key, value) -> source.get(key, ValueParsers.oneOf(value.toString())));
         this.source = source;
         selection =
                 new TableSelection(
@@ -110,18 +110,20 @@ final class MySqlSettings implements Serializable {
                 .password(source.require("password"))
                 .databaseList(".*")
                 .tableList(asListItem(selection.regex()))
-                .startupOptions(Startup.of(source))
+                .startupOptions(StartupSettings.of(source))
                 .serverTimeZone("UTC")
                 .includeSchemaChanges(true)
                 .skipSnapshotBackfill(true)
                 .treatTinyInt1AsBoolean(false)
                 .jdbcProperties(jdbcProperties(source))
                 .debeziumProperties(debeziumProperties(source));
-        Function<String, Integer> positive = Values.integer(1, Integer.MAX_VALUE);
-        source.get("port", Values.integer(1, 65_535)).ifPresent(flinkCdc::port);
+        Function<String, Integer> positive = ValueParsers.integer(1, Integer.MAX_VALUE);
+        source.get("port", ValueParsers.integer(1, 65_535)).ifPresent(flinkCdc::port);
         source.get("server-id", MySqlSettings::parseServerIds).ifPresent(flinkCdc::serverId);
-        source.get(NEW_TABLES, Values.flag()).ifPresent(flinkCdc::scanNewlyAddedTableEnabled);
-        source.get("scan.incremental.snapshot.chunk.size", Values.integer(2, Integer.MAX_VALUE))
+        source.get(NEW_TABLES, ValueParsers.flag()).ifPresent(flinkCdc::scanNewlyAddedTableEnabled);
+        source.get(
+                        "scan.incremental.snapshot.chunk.size",
+                        ValueParsers.integer(2, Integer.MAX_VALUE))
                 .ifPresent(flinkCdc::splitSize);
 
         source.get("connect.timeout", MySqlSettings::parseTimeout)
@@ -146,7 +148,7 @@ final class MySqlSettings implements Serializable {
     private static String parseServerIds(String text) {
         List<Integer> ends =
                 Stream.of(text.split("-", -1))
-                        .map(Values.integer(1, Integer.MAX_VALUE))
+                        .map(ValueParsers.integer(1, Integer.MAX_VALUE))
                         .collect(Collectors.toList());
         checkArgument(
                 ends.size() <= 2 && ends.get(0) <= ends.get(ends.size() - 1),
@@ -166,7 +168,7 @@ final class MySqlSettings implements Serializable {
         return keys;
     }
 
-    private static Properties jdbcProperties(Section source) {
+    private static Properties jdbcProperties(YamlSection source) {
         Properties properties = new Properties();
         if (source.get(JDBC + "useSSL").isEmpty()) {
             properties.setProperty("sslMode", "PREFERRED");
@@ -179,7 +181,7 @@ final class MySqlSettings implements Serializable {
         return properties;
     }
 
-    private static Properties debeziumProperties(Section source) {
+    private static Properties debeziumProperties(YamlSection source) {
         Properties properties = new Properties();
         properties.setProperty("poll.interval.ms", "50");
         String heartbeat = Long.toString(BinlogWatchdog.HEARTBEAT.toMillis());

@@ -3,12 +3,12 @@ package io.github.flinkdb2.pipeline.mysql;
 
 import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
-import io.github.flinkdb2.pipeline.Finding;
-import io.github.flinkdb2.pipeline.SourceContent;
-import io.github.flinkdb2.pipeline.SyncSource;
 import io.github.flinkdb2.pipeline.config.ConfigException;
 import io.github.flinkdb2.pipeline.config.NamedKey;
-import io.github.flinkdb2.pipeline.config.Section;
+import io.github.flinkdb2.pipeline.config.YamlSection;
+import io.github.flinkdb2.pipeline.source.CheckResult;
+import io.github.flinkdb2.pipeline.source.SourceContent;
+import io.github.flinkdb2.pipeline.source.SyncSource;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +25,7 @@ public final class MySqlSyncSource implements SyncSource<MySqlEvent> {
     private final MySqlSettings settings;
 
     public MySqlSyncSource(
-            Section source,
+            YamlSection source,
             List<NamedKey> namedKeys,
             SchemaChangeBehavior behavior,
             int parallelism) {
@@ -56,7 +56,7 @@ public final class MySqlSyncSource implements SyncSource<MySqlEvent> {
     }
 
     @Override
-    public List<Finding> check() {
+    public List<CheckResult> check() {
         return MySqlChecks.run(settings);
     }
 

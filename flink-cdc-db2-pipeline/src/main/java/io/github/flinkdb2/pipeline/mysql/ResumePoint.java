@@ -32,7 +32,7 @@ final class ResumePoint {
      * restore would apply a rename twice. A CREATE is safe to repeat, and its rows may still
      * follow.
      */
-    void afterDdl(SourceRecord record, Ddl ddl) {
+    void afterDdl(SourceRecord record, BinlogDdl ddl) {
         gtidOfLastDdl =
                 ddl.createsTable()
                         ? null

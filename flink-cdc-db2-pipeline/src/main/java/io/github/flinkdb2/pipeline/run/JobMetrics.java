@@ -3,7 +3,7 @@ package io.github.flinkdb2.pipeline.run;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkdb2.pipeline.SyncSource;
+import io.github.flinkdb2.pipeline.source.SyncSource;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.Map;

@@ -90,7 +90,7 @@ public final class LocalRun {
 
     private boolean watch(EmbeddedFlink flink, JobID job) throws Exception {
         CompletableFuture<JobResult> result = flink.requestJobResult(job);
-        Progress progress = new Progress(terminal, metrics);
+        ProgressDisplay progress = new ProgressDisplay(terminal, metrics);
         long start = System.nanoTime();
         boolean stopped = false;
         while (!isDoneWithinTick(result)) {
@@ -126,7 +126,7 @@ public final class LocalRun {
                 lastFailureTime = failure.getTimestamp();
                 terminal.tell(
                         "Restarting from the last checkpoint: "
-                                + Failures.describe(failure.getException()));
+                                + FailureMessage.describe(failure.getException()));
             }
         }
     }

@@ -31,7 +31,7 @@ final class RowMatcher implements AutoCloseable {
     private final List<String> columns;
     private final long maxBytes;
     private final int depth;
-    private final List<Fingerprint> rows = new ArrayList<>();
+    private final List<RowFingerprint> rows = new ArrayList<>();
     private final long[] rowsInFile = new long[FILES];
     private long bytes;
     private @Nullable Path folder;
@@ -46,7 +46,7 @@ final class RowMatcher implements AutoCloseable {
         this.depth = depth;
     }
 
-    void add(Fingerprint row) {
+    void add(RowFingerprint row) {
         rows.add(row);
         bytes += row.heapBytes();
         if (bytes > maxBytes && depth < MAX_DEPTH) {
@@ -59,7 +59,7 @@ final class RowMatcher implements AutoCloseable {
             if (folder == null) {
                 folder = Files.createTempDirectory("db2-sync-verify-");
             }
-            for (Map.Entry<Integer, List<Fingerprint>> file :
+            for (Map.Entry<Integer, List<RowFingerprint>> file :
                     rows.stream().collect(Collectors.groupingBy(this::fileOf)).entrySet()) {
                 try (DataOutputStream out =
                         new DataOutputStream(
@@ -68,7 +68,7 @@ final class RowMatcher implements AutoCloseable {
                                                 folder.resolve(file.getKey().toString()),
                                                 StandardOpenOption.CREATE,
                                                 StandardOpenOption.APPEND)))) {
-                    for (Fingerprint row : file.getValue()) {
+                    for (RowFingerprint row : file.getValue()) {
                         row.writeTo(out);
                     }
                 }
@@ -84,13 +84,13 @@ final class RowMatcher implements AutoCloseable {
         bytes = 0;
     }
 
-    private int fileOf(Fingerprint row) {
+    private int fileOf(RowFingerprint row) {
         return MathUtils.murmurHash(row.key.hashCode() + depth) % FILES;
     }
 
-    void compareInto(Differences differences) throws IOException {
+    void compareInto(TableDifferences differences) throws IOException {
         if (folder == null) {
-            Map<String, List<Fingerprint>> byKey = new LinkedHashMap<>();
+            Map<String, List<RowFingerprint>> byKey = new LinkedHashMap<>();
             rows.forEach(row -> byKey.computeIfAbsent(row.key, key -> new ArrayList<>()).add(row));
             byKey.values().forEach(sameKey -> compare(sameKey, differences));
             return;
@@ -104,7 +104,7 @@ final class RowMatcher implements AutoCloseable {
                                 new DataInputStream(
                                         new BufferedInputStream(Files.newInputStream(path)))) {
                     for (long left = rowsInFile[file]; left > 0; left--) {
-                        part.add(Fingerprint.readFrom(in, columns.size()));
+                        part.add(RowFingerprint.readFrom(in, columns.size()));
                     }
                     part.compareInto(differences);
                 }
@@ -113,18 +113,18 @@ final class RowMatcher implements AutoCloseable {
     }
 
     /** A key may occur twice: merged shards may share it, and a Db2 table may lack its index. */
-    private void compare(List<Fingerprint> sameKey, Differences differences) {
-        List<Fingerprint> source = new ArrayList<>(1);
-        List<Fingerprint> target = new ArrayList<>(1);
+    private void compare(List<RowFingerprint> sameKey, TableDifferences differences) {
+        List<RowFingerprint> source = new ArrayList<>(1);
+        List<RowFingerprint> target = new ArrayList<>(1);
         sameKey.forEach(row -> (row.inSource ? source : target).add(row));
         differences.sourceRows += source.size();
         differences.targetRows += target.size();
         String key = sameKey.get(0).key;
         for (int i = 0; i < Math.max(source.size(), target.size()); i++) {
             if (i >= target.size()) {
-                differences.add(Differences.Kind.MISSING, key);
+                differences.add(TableDifferences.Kind.MISSING, key);
             } else if (i >= source.size()) {
-                differences.add(Differences.Kind.EXTRA, key);
+                differences.add(TableDifferences.Kind.EXTRA, key);
             } else {
                 List<String> changed =
                         source.get(i)
@@ -133,7 +133,8 @@ final class RowMatcher implements AutoCloseable {
                                 .collect(Collectors.toList());
                 if (!changed.isEmpty()) {
                     differences.add(
-                            Differences.Kind.CHANGED, key + " in " + String.join(", ", changed));
+                            TableDifferences.Kind.CHANGED,
+                            key + " in " + String.join(", ", changed));
                 }
             }
         }

@@ -13,7 +13,7 @@ import io.github.flinkdb2.message.Shape;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.DeleteMode;
 import io.github.flinkdb2.options.SinkConfig;
-import io.github.flinkdb2.pipeline.SourceContent;
+import io.github.flinkdb2.pipeline.source.SourceContent;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -82,9 +82,9 @@ public final class TableComparison {
         return lackedColumns;
     }
 
-    public Differences compareWith(SourceContent content) throws SQLException, IOException {
+    public TableDifferences compareWith(SourceContent content) throws SQLException, IOException {
         List<String> names = columns.stream().map(Db2Column::name).collect(Collectors.toList());
-        Fingerprint.Maker fingerprints = new Fingerprint.Maker(names, keyNames());
+        RowFingerprint.Maker fingerprints = new RowFingerprint.Maker(names, keyNames());
         try (RowMatcher matcher = new RowMatcher(names, MEMORY_BYTES)) {
             for (Map.Entry<TableSchema, Shape> source : sources.entrySet()) {
                 TableSchema schema = source.getKey();
@@ -100,7 +100,7 @@ public final class TableComparison {
                                         fingerprints.of(true, asStored(schema, row, positions))));
             }
             scanDb2(row -> matcher.add(fingerprints.of(false, row)));
-            Differences differences = new Differences();
+            TableDifferences differences = new TableDifferences();
             matcher.compareInto(differences);
             return differences;
         }
@@ -148,7 +148,7 @@ public final class TableComparison {
             Object stored = storedValues.get(column).apply(value);
             Db2Type type = columns.get(column).type();
             if (stored instanceof String && !type.isVarying() && !type.isLarge()) {
-                return Fingerprint.withoutPadding((String) stored);
+                return RowFingerprint.withoutPadding((String) stored);
             }
             return stored;
         } catch (RowProblem e) {

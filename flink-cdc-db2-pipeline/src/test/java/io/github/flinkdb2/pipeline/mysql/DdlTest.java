@@ -26,7 +26,7 @@ class DdlTest {
                 "ALTER TABLE a ADD b DATETIME ON UPDATE CURRENT_TIMESTAMP; ~~"
             })
     void tellsWhatAStatementDid(String text, String expected) {
-        Ddl ddl = new Ddl(text);
+        BinlogDdl ddl = new BinlogDdl(text);
 
         assertThat(
                         (ddl.truncates() ? "truncates" : "")

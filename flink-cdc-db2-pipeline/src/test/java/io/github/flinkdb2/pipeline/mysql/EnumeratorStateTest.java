@@ -73,7 +73,7 @@ class EnumeratorStateTest {
                         Map.of(KEPT, new TableChange(TableChangeType.CREATE, table)),
                         0);
         return new EnumeratorState(
-                cutting(null, KEPT), new Baseline(start), "app\\..*", List.of("app.日志"));
+                cutting(null, KEPT), new BinlogBaseline(start), "app\\..*", List.of("app.日志"));
     }
 
     private static void assertIsTheState(EnumeratorState read) {

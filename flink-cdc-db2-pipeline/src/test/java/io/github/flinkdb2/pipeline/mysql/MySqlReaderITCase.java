@@ -75,7 +75,7 @@ class MySqlReaderITCase extends MySqlTestBase {
                         Map.of(),
                         0);
         try (MySqlSession session = new MySqlSession(settings())) {
-            return List.of(Baseline.take(session).applyTo(latest, StartupMode.LATEST_OFFSET));
+            return List.of(BinlogBaseline.take(session).applyTo(latest, StartupMode.LATEST_OFFSET));
         }
     }
 

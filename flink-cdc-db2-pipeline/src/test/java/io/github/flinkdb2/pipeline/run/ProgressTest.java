@@ -3,7 +3,7 @@ package io.github.flinkdb2.pipeline.run;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.flinkdb2.pipeline.SyncSource;
+import io.github.flinkdb2.pipeline.source.SyncSource;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
@@ -43,7 +43,7 @@ class ProgressTest {
 
     @Test
     void writesAPlainLineWhenThePhaseOrTheCountHasChanged() {
-        Progress progress = new Progress(terminal(false), metrics);
+        ProgressDisplay progress = new ProgressDisplay(terminal(false), metrics);
         count("S.A", "numUpserts", 15_000);
         count("S.B", "numUpserts", 4_000);
         count("S.B", "numDeletes", 1_000);
@@ -66,7 +66,7 @@ class ProgressTest {
         Terminal terminal = terminal(true);
         count("S.A", "numInserts", 1);
 
-        new Progress(terminal, metrics).update(Duration.ofSeconds(1));
+        new ProgressDisplay(terminal, metrics).update(Duration.ofSeconds(1));
         terminal.tell("Warning");
 
         assertThat(output.toString())

@@ -4,7 +4,7 @@ package io.github.flinkdb2.pipeline.verify;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.change.Change;
-import io.github.flinkdb2.pipeline.verify.Differences.Kind;
+import io.github.flinkdb2.pipeline.verify.TableDifferences.Kind;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.List;
@@ -15,12 +15,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RowMatcherTest {
     private static final List<String> COLUMNS = List.of("K", "A", "B");
 
-    private final Fingerprint.Maker maker = new Fingerprint.Maker(COLUMNS, List.of("K"));
+    private final RowFingerprint.Maker maker = new RowFingerprint.Maker(COLUMNS, List.of("K"));
 
     @ParameterizedTest
     @ValueSource(longs = {Long.MAX_VALUE, 100_000, 4_000})
     void findsTheSameDifferencesInAnyAmountOfMemory(long maxBytes) throws IOException {
-        Differences found = new Differences();
+        TableDifferences found = new TableDifferences();
         try (RowMatcher matcher = new RowMatcher(COLUMNS, maxBytes)) {
             for (int key = 0; key < 2000; key++) {
                 matcher.add(
@@ -54,7 +54,7 @@ class RowMatcherTest {
 
     @Test
     void twoSourceRowsThatDb2TakesForOneLeaveOneMissing() throws IOException {
-        Differences found = new Differences();
+        TableDifferences found = new TableDifferences();
         try (RowMatcher matcher = new RowMatcher(COLUMNS, Long.MAX_VALUE)) {
             matcher.add(maker.of(true, new Object[] {"a", 1, 1}));
             matcher.add(maker.of(true, new Object[] {"a ", 1, 1}));

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Shows phase, rate, lag and rows per table: in place on a terminal, else as plain lines. */
-final class Progress {
+final class ProgressDisplay {
     private static final Duration REDRAW_INTERVAL = Duration.ofSeconds(1);
     private static final Duration LINE_INTERVAL = Duration.ofSeconds(10);
     private static final int TABLES_SHOWN = 10;
@@ -20,7 +20,7 @@ final class Progress {
     private long shownRows;
     private String shownPhase = "";
 
-    Progress(Terminal terminal, JobMetrics metrics) {
+    ProgressDisplay(Terminal terminal, JobMetrics metrics) {
         this.terminal = terminal;
         this.metrics = metrics;
     }

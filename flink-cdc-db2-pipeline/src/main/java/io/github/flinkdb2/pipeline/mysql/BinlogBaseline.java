@@ -24,22 +24,22 @@ import org.apache.flink.cdc.connectors.mysql.table.StartupMode;
  * baseline, each row is read in the shape that it was written in. Every change made during the
  * snapshot is applied after the snapshot, so a row ends up correct whichever version its chunk saw.
  */
-final class Baseline {
+final class BinlogBaseline {
     private static final int MAX_ATTEMPTS = 100;
 
     private final MySqlBinlogSplit start;
 
-    Baseline(MySqlBinlogSplit start) {
+    BinlogBaseline(MySqlBinlogSplit start) {
         this.start = start;
     }
 
     /** Takes no lock. A position is used only if no table definition changed while it was read. */
-    static Baseline take(MySqlSession mysql) throws SQLException {
+    static BinlogBaseline take(MySqlSession mysql) throws SQLException {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
             Map<TableId, String> before = definitions(mysql);
             BinlogOffset position = mysql.position();
             if (before.equals(definitions(mysql))) {
-                return new Baseline(
+                return new BinlogBaseline(
                         new MySqlBinlogSplit(
                                 "baseline",
                                 position,

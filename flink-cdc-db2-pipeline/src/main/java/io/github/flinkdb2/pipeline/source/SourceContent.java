@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-package io.github.flinkdb2.pipeline;
+package io.github.flinkdb2.pipeline.source;
 
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.TableSchema;
@@ -17,7 +17,7 @@ public interface SourceContent extends AutoCloseable {
     List<TableSchema> tables();
 
     /** Warnings about tables that are not synced, and about values that Db2 cannot hold. */
-    List<Finding> warnings();
+    List<CheckResult> warnings();
 
     /** Streams a table's rows. A value that the sink would never get is {@link Change#ABSENT}. */
     void scan(TableSchema table, Consumer<@Nullable Object[]> eachRow) throws SQLException;

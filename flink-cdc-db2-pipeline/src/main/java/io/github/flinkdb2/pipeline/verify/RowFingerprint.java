@@ -18,7 +18,7 @@ import org.apache.flink.util.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A row of the source or of Db2, reduced to its key and a 64-bit hash of each value. */
-final class Fingerprint {
+final class RowFingerprint {
     /** The hash of a value that is not compared. */
     private static final long ANY = 0;
 
@@ -28,7 +28,7 @@ final class Fingerprint {
     final String key;
     private final long[] values;
 
-    private Fingerprint(boolean inSource, String key, long[] values) {
+    private RowFingerprint(boolean inSource, String key, long[] values) {
         this.inSource = inSource;
         this.key = key;
         this.values = values;
@@ -51,7 +51,7 @@ final class Fingerprint {
         }
 
         /** {@link Change#ABSENT} equals every value. */
-        Fingerprint of(boolean inSource, @Nullable Object[] row) {
+        RowFingerprint of(boolean inSource, @Nullable Object[] row) {
             StringJoiner key = new StringJoiner(", ");
             for (int index : keyIndexes) {
                 // Db2 treats keys that differ only in trailing blanks as equal.
@@ -65,7 +65,7 @@ final class Fingerprint {
             for (int i = 0; i < row.length; i++) {
                 values[i] = row[i] == Change.ABSENT ? ANY : hash(row[i]);
             }
-            return new Fingerprint(inSource, key.toString(), values);
+            return new RowFingerprint(inSource, key.toString(), values);
         }
 
         private long hash(@Nullable Object value) {
@@ -97,7 +97,7 @@ final class Fingerprint {
     }
 
     /** The indexes of the values that differ. */
-    IntStream differingFrom(Fingerprint other) {
+    IntStream differingFrom(RowFingerprint other) {
         return IntStream.range(0, values.length)
                 .filter(
                         i ->
@@ -118,13 +118,13 @@ final class Fingerprint {
         }
     }
 
-    static Fingerprint readFrom(DataInput in, int columns) throws IOException {
+    static RowFingerprint readFrom(DataInput in, int columns) throws IOException {
         boolean inSource = in.readBoolean();
         String key = StringValue.readString(in);
         long[] values = new long[columns];
         for (int i = 0; i < columns; i++) {
             values[i] = in.readLong();
         }
-        return new Fingerprint(inSource, key, values);
+        return new RowFingerprint(inSource, key, values);
     }
 }

@@ -8,9 +8,9 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.apache.flink.annotation.Internal;
 
-/** Parsers for {@link Section#get(String, Function)}. Their errors say what they expected. */
+/** Parsers for {@link YamlSection#get(String, Function)}. Their errors say what they expected. */
 @Internal
-public final class Values {
+public final class ValueParsers {
 
     public static Function<String, Long> number(long min, long max) {
         return text -> {
@@ -55,5 +55,5 @@ public final class Values {
         };
     }
 
-    private Values() {}
+    private ValueParsers() {}
 }

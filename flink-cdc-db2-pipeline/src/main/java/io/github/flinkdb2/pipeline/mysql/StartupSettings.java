@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.mysql;
 
-import io.github.flinkdb2.pipeline.config.Section;
-import io.github.flinkdb2.pipeline.config.Values;
+import io.github.flinkdb2.pipeline.config.ValueParsers;
+import io.github.flinkdb2.pipeline.config.YamlSection;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffset;
@@ -10,7 +10,7 @@ import org.apache.flink.cdc.connectors.mysql.source.offset.BinlogOffsetBuilder;
 import org.apache.flink.cdc.connectors.mysql.table.StartupOptions;
 
 /** Reads the {@code scan.startup} settings. */
-final class Startup {
+final class StartupSettings {
     private static final String MODE = "scan.startup.mode";
     private static final String TIMESTAMP = "scan.startup.timestamp-millis";
     private static final String FILE = "scan.startup.specific-offset.file";
@@ -21,13 +21,13 @@ final class Startup {
     static final List<String> KEYS =
             List.of(MODE, TIMESTAMP, FILE, POSITION, GTID_SET, SKIP_EVENTS, SKIP_ROWS);
 
-    private static final Function<String, Long> COUNT = Values.number(0, Long.MAX_VALUE);
+    private static final Function<String, Long> COUNT = ValueParsers.number(0, Long.MAX_VALUE);
 
-    static StartupOptions of(Section source) {
+    static StartupOptions of(YamlSection source) {
         String mode =
                 source.get(
                                 MODE,
-                                Values.oneOf(
+                                ValueParsers.oneOf(
                                         "initial",
                                         "snapshot",
                                         "latest-offset",
@@ -59,7 +59,7 @@ final class Startup {
         }
     }
 
-    private static BinlogOffset offsetOf(Section source) {
+    private static BinlogOffset offsetOf(YamlSection source) {
         BinlogOffsetBuilder offset = BinlogOffset.builder();
         source.get(GTID_SET).ifPresent(offset::setGtidSet);
         if (source.get(GTID_SET).isPresent() && source.get(FILE).isEmpty()) {
@@ -72,5 +72,5 @@ final class Startup {
         return offset.build();
     }
 
-    private Startup() {}
+    private StartupSettings() {}
 }

@@ -21,7 +21,7 @@ import org.apache.kafka.connect.data.Struct;
 import org.jspecify.annotations.Nullable;
 
 /** A MySQL table in one shape, which turns its rows into events. */
-final class SourceTable {
+final class MySqlTable {
     private final io.debezium.relational.TableId id;
     private final String ddl;
     private final List<MySqlColumn> columns;
@@ -32,7 +32,7 @@ final class SourceTable {
         @Nullable Object get(MySqlColumn column, int index) throws E;
     }
 
-    SourceTable(
+    MySqlTable(
             Table table,
             String ddl,
             ZoneId zoneOfDdl,

@@ -11,7 +11,7 @@ import java.util.concurrent.Future;
  * the cluster while the job is still committing. The JDK keeps {@code sun.misc.Signal} for this
  * use. It is called by reflection, since no compiler option silences the warning about it.
  */
-final class Signals {
+final class StopSignals {
     private static final int INTERRUPTED = 130;
 
     /** Completes at the first signal. A second one ends the process. */
@@ -22,7 +22,7 @@ final class Signals {
             Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
             Object handler =
                     Proxy.newProxyInstance(
-                            Signals.class.getClassLoader(),
+                            StopSignals.class.getClassLoader(),
                             new Class<?>[] {handlerType},
                             (proxy, method, arguments) -> {
                                 if (!heard.complete(true)) {
@@ -43,5 +43,5 @@ final class Signals {
         return heard;
     }
 
-    private Signals() {}
+    private StopSignals() {}
 }

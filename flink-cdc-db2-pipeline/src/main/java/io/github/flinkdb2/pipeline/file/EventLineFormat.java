@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a file with one event on each line. A checkpoint holds the number of the last line read.
  */
-final class EventLines implements BulkFormat<DebeziumRecord, FileSourceSplit> {
+final class EventLineFormat implements BulkFormat<DebeziumRecord, FileSourceSplit> {
     private static final long serialVersionUID = 1L;
     private static final int BATCH_BYTES = 1 << 18;
     private static final int BATCH_LINES = 1024;
 
     private final long maxLineBytes;
 
-    EventLines(long maxLineBytes) {
+    EventLineFormat(long maxLineBytes) {
         this.maxLineBytes = maxLineBytes;
     }
 

@@ -13,19 +13,20 @@ import org.apache.flink.connector.file.src.assigners.FileSplitAssigner;
 import org.jspecify.annotations.Nullable;
 
 /** Assigns files in path order, comparing numbers by value: part-2 comes before part-10. */
-final class NameOrder implements FileSplitAssigner {
+final class NameOrderAssigner implements FileSplitAssigner {
     private static final Pattern NUMBER = Pattern.compile("\\d+");
     private static final int NUMBER_WIDTH = 40;
 
     private final TreeMap<String, FileSourceSplit> remaining = new TreeMap<>();
 
-    NameOrder(Collection<FileSourceSplit> files) {
+    NameOrderAssigner(Collection<FileSourceSplit> files) {
         files.forEach(this::add);
     }
 
     private void add(FileSourceSplit file) {
         String path = file.path().getPath();
-        remaining.put(NUMBER.matcher(path).replaceAll(NameOrder::padded) + '\0' + path, file);
+        remaining.put(
+                NUMBER.matcher(path).replaceAll(NameOrderAssigner::padded) + '\0' + path, file);
     }
 
     private static String padded(MatchResult digits) {

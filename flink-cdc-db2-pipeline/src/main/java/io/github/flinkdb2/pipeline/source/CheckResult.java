@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
-package io.github.flinkdb2.pipeline;
+package io.github.flinkdb2.pipeline.source;
 
 import java.util.Locale;
 import org.apache.flink.annotation.Internal;
 
 /** The result of one check. */
 @Internal
-public final class Finding {
+public final class CheckResult {
     private enum Level {
         OK,
         WARNING,
@@ -16,25 +16,25 @@ public final class Finding {
     private final Level level;
     private final String text;
 
-    private Finding(Level level, String text) {
+    private CheckResult(Level level, String text) {
         this.level = level;
         this.text = text;
     }
 
-    public static Finding ok(String subject) {
-        return new Finding(Level.OK, subject);
+    public static CheckResult ok(String subject) {
+        return new CheckResult(Level.OK, subject);
     }
 
-    public static Finding warning(String text) {
-        return new Finding(Level.WARNING, text);
+    public static CheckResult warning(String text) {
+        return new CheckResult(Level.WARNING, text);
     }
 
-    public static Finding failed(String subject, String remedy) {
+    public static CheckResult failed(String subject, String remedy) {
         return failed(subject + ". " + remedy);
     }
 
-    public static Finding failed(String text) {
-        return new Finding(Level.FAILED, text);
+    public static CheckResult failed(String text) {
+        return new CheckResult(Level.FAILED, text);
     }
 
     public boolean isWarning() {

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Classifies a DDL statement from the binlog, for effects that Debezium's table model omits. */
-final class Ddl {
+final class BinlogDdl {
     private static final int SHOWN_LENGTH = 200;
     private static final Pattern QUOTED_OR_COMMENT =
             Pattern.compile(
@@ -15,7 +15,7 @@ final class Ddl {
     private final String text;
     private final String words;
 
-    Ddl(String text) {
+    BinlogDdl(String text) {
         this.text = text;
         this.words =
                 QUOTED_OR_COMMENT

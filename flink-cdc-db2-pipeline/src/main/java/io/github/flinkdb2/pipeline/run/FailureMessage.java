@@ -8,13 +8,13 @@ import org.apache.flink.util.SerializedThrowable;
 
 /** Finds, in Flink's chain of exceptions, the sentence that is meant for the user. */
 @Internal
-public final class Failures {
+public final class FailureMessage {
 
     public static String describe(Throwable failure) {
         Throwable last = failure;
         int depth = 0;
         for (Throwable link = failure; link != null && depth++ < 100; link = last.getCause()) {
-            last = SerializedThrowable.get(link, Failures.class.getClassLoader());
+            last = SerializedThrowable.get(link, FailureMessage.class.getClassLoader());
             if (last instanceof Db2SinkException || last instanceof SQLException) {
                 return String.valueOf(last.getMessage());
             }
@@ -22,5 +22,5 @@ public final class Failures {
         return last.toString();
     }
 
-    private Failures() {}
+    private FailureMessage() {}
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: Apache-2.0
-package io.github.flinkdb2.pipeline;
+package io.github.flinkdb2.pipeline.source;
 
 import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.pipeline.config.NamedKey;
@@ -32,7 +32,7 @@ public interface SyncSource<T> {
     ChangeDecoder<T> decoder();
 
     /** Checks that the job can read the source. This is quick, and runs before each start. */
-    List<Finding> check();
+    List<CheckResult> check();
 
     /** Opens the source's current tables, if the source is a database. */
     default Optional<SourceContent> openContent() throws SQLException {

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Removes the escapes that Debezium leaves in the string literals of DDL. */
-final class Literals {
+final class MySqlLiterals {
     private static final Pattern ESCAPE = Pattern.compile("''|\\\\(.)", Pattern.DOTALL);
     private static final Map<String, String> CONTROLS =
             Map.of(
@@ -27,5 +27,5 @@ final class Literals {
         return unescape(quoted.substring(1, quoted.length() - 1)).replaceFirst(" +$", "");
     }
 
-    private Literals() {}
+    private MySqlLiterals() {}
 }

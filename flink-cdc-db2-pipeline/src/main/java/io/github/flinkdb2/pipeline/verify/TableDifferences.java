@@ -9,7 +9,7 @@ import org.apache.flink.annotation.Internal;
 
 /** How one Db2 table compares with its source tables. */
 @Internal
-public final class Differences {
+public final class TableDifferences {
     private static final int SAMPLES = 5;
 
     /** The ways in which a key can differ. */

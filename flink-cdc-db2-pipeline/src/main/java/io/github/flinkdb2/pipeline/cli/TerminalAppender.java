@@ -15,7 +15,7 @@ import org.apache.logging.log4j.core.config.Property;
 import org.apache.logging.log4j.core.layout.PatternLayout;
 
 /** Sends this product's warnings to the terminal, and everything else only under --verbose. */
-final class Logging extends AbstractAppender {
+final class TerminalAppender extends AbstractAppender {
     private static final String BINLOG_READER =
             "io.debezium.connector.mysql.MySqlStreamingChangeEventSource";
 
@@ -33,7 +33,7 @@ final class Logging extends AbstractAppender {
     private final boolean verbose;
     private final Set<String> told = ConcurrentHashMap.newKeySet();
 
-    private Logging(Terminal terminal, boolean verbose) {
+    private TerminalAppender(Terminal terminal, boolean verbose) {
         super(
                 "terminal",
                 null,
@@ -47,7 +47,7 @@ final class Logging extends AbstractAppender {
     static void sendTo(Terminal terminal, boolean verbose) {
         LoggerConfig root = LoggerContext.getContext(false).getConfiguration().getRootLogger();
         root.getAppenders().keySet().forEach(root::removeAppender);
-        Logging appender = new Logging(terminal, verbose);
+        TerminalAppender appender = new TerminalAppender(terminal, verbose);
         appender.start();
         root.addAppender(appender, null, null);
         // The binlog client logs through the JDK.

@@ -18,7 +18,7 @@ import org.apache.flink.annotation.Internal;
 
 /** The settings under one heading of a pipeline file, each as the text that was typed. */
 @Internal
-public final class Section implements Serializable {
+public final class YamlSection implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final String file;
@@ -27,7 +27,7 @@ public final class Section implements Serializable {
     private final Map<String, String> values = new LinkedHashMap<>();
     private final Map<String, Integer> lines = new HashMap<>();
 
-    Section(Path file, String name, int line) {
+    YamlSection(Path file, String name, int line) {
         this.file = file.toString();
         this.name = name;
         this.line = line;
