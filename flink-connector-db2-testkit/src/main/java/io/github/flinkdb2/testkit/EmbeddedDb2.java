@@ -1,6 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit;
 
+import io.github.flinkdb2.testkit.internal.engine.ClientLink;
+import io.github.flinkdb2.testkit.internal.engine.DatabaseEngine;
+import io.github.flinkdb2.testkit.internal.engine.ServerThreads;
+import io.github.flinkdb2.testkit.internal.jdbc.ConnectionHandle;
+import io.github.flinkdb2.testkit.internal.jdbc.DataSourceHandle;
+import io.github.flinkdb2.testkit.internal.jdbc.ResultRows;
+import io.github.flinkdb2.testkit.internal.sql.SqlCode;
+import io.github.flinkdb2.testkit.internal.sql.SqlRunnable;
+import io.github.flinkdb2.testkit.internal.sql.SqlSupplier;
+import io.github.flinkdb2.testkit.internal.storage.DataLocation;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -34,15 +44,15 @@ public final class EmbeddedDb2 implements AutoCloseable {
     /** With this timeout, a test that waits for a lock fails and does not hang. */
     private static final int OWN_LOCK_TIMEOUT_SECONDS = 60;
 
-    private final Location location;
-    private final Database database;
+    private final DataLocation location;
+    private final DatabaseEngine database;
     private final Faults faults;
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private EmbeddedDb2(String place) {
-        Location parsed = unchecked(() -> Location.of(Location.PREFIX + place));
+        DataLocation parsed = unchecked(() -> DataLocation.of(DataLocation.PREFIX + place));
         location = parsed;
-        database = unchecked(() -> Database.acquire(parsed));
+        database = unchecked(() -> DatabaseEngine.acquire(parsed));
         faults = new Faults(database.faults);
     }
 
@@ -97,7 +107,7 @@ public final class EmbeddedDb2 implements AutoCloseable {
         return unchecked(
                 () -> {
                     try (Connection connection = ownConnection()) {
-                        return Rows.query(connection, sql);
+                        return ResultRows.query(connection, sql);
                     }
                 });
     }
@@ -139,7 +149,7 @@ public final class EmbeddedDb2 implements AutoCloseable {
 
     /** Drops every open connection, as a network failure would. New ones can still be opened. */
     public void cutConnections() {
-        List.copyOf(database.monitor.links).forEach(Link::cut);
+        List.copyOf(database.monitor.links).forEach(ClientLink::cut);
     }
 
     /**
@@ -171,7 +181,7 @@ public final class EmbeddedDb2 implements AutoCloseable {
 
     private Connection ownConnection() throws SQLException {
         checkOpen();
-        Link link = Link.open(location, new Properties(), false);
+        ClientLink link = ClientLink.open(location, new Properties(), false);
         link.lockTimeoutSeconds = OWN_LOCK_TIMEOUT_SECONDS;
         return new ConnectionHandle(link, true).proxy;
     }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit;
 
+import io.github.flinkdb2.testkit.internal.jdbc.DataSourceHandle;
+import io.github.flinkdb2.testkit.internal.storage.DataLocation;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -26,7 +28,7 @@ public final class EmbeddedDriver implements Driver {
 
     @Override
     public boolean acceptsURL(String url) {
-        return url.startsWith(Location.PREFIX);
+        return url.startsWith(DataLocation.PREFIX);
     }
 
     @Override
@@ -36,7 +38,7 @@ public final class EmbeddedDriver implements Driver {
             return null;
         }
         return new DataSourceHandle(
-                        Location.of(url), properties == null ? new Properties() : properties)
+                        DataLocation.of(url), properties == null ? new Properties() : properties)
                 .getConnection();
     }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit;
 
+import io.github.flinkdb2.testkit.internal.engine.CallType;
 import java.util.Collection;
 import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;

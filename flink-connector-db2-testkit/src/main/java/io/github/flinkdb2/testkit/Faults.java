@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit;
 
-import io.github.flinkdb2.testkit.Database.Interceptor;
+import io.github.flinkdb2.testkit.internal.engine.CallType;
+import io.github.flinkdb2.testkit.internal.engine.ClientLink;
+import io.github.flinkdb2.testkit.internal.engine.DatabaseEngine.Interceptor;
+import io.github.flinkdb2.testkit.internal.engine.XaError;
+import io.github.flinkdb2.testkit.internal.sql.SqlCode;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -21,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Faults {
     /** What a fault does to the connection that it applies to. */
     private interface Effect {
-        void apply(Link link) throws SQLException;
+        void apply(ClientLink link) throws SQLException;
     }
 
     private final List<Interceptor> faults;

@@ -3,6 +3,7 @@ package io.github.flinkdb2.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdb2.testkit.internal.jdbc.ResultRows;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -75,16 +76,17 @@ class CatalogTest extends StandInTest {
         }
         try (Connection standIn =
                 DriverManager.getConnection("jdbc:db2-embedded:" + folder.resolve("db"))) {
-            assertThat(Rows.query(standIn, COLUMNS))
+            assertThat(ResultRows.query(standIn, COLUMNS))
                     .map(row -> row.subList(0, 3))
                     .containsExactly(List.of("ID", "INTEGER", 4), List.of("NAME", "VARCHAR", 5));
             run(standIn, "ALTER TABLE S.T ADD COLUMN NOTE VARCHAR(8 CODEUNITS32)");
             run(standIn, "INSERT INTO S.T VALUES (1, 'a', 'b')");
         }
         try (Connection h2 = DriverManager.getConnection(plain, "sa", "")) {
-            assertThat(Rows.query(h2, "SELECT * FROM S.T")).containsExactly(List.of(1, "a", "b"));
+            assertThat(ResultRows.query(h2, "SELECT * FROM S.T"))
+                    .containsExactly(List.of(1, "a", "b"));
             assertThat(
-                            Rows.query(
+                            ResultRows.query(
                                     h2,
                                     "SELECT TABLE_NAME FROM INFORMATION_SCHEMA.TABLES WHERE"
                                             + " TABLE_SCHEMA <> 'INFORMATION_SCHEMA'"))
@@ -152,7 +154,7 @@ class CatalogTest extends StandInTest {
     void takesCurrentSchemaFromLogin() throws SQLException {
         String sql = "SELECT CURRENT SCHEMA FROM SYSIBM.SYSDUMMY1";
         assertThat(value(sql)).isEqualTo("DB2INST1");
-        assertThat(Rows.query(DriverManager.getConnection(db.url(), "flink", "any"), sql))
+        assertThat(ResultRows.query(DriverManager.getConnection(db.url(), "flink", "any"), sql))
                 .containsExactly(List.of("FLINK"));
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.github.flinkdb2.testkit.internal.jdbc.ResultRows;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -133,7 +134,7 @@ class DdlTest extends StandInTest {
     void truncatesOnlyAtTheStartOfTransaction() throws SQLException {
         db.execute("CREATE TABLE T (A INT)", "INSERT INTO T VALUES (1)");
         Connection connection = transaction();
-        Rows.query(connection, "SELECT * FROM T");
+        ResultRows.query(connection, "SELECT * FROM T");
         assertThat(sqlCode(() -> run(connection, "TRUNCATE TABLE T IMMEDIATE"))).isEqualTo(-428);
 
         db.execute("TRUNCATE TABLE T IMMEDIATE");
@@ -154,8 +155,12 @@ class DdlTest extends StandInTest {
                             insert.setInt(1, written.incrementAndGet());
                             insert.executeUpdate();
                             connection.commit();
-                            assertThat(Rows.query(connection, "SELECT COUNT(*) FROM T")).hasSize(1);
-                            assertThat(Rows.query(connection, "SELECT COLNAME FROM SYSCAT.COLUMNS"))
+                            assertThat(ResultRows.query(connection, "SELECT COUNT(*) FROM T"))
+                                    .hasSize(1);
+                            assertThat(
+                                            ResultRows.query(
+                                                    connection,
+                                                    "SELECT COLNAME FROM SYSCAT.COLUMNS"))
                                     .contains(List.of("ID"), List.of("V"));
                         }
                         return null;

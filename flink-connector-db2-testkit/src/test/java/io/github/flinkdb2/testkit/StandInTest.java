@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import io.github.flinkdb2.testkit.internal.engine.XidValue;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -33,7 +34,7 @@ abstract class StandInTest {
     }
 
     static Xid xid(int number) {
-        return BranchId.parse("XID:7:%02x:ff".formatted(number)).orElseThrow();
+        return XidValue.parse("XID:7:%02x:ff".formatted(number)).orElseThrow();
     }
 
     static int run(Connection connection, String sql) throws SQLException {
@@ -101,6 +102,6 @@ abstract class StandInTest {
     private static boolean someoneWaitsForLock() {
         return Thread.getAllStackTraces().values().stream()
                 .flatMap(Arrays::stream)
-                .anyMatch(frame -> frame.getClassName().equals(LockWait.class.getName()));
+                .anyMatch(frame -> frame.getClassName().endsWith(".LockWait"));
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
+import io.github.flinkdb2.testkit.internal.jdbc.ResultRows;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.BatchUpdateException;
@@ -125,7 +126,7 @@ class WriteTest extends StandInTest {
         assertThat(error.getUpdateCounts()).containsExactly(1, -3, -3, 1);
         assertThat(error.getSQLState()).isNull();
         assertThat(chainedCodes(error)).containsExactly(-4229, -302, -407);
-        assertThat(Rows.query(connection, "SELECT * FROM T ORDER BY K"))
+        assertThat(ResultRows.query(connection, "SELECT * FROM T ORDER BY K"))
                 .containsExactly(List.of("a", 1), List.of("d", 4));
     }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
-import io.github.flinkdb2.testkit.Rows;
+import io.github.flinkdb2.testkit.internal.jdbc.ResultRows;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
@@ -90,7 +90,7 @@ public final class DerbyCatalog {
                 7,
                 (derby, schema, table, out) -> {
                     List<List<Object>> remarks =
-                            Rows.query(
+                            ResultRows.query(
                                     derby,
                                     "SELECT REMARKS FROM DB2CAT.REMARKS WHERE TABSCHEMA = '"
                                             + schema
@@ -186,7 +186,7 @@ public final class DerbyCatalog {
         }
         try (Connection derby = DriverManager.getConnection("jdbc:default:connection")) {
             for (List<Object> table :
-                    Rows.query(
+                    ResultRows.query(
                             derby,
                             "SELECT SCHEMANAME, TABLENAME FROM SYS.SYSTABLES T JOIN SYS.SYSSCHEMAS"
                                     + " S ON S.SCHEMAID = T.SCHEMAID WHERE TABLETYPE = 'T' AND"

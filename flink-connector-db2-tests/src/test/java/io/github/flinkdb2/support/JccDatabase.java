@@ -4,7 +4,7 @@ package io.github.flinkdb2.support;
 import io.github.flinkdb2.connect.DataSourceProvider;
 import io.github.flinkdb2.connect.SessionFactory;
 import io.github.flinkdb2.testkit.EmbeddedDb2;
-import io.github.flinkdb2.testkit.Rows;
+import io.github.flinkdb2.testkit.internal.jdbc.ResultRows;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -68,7 +68,7 @@ public class JccDatabase {
 
     public List<List<Object>> query(String sql) {
         try (Connection connection = connect()) {
-            return Rows.query(connection, sql);
+            return ResultRows.query(connection, sql);
         } catch (SQLException e) {
             throw new IllegalStateException(e.getMessage(), e);
         }

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit.internal.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.testkit.internal.sql.QualifiedName;
+import io.github.flinkdb2.testkit.internal.sql.SqlTokens;
+import io.github.flinkdb2.testkit.internal.storage.H2Session;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** A unit of work. It has its own H2 session, so an XA transaction can outlive its connection. */
+@Internal
+public final class UnitOfWork {
+
+    /** Guarded by {@link TableLocks}. */
+    final Set<QualifiedName> lockedTables = new HashSet<>();
+
+    /** These tables are dropped on rollback, since H2's DDL is not transactional. */
+    final List<QualifiedName> createdTables = new ArrayList<>();
+
+    /** The tables that this transaction has left REORG pending. */
+    final Set<QualifiedName> restructuredTables = new HashSet<>();
+
+    /** The SQL that ran, for faults to match. */
+    public final Set<String> statements = ConcurrentHashMap.newKeySet();
+
+    long changedRows;
+    boolean ranDdl;
+
+    private final DatabaseEngine database;
+    private @Nullable H2Session session;
+
+    /** H2's name for a prepared transaction that no session holds. */
+    private @Nullable String inDoubtName;
+
+    UnitOfWork(DatabaseEngine database) {
+        this.database = database;
+    }
+
+    static UnitOfWork inDoubt(DatabaseEngine database, String name) {
+        UnitOfWork transaction = new UnitOfWork(database);
+        transaction.inDoubtName = name;
+        database.locks.markWritingAnywhere(transaction);
+        return transaction;
+    }
+
+    public H2Session session(String currentSchema) throws SQLException {
+        database.storage.ensureSchema(currentSchema);
+        H2Session used = session == null ? database.storage.borrow() : session;
+        session = used;
+        database.storage.runShared(() -> used.useSchema(currentSchema));
+        return used;
+    }
+
+    /** H2 cannot run DDL beside uncommitted rows, so those are committed first. */
+    void beforeDdl() throws SQLException {
+        ranDdl = true;
+        H2Session used = session;
+        if (used != null) {
+            database.storage.runShared(used.connection::commit);
+        }
+    }
+
+    void prepare(String name) throws SQLException {
+        H2Session used = requireNonNull(session);
+        database.storage.runShared(() -> used.execute("PREPARE COMMIT " + SqlTokens.quote(name)));
+        database.storage.makeDurable();
+    }
+
+    void finish(boolean commit) throws SQLException {
+        try {
+            boolean changed = changedRows > 0 || ranDdl || inDoubtName != null;
+            database.storage.runShared(() -> finishInH2(commit));
+            for (int i = createdTables.size() - 1; i >= 0 && !commit; i--) {
+                DdlExecution.undoCreate(database, createdTables.get(i));
+            }
+            if (changed) {
+                database.storage.makeDurable();
+            }
+        } finally {
+            createdTables.clear();
+            changedRows = 0;
+            ranDdl = false;
+            database.locks.release(this);
+        }
+    }
+
+    private void finishInH2(boolean commit) throws SQLException {
+        H2Session used = session;
+        session = null;
+        if (inDoubtName != null) {
+            database.storage.admin.execute(
+                    (commit ? "COMMIT" : "ROLLBACK")
+                            + " TRANSACTION "
+                            + SqlTokens.quote(inDoubtName));
+        } else if (used != null) {
+            if (commit) {
+                used.connection.commit();
+            } else {
+                used.connection.rollback();
+            }
+            database.storage.giveBack(used);
+        }
+    }
+}

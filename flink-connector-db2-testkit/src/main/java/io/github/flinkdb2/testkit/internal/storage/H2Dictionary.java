@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit.internal.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.testkit.internal.sql.QualifiedName;
+import io.github.flinkdb2.testkit.internal.sql.SqlDataType;
+import io.github.flinkdb2.testkit.internal.sql.SqlTokens;
+import io.github.flinkdb2.testkit.internal.sql.SqlTypeKind;
+import io.github.flinkdb2.testkit.internal.storage.TableDefinition.Column;
+import io.github.flinkdb2.testkit.internal.storage.TableDefinition.Index;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads table definitions from H2, the only place where they are stored. Facts that H2 has no place
+ * for are kept in objects that plain H2 can open: a declared type as a domain of that name, and a
+ * table's state as constants.
+ */
+@Internal
+public final class H2Dictionary {
+
+    public static final String PAGE_SIZE = "PAGE SIZE OF ";
+    public static final String PENDING_ALTERS = "PENDING ALTERS OF ";
+
+    private static final String OF_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+
+    private final H2Session session;
+
+    H2Dictionary(H2Session session) {
+        this.session = session;
+    }
+
+    public static String setAttribute(String attribute, QualifiedName table, int value) {
+        String create = "CREATE CONSTANT " + constant(attribute, table) + " VALUE " + value;
+        return dropAttribute(attribute, table) + "; " + create;
+    }
+
+    public static String dropAttribute(String attribute, QualifiedName table) {
+        return "DROP CONSTANT IF EXISTS " + constant(attribute, table);
+    }
+
+    private static String constant(String attribute, QualifiedName table) {
+        return new QualifiedName(table.schema, attribute + table.name).sql();
+    }
+
+    List<QualifiedName> tableNames() throws SQLException {
+        return session.query(
+                row -> new QualifiedName(row.getString(1), row.getString(2)),
+                "SELECT TABLE_SCHEMA, TABLE_NAME FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_SCHEMA"
+                        + " <> 'INFORMATION_SCHEMA'");
+    }
+
+    Optional<TableDefinition> read(QualifiedName name) throws SQLException {
+        TableDefinition table = new TableDefinition(name);
+        List<Column> columns =
+                session.query(
+                        this::column,
+                        "SELECT * FROM INFORMATION_SCHEMA.COLUMNS"
+                                + OF_TABLE
+                                + " ORDER BY ORDINAL_POSITION",
+                        name.schema,
+                        name.name);
+        if (columns.isEmpty()) {
+            return Optional.empty();
+        }
+        for (Column column : columns) {
+            table.add(column);
+        }
+        session.forEach(
+                row -> {
+                    table.view = row.getString(1).equals("VIEW");
+                    table.remarks = row.getString(2);
+                },
+                "SELECT TABLE_TYPE, REMARKS FROM INFORMATION_SCHEMA.TABLES" + OF_TABLE,
+                name.schema,
+                name.name);
+        table.pageSize = attribute(PAGE_SIZE, name, table.pageSize);
+        table.pendingAlters = attribute(PENDING_ALTERS, name, 0);
+        readIndexes(table);
+        DatabaseMetaData metaData = session.connection.getMetaData();
+        readForeignKeys(
+                metaData.getImportedKeys(null, name.schema, name.name), "PK", table.parents);
+        readForeignKeys(
+                metaData.getExportedKeys(null, name.schema, name.name), "FK", table.children);
+        return Optional.of(table);
+    }
+
+    private int attribute(String attribute, QualifiedName table, int otherwise)
+            throws SQLException {
+        String sql =
+                "SELECT VALUE_DEFINITION FROM INFORMATION_SCHEMA.CONSTANTS WHERE CONSTANT_SCHEMA ="
+                        + " ? AND CONSTANT_NAME = ?";
+        List<Integer> values =
+                session.query(row -> row.getInt(1), sql, table.schema, attribute + table.name);
+        return values.isEmpty() ? otherwise : values.get(0);
+    }
+
+    private void readIndexes(TableDefinition table) throws SQLException {
+        Map<String, Index> indexes = new LinkedHashMap<>();
+        session.forEach(
+                row -> {
+                    String type = row.getString(2);
+                    String rule =
+                            type.startsWith("PRIMARY")
+                                    ? Index.PRIMARY
+                                    : type.startsWith("UNIQUE") ? Index.UNIQUE : Index.DUPLICATES;
+                    indexes.put(
+                            row.getString(1), new Index(row.getString(1), rule, new ArrayList<>()));
+                },
+                "SELECT INDEX_NAME, INDEX_TYPE_NAME FROM INFORMATION_SCHEMA.INDEXES" + OF_TABLE,
+                table.name.schema,
+                table.name.name);
+        session.forEach(
+                row -> requireNonNull(indexes.get(row.getString(1))).columns.add(row.getString(2)),
+                "SELECT INDEX_NAME, COLUMN_NAME FROM INFORMATION_SCHEMA.INDEX_COLUMNS"
+                        + OF_TABLE
+                        + " ORDER BY ORDINAL_POSITION",
+                table.name.schema,
+                table.name.name);
+        table.indexes.addAll(indexes.values());
+    }
+
+    private static void readForeignKeys(ResultSet keys, String side, List<QualifiedName> into)
+            throws SQLException {
+        try (keys) {
+            while (keys.next()) {
+                if (keys.getInt("KEY_SEQ") == 1) {
+                    into.add(
+                            new QualifiedName(
+                                    keys.getString(side + "TABLE_SCHEM"),
+                                    keys.getString(side + "TABLE_NAME")));
+                }
+            }
+        }
+    }
+
+    private Column column(ResultSet row) throws SQLException {
+        String domain = row.getString("DOMAIN_NAME");
+        SqlDataType type = domain == null ? typeOf(row) : SqlDataType.read(SqlTokens.of(domain));
+        String identity = row.getString("IDENTITY_GENERATION");
+        boolean always =
+                "ALWAYS".equals(identity) || "ALWAYS".equals(row.getString("IS_GENERATED"));
+        return new Column(
+                row.getString("COLUMN_NAME"),
+                type,
+                row.getString("IS_NULLABLE").equals("YES"),
+                defaultOf(row.getString("COLUMN_DEFAULT")),
+                always ? "A" : identity != null ? "D" : " ");
+    }
+
+    private @Nullable String defaultOf(@Nullable String h2) throws SQLException {
+        if (h2 == null) {
+            return null;
+        }
+        if (h2.startsWith("U&'")) {
+            return SqlTokens.literal(session.query(row -> row.getString(1), "VALUES " + h2).get(0));
+        }
+        return h2.replaceFirst("^X'", "BX'").replaceFirst("^(LOCAL|CURRENT_)", "CURRENT ");
+    }
+
+    /** The nearest Db2 type, also for a table that was made with plain H2. */
+    private static SqlDataType typeOf(ResultSet row) throws SQLException {
+        long length = Math.min(row.getLong("CHARACTER_MAXIMUM_LENGTH"), Integer.MAX_VALUE);
+        String name = row.getString("DATA_TYPE");
+        switch (name) {
+            case "TINYINT":
+                return SqlDataType.of(SqlTypeKind.SMALLINT, 2, 0);
+            case "NUMERIC":
+                return SqlDataType.of(
+                        SqlTypeKind.DECIMAL,
+                        row.getLong("NUMERIC_PRECISION"),
+                        row.getInt("NUMERIC_SCALE"));
+            case "DECFLOAT":
+                return SqlDataType.of(
+                        SqlTypeKind.DECFLOAT, row.getLong("NUMERIC_PRECISION") <= 16 ? 16 : 34, 0);
+            case "TIMESTAMP":
+                return SqlDataType.of(SqlTypeKind.TIMESTAMP, row.getLong("DATETIME_PRECISION"), 0);
+            case "CHARACTER":
+            case "BINARY":
+                return SqlDataType.of(SqlTypeKind.valueOf(name), length, 0);
+            case "CHARACTER VARYING":
+                return SqlDataType.of(
+                        length <= SqlTypeKind.VARCHAR.maxLength
+                                ? SqlTypeKind.VARCHAR
+                                : SqlTypeKind.CLOB,
+                        length,
+                        0);
+            case "CHARACTER LARGE OBJECT":
+                return SqlDataType.of(SqlTypeKind.CLOB, length, 0);
+            case "BINARY VARYING":
+                return SqlDataType.of(
+                        length <= SqlTypeKind.VARBINARY.maxLength
+                                ? SqlTypeKind.VARBINARY
+                                : SqlTypeKind.BLOB,
+                        length,
+                        0);
+            case "BINARY LARGE OBJECT":
+                return SqlDataType.of(SqlTypeKind.BLOB, length, 0);
+            default:
+                return SqlDataType.read(SqlTokens.of(name));
+        }
+    }
+}

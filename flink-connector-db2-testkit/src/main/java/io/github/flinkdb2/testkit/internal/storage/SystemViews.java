@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.testkit.internal.storage;
+
+import io.github.flinkdb2.testkit.internal.sql.ParsedSql;
+import io.github.flinkdb2.testkit.internal.sql.QualifiedName;
+import io.github.flinkdb2.testkit.internal.sql.SqlDataType;
+import io.github.flinkdb2.testkit.internal.sql.SqlTypeKind;
+import io.github.flinkdb2.testkit.internal.storage.TableDefinition.Column;
+import io.github.flinkdb2.testkit.internal.storage.TableDefinition.Index;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Db2's catalog views, kept as indexed tables in a private database and not in the user's file. */
+final class SystemViews implements AutoCloseable {
+
+    private static final int UTF_8 = 1208;
+    private static final int UTF_16 = 1200;
+
+    /** Each view's columns after TABSCHEMA and TABNAME. */
+    private static final Map<String, String> VIEWS =
+            Map.of(
+                    "SYSCAT.TABLES",
+                            "TYPE CHAR(1), REMARKS VARCHAR, PARENTS INT, CHILDREN INT, SELFREFS"
+                                    + " INT, TBSPACE VARCHAR",
+                    "SYSCAT.COLUMNS",
+                            "COLNAME VARCHAR, COLNO INT, TYPENAME VARCHAR, LENGTH INT, SCALE INT,"
+                                + " TYPESTRINGUNITS VARCHAR, STRINGUNITSLENGTH INT, CODEPAGE INT,"
+                                + " NULLS CHAR(1), \"DEFAULT\" VARCHAR, KEYSEQ INT, GENERATED"
+                                + " CHAR(1)",
+                    "SYSCAT.INDEXES", "INDSCHEMA VARCHAR, INDNAME VARCHAR, UNIQUERULE CHAR(1)",
+                    "SYSCAT.INDEXCOLUSE",
+                            "INDSCHEMA VARCHAR, INDNAME VARCHAR, COLNAME VARCHAR, COLSEQ INT,"
+                                    + " COLORDER CHAR(1)",
+                    "SYSIBMADM.ADMINTABINFO", "REORG_PENDING CHAR(1)");
+
+    private final H2Session session;
+
+    SystemViews() throws SQLException {
+        session = new H2Session("jdbc:h2:mem:;MODE=DB2;DB_CLOSE_ON_EXIT=FALSE", true);
+        session.execute("CREATE SCHEMA SYSCAT; CREATE SCHEMA SYSIBMADM");
+        for (Map.Entry<String, String> view : VIEWS.entrySet()) {
+            String columns = "TABSCHEMA VARCHAR, TABNAME VARCHAR, " + view.getValue();
+            session.execute("CREATE TABLE " + view.getKey() + " (" + columns + ")");
+            session.execute("CREATE INDEX ON " + view.getKey() + " (TABSCHEMA, TABNAME)");
+        }
+        session.execute("CREATE INDEX ON SYSCAT.INDEXCOLUSE (INDSCHEMA, INDNAME)");
+        session.execute(
+                "CREATE TABLE SYSCAT.TABLESPACES (TBSPACE VARCHAR, TBSPACEID INT, PAGESIZE INT,"
+                        + " DATATYPE CHAR(1))");
+    }
+
+    ResultSet query(ParsedSql command, @Nullable Object[] values) throws SQLException {
+        return session.open(
+                command, command.h2Sql.replaceAll("\\bDEFAULT\\b", "\"DEFAULT\""), values);
+    }
+
+    void setTableSpaces(List<Integer> pageSizes) throws SQLException {
+        session.execute("DELETE FROM SYSCAT.TABLESPACES");
+        for (int size : pageSizes) {
+            int id = 2 + pageSizes.indexOf(size);
+            insert("SYSCAT.TABLESPACES", TableLimits.tableSpace(size), id, size, "L");
+        }
+    }
+
+    void remove(QualifiedName table) throws SQLException {
+        for (String view : VIEWS.keySet()) {
+            session.update(
+                    "DELETE FROM " + view + " WHERE TABSCHEMA = ? AND TABNAME = ?",
+                    table.schema,
+                    table.name);
+        }
+    }
+
+    void add(TableDefinition table) throws SQLException {
+        String schema = table.name.schema;
+        String name = table.name.name;
+        insert(
+                "SYSCAT.TABLES",
+                schema,
+                name,
+                table.view ? "V" : "T",
+                table.remarks,
+                table.parents.size(),
+                table.children.size(),
+                Collections.frequency(table.parents, table.name),
+                TableLimits.tableSpace(table.pageSize));
+        insert("SYSIBMADM.ADMINTABINFO", schema, name, table.pendingAlters > 0 ? "Y" : "N");
+        int number = 0;
+        for (Column column : table.columns.values()) {
+            add(table, column, number++);
+        }
+        for (Index index : table.indexes) {
+            insert("SYSCAT.INDEXES", schema, name, schema, index.name, index.uniqueRule);
+            for (String column : index.columns) {
+                int at = index.columns.indexOf(column) + 1;
+                insert("SYSCAT.INDEXCOLUSE", schema, name, schema, index.name, column, at, "A");
+            }
+        }
+    }
+
+    private void add(TableDefinition table, Column column, int number) throws SQLException {
+        SqlDataType type = column.type;
+        SqlDataType.Units units = type.bitData ? null : type.units;
+        int keyPosition = table.primaryKey().indexOf(column.name) + 1;
+        int codePage =
+                units == null ? 0 : type.kind.family == SqlTypeKind.Family.GRAPHIC ? UTF_16 : UTF_8;
+        insert(
+                "SYSCAT.COLUMNS",
+                table.name.schema,
+                table.name.name,
+                column.name,
+                number,
+                type.kind.db2Name(),
+                type.catalogLength(),
+                type.kind == SqlTypeKind.TIMESTAMP ? type.length : type.scale,
+                units == null ? null : units.name(),
+                units == null ? null : type.length,
+                codePage,
+                column.nullable ? "Y" : "N",
+                column.defaultValue,
+                keyPosition == 0 ? null : keyPosition,
+                column.generated);
+    }
+
+    private void insert(String view, @Nullable Object... values) throws SQLException {
+        session.update(
+                "INSERT INTO " + view + " VALUES (?" + ", ?".repeat(values.length - 1) + ")",
+                values);
+    }
+
+    @Override
+    public void close() throws SQLException {
+        session.close();
+    }
+}
