@@ -37,9 +37,8 @@ public final class EmbeddedDriver implements Driver {
         if (!acceptsURL(url)) {
             return null;
         }
-        return new DataSourceHandle(
-                        DataLocation.of(url), properties == null ? new Properties() : properties)
-                .getConnection();
+        Properties login = properties == null ? new Properties() : properties;
+        return new DataSourceHandle(DataLocation.of(url), login).getConnection();
     }
 
     @Override

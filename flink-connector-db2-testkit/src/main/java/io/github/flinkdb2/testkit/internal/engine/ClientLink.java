@@ -39,6 +39,7 @@ public final class ClientLink {
     public volatile boolean autoCommit = true;
     public volatile int networkTimeoutMillis;
     public volatile int lockTimeoutSeconds = -1;
+    public volatile @Nullable GlobalTransaction branch;
 
     /** False for the connections of EmbeddedDb2 itself, which have no counts and no faults. */
     private final boolean client;
@@ -48,7 +49,6 @@ public final class ClientLink {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private volatile @Nullable UnitOfWork local;
-    private volatile @Nullable GlobalTransaction branch;
 
     private ClientLink(DatabaseEngine database, Properties properties, boolean client) {
         this.database = database;
@@ -60,15 +60,10 @@ public final class ClientLink {
 
     public static ClientLink open(DataLocation location, Properties properties, boolean client)
             throws SQLException {
-        int readTimeout =
-                (int)
-                        SqlTokens.of(properties.getProperty("blockingReadConnectionTimeout", "0"))
-                                .number();
-        ClientLink link =
-                new ClientLink(
-                        ServerThreads.call(() -> DatabaseEngine.acquire(location)),
-                        properties,
-                        client);
+        String timeout = properties.getProperty("blockingReadConnectionTimeout", "0");
+        int readTimeout = (int) SqlTokens.of(timeout).number();
+        DatabaseEngine database = ServerThreads.call(() -> DatabaseEngine.acquire(location));
+        ClientLink link = new ClientLink(database, properties, client);
         link.networkTimeoutMillis = readTimeout * 1000;
         try {
             link.run(CallType.CONNECT, List.of(), link::register);
@@ -174,14 +169,6 @@ public final class ClientLink {
 
     public boolean hasLocalTransaction() {
         return local != null;
-    }
-
-    public @Nullable GlobalTransaction branch() {
-        return branch;
-    }
-
-    public void setBranch(@Nullable GlobalTransaction branch) {
-        this.branch = branch;
     }
 
     public void refuseInBranch(SqlCode code, String what) throws SQLException {

@@ -221,11 +221,10 @@ final class DdlExecution {
         }
         QualifiedName table = target.tableName(currentSchema);
         // A column name of two parts has no schema: it names the table and the column.
-        QualifiedName owner =
-                onTable || target.hasNext()
-                        ? table
-                        : new QualifiedName(currentSchema, table.schema);
-        apply(lock(owner).name, List.of(statement));
+        if (!onTable && !target.hasNext()) {
+            table = new QualifiedName(currentSchema, table.schema);
+        }
+        apply(lock(table).name, List.of(statement));
     }
 
     private void renameTable(SqlTokens sql) throws SQLException {
@@ -253,13 +252,9 @@ final class DdlExecution {
         List<String> columns = sql.columnNames();
         table.indexes.add(new Index(name, uniqueRule, columns));
         catalog.limits.check(table);
-        boolean unique = uniqueRule.equals(Index.UNIQUE);
-        String kind =
-                !unique
-                        ? ""
-                        : sql.contains("EXCLUDE", "NULL", "KEYS")
-                                ? "UNIQUE"
-                                : "UNIQUE NULLS NOT DISTINCT";
+        String unique =
+                sql.contains("EXCLUDE", "NULL", "KEYS") ? "UNIQUE" : "UNIQUE NULLS NOT DISTINCT";
+        String kind = uniqueRule.equals(Index.UNIQUE) ? unique : "";
         String index = new QualifiedName(table.name.schema, name).sql();
         String key = columns.stream().map(SqlTokens::quote).collect(Collectors.joining(", "));
         String create = "CREATE " + kind + " INDEX " + index + " ON " + table.name.sql();

@@ -10,11 +10,9 @@ import io.github.flinkdb2.testkit.internal.sql.SqlCode;
 import io.github.flinkdb2.testkit.internal.sql.SqlSupplier;
 import io.github.flinkdb2.testkit.internal.sql.SqlTokens;
 import io.github.flinkdb2.testkit.internal.storage.H2Session;
-import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.annotation.Internal;
@@ -37,11 +35,8 @@ public final class SqlExecution {
     }
 
     public ResultSet query(@Nullable Object[] values) throws SQLException {
-        return inTransaction(
-                () ->
-                        command.kind == Kind.CATALOG_QUERY
-                                ? readCatalog(values)
-                                : readTables(values));
+        boolean ofCatalog = command.kind == Kind.CATALOG_QUERY;
+        return inTransaction(() -> ofCatalog ? readCatalog(values) : readTables(values));
     }
 
     public int update(@Nullable Object[] values) throws SQLException {
@@ -75,23 +70,13 @@ public final class SqlExecution {
 
     /** The JDBC type of each marker. */
     public int[] describe() throws SQLException {
-        int[] types = new int[command.markers.size()];
-        Arrays.fill(types, Types.VARCHAR);
         if (command.kind != Kind.WRITE && command.kind != Kind.QUERY) {
-            return types;
+            return command.markers.stream().mapToInt(marker -> Types.VARCHAR).toArray();
         }
         return inTransaction(
                 () -> {
                     H2Session session = link.transaction().session(command.currentSchema);
-                    return database.storage.shared(
-                            () -> {
-                                ParameterMetaData markers =
-                                        session.prepare(command.h2Sql).getParameterMetaData();
-                                for (int i = 0; i < types.length; i++) {
-                                    types[i] = markers.getParameterType(i + 1);
-                                }
-                                return types;
-                            });
+                    return database.storage.shared(() -> session.markerTypes(command));
                 });
     }
 

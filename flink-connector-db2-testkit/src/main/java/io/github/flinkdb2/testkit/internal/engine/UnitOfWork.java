@@ -96,10 +96,8 @@ public final class UnitOfWork {
         H2Session used = session;
         session = null;
         if (inDoubtName != null) {
-            database.storage.admin.execute(
-                    (commit ? "COMMIT" : "ROLLBACK")
-                            + " TRANSACTION "
-                            + SqlTokens.quote(inDoubtName));
+            String verb = commit ? "COMMIT" : "ROLLBACK";
+            database.storage.admin.execute(verb + " TRANSACTION " + SqlTokens.quote(inDoubtName));
         } else if (used != null) {
             if (commit) {
                 used.connection.commit();

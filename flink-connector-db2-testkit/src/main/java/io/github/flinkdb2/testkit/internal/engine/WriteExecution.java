@@ -63,10 +63,8 @@ final class WriteExecution {
         List<SQLException> errors = new ArrayList<>();
         boolean together =
                 database.storage.location.isServer() || paddedKeys.needsDuplicateCheck(command);
-        int chunk =
-                database.locks.hasOtherWriters(transaction, table.name)
-                        ? ROWS_AMONG_OTHER_WRITERS
-                        : rows.size();
+        boolean shared = database.locks.hasOtherWriters(transaction, table.name);
+        int chunk = shared ? ROWS_AMONG_OTHER_WRITERS : rows.size();
         for (int i = 0; i < rows.size(); i++) {
             if (together && i % chunk == 0) {
                 int[] done = writeTogether(rows.subList(i, Math.min(rows.size(), i + chunk)));

@@ -24,10 +24,8 @@ public final class XaError extends SQLException {
         if (e instanceof XaError) {
             xa.errorCode = ((XaError) e).xaCode;
         } else {
-            xa.errorCode =
-                    SqlCode.CONNECTION_LOST.is(e) || SqlCode.CLOSED.is(e)
-                            ? XAException.XAER_RMFAIL
-                            : XAException.XAER_RMERR;
+            boolean lost = SqlCode.CONNECTION_LOST.is(e) || SqlCode.CLOSED.is(e);
+            xa.errorCode = lost ? XAException.XAER_RMFAIL : XAException.XAER_RMERR;
             xa.initCause(e);
         }
         return xa;

@@ -4,7 +4,6 @@ package io.github.flinkdb2.testkit.internal.jdbc;
 import io.github.flinkdb2.testkit.internal.engine.CallType;
 import io.github.flinkdb2.testkit.internal.engine.ClientLink;
 import io.github.flinkdb2.testkit.internal.sql.SqlCode;
-import io.github.flinkdb2.testkit.internal.sql.SqlRunnable;
 import io.github.flinkdb2.testkit.internal.sql.SqlSupplier;
 import java.sql.CallableStatement;
 import java.sql.Connection;
@@ -30,7 +29,7 @@ public final class ConnectionHandle {
     /** False for the handle of an XA connection, which stays open when its handle closes. */
     private final boolean ownsLink;
 
-    private final Set<StatementHandle> statements = ConcurrentHashMap.newKeySet();
+    final Set<StatementHandle> statements = ConcurrentHashMap.newKeySet();
     private volatile boolean closed;
     private int isolation = Connection.TRANSACTION_READ_COMMITTED;
     private boolean readOnly;
@@ -53,14 +52,6 @@ public final class ConnectionHandle {
         statements.add(statement);
         link.database.monitor.peakOpenStatements.accumulate(statements.size());
         return PartialProxy.of(type, statement, null);
-    }
-
-    void forget(StatementHandle statement) {
-        statements.remove(statement);
-    }
-
-    int openStatements() {
-        return statements.size();
     }
 
     public Statement createStatement() throws SQLException {
@@ -86,7 +77,7 @@ public final class ConnectionHandle {
 
     public boolean getAutoCommit() throws SQLException {
         checkOpen();
-        return link.autoCommit && link.branch() == null;
+        return link.autoCommit && link.branch == null;
     }
 
     public void setAutoCommit(boolean autoCommit) throws SQLException {
@@ -123,12 +114,12 @@ public final class ConnectionHandle {
     }
 
     public void rollback(Savepoint savepoint) throws SQLException {
-        SqlRunnable rollback =
+        withSavepoints(
                 () -> {
                     Connection h2 = h2();
                     link.database.storage.runShared(() -> h2.rollback(savepoint));
-                };
-        withSavepoints(rollback.asSupplier());
+                    return true;
+                });
     }
 
     public void releaseSavepoint(Savepoint savepoint) throws SQLException {

@@ -39,11 +39,9 @@ public final class PartialProxy implements InvocationHandler {
     }
 
     public static <T> T of(Class<T> type, Object target, @Nullable Object fallback) {
-        return type.cast(
-                Proxy.newProxyInstance(
-                        PartialProxy.class.getClassLoader(),
-                        new Class<?>[] {type},
-                        new PartialProxy(target, fallback)));
+        ClassLoader loader = PartialProxy.class.getClassLoader();
+        PartialProxy handler = new PartialProxy(target, fallback);
+        return type.cast(Proxy.newProxyInstance(loader, new Class<?>[] {type}, handler));
     }
 
     @Override

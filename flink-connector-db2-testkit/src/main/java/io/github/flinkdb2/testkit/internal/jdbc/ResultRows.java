@@ -37,10 +37,9 @@ public final class ResultRows {
             while (result.next()) {
                 List<Object> row = new ArrayList<>();
                 for (int i = 1; i <= columns.getColumnCount(); i++) {
-                    row.add(
-                            columns.getColumnTypeName(i).equals("DECFLOAT")
-                                    ? decfloat(result.getString(i))
-                                    : value(result, i, columns.getColumnType(i)));
+                    boolean isDecfloat = columns.getColumnTypeName(i).equals("DECFLOAT");
+                    int type = columns.getColumnType(i);
+                    row.add(isDecfloat ? decfloat(result.getString(i)) : value(result, i, type));
                 }
                 rows.add(row);
             }

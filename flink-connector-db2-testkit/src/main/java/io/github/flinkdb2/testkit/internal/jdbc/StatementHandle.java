@@ -52,7 +52,7 @@ class StatementHandle {
         if (closed) {
             throw SqlCode.CLOSED.error("the statement is closed");
         }
-        if (connection.openStatements() > MAX_OPEN_STATEMENTS) {
+        if (connection.statements.size() > MAX_OPEN_STATEMENTS) {
             throw SqlCode.TOO_MANY_STATEMENTS.error("NULLID.SYSLH203");
         }
         getMoreResults();
@@ -68,10 +68,8 @@ class StatementHandle {
             ResultSet rows = link.call(null, List.of(), () -> execution.query(values));
             result = PartialProxy.of(ResultSet.class, new ResultHandle(rows), rows);
         } else {
-            List<String> sql =
-                    command.kind == Kind.REORG
-                            ? List.of(command.sql + Arrays.toString(values))
-                            : List.of(command.sql);
+            String arguments = command.kind == Kind.REORG ? Arrays.toString(values) : "";
+            List<String> sql = List.of(command.sql + arguments);
             updateCount = link.call(CALLS.get(command.kind), sql, () -> execution.update(values));
         }
         return command.isQuery();
@@ -171,7 +169,7 @@ class StatementHandle {
 
     public void close() throws SQLException {
         closed = true;
-        connection.forget(this);
+        connection.statements.remove(this);
         getMoreResults();
     }
 }

@@ -64,12 +64,12 @@ final class XaHandle implements XAConnection, XAResource {
                         throw new XaError(XAException.XAER_OUTSIDE, "a local transaction is open");
                     }
                     if (flags == TMNOFLAGS) {
-                        link.setBranch(
-                                link.database.branches.start(XidValue.of(xid), timeoutSeconds));
+                        link.branch =
+                                link.database.branches.start(XidValue.of(xid), timeoutSeconds);
                     } else {
                         GlobalTransaction branch = branch(xid);
                         branch.resume();
-                        link.setBranch(branch);
+                        link.branch = branch;
                     }
                 });
     }
@@ -81,12 +81,12 @@ final class XaHandle implements XAConnection, XAResource {
                 xid,
                 () -> {
                     GlobalTransaction branch = branch(xid);
-                    if (branch != link.branch()) {
+                    if (branch != link.branch) {
                         throw new XaError(
                                 XAException.XAER_PROTO,
                                 branch.id + " is not active on this connection");
                     }
-                    link.setBranch(null);
+                    link.branch = null;
                     branch.end(flags == TMFAIL);
                 });
     }
@@ -147,22 +147,21 @@ final class XaHandle implements XAConnection, XAResource {
                         || (code >= XAException.XA_RBBASE && code <= XAException.XA_RBEND);
         try {
             if (rolledBack && call == CallType.END) {
-                link.run(
-                        null,
-                        List.of(),
-                        () -> {
-                            if (link.branch() == branch) {
-                                link.setBranch(null);
-                                branch.end(true);
-                            }
-                            branch.undoWork();
-                        });
+                link.run(null, List.of(), () -> endRolledBack(branch));
             } else if (rolledBack || code == XAException.XA_HEURCOM) {
                 ServerThreads.run(() -> branch.finish(!rolledBack));
             }
         } catch (SQLException e) {
             error.addSuppressed(e);
         }
+    }
+
+    private void endRolledBack(GlobalTransaction branch) throws SQLException {
+        if (link.branch == branch) {
+            link.branch = null;
+            branch.end(true);
+        }
+        branch.undoWork();
     }
 
     private GlobalTransaction branch(Xid xid) throws SQLException {
@@ -176,7 +175,7 @@ final class XaHandle implements XAConnection, XAResource {
     }
 
     private void requireNoBranch() throws XaError {
-        GlobalTransaction active = link.branch();
+        GlobalTransaction active = link.branch;
         if (active != null) {
             throw new XaError(XAException.XAER_PROTO, active.id + " is active on this connection");
         }

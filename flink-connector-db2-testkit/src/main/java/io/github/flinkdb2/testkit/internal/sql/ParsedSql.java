@@ -56,10 +56,8 @@ public final class ParsedSql {
         this.markerNames =
                 kind == Kind.WRITE ? markerNamesOf(tokens.copy(), markers.size()) : List.of();
         this.target = targetOf(tokens.copy(), kind, currentSchema);
-        this.search =
-                verb.equals("UPDATE") || verb.equals("DELETE")
-                        ? searchOf(tokens.copy(), currentSchema)
-                        : null;
+        boolean searches = verb.equals("UPDATE") || verb.equals("DELETE");
+        this.search = searches ? searchOf(tokens.copy(), currentSchema) : null;
     }
 
     public SqlTokens tokens() {
@@ -144,10 +142,8 @@ public final class ParsedSql {
             return List.of();
         }
         sql.until("(", "VALUES", "SELECT", "ON");
-        List<String> names =
-                sql.startsWith("(") && !sql.startsWith("(", "SELECT")
-                        ? sql.columnNames()
-                        : List.of();
+        boolean listed = sql.startsWith("(") && !sql.startsWith("(", "SELECT");
+        List<String> names = listed ? sql.columnNames() : List.of();
         return names.size() == markers ? names : List.of();
     }
 

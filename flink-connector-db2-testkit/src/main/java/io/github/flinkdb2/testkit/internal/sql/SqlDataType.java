@@ -91,11 +91,8 @@ public final class SqlDataType {
 
     private static long readLobLength(SqlTokens size, SqlTypeKind kind) throws SQLException {
         long number = size.number();
-        long length =
-                number
-                        << (size.accept("K")
-                                ? 10
-                                : size.accept("M") ? 20 : size.accept("G") ? 30 : 0);
+        int shift = size.accept("K") ? 10 : size.accept("M") ? 20 : size.accept("G") ? 30 : 0;
+        long length = number << shift;
         // 2G means the maximum length, which is one less than 2G.
         return length != number && length == kind.maxLength + 1L ? kind.maxLength : length;
     }
@@ -193,11 +190,8 @@ public final class SqlDataType {
 
     @Override
     public String toString() {
-        String size =
-                length
-                        + (kind == SqlTypeKind.DECIMAL
-                                ? "," + scale
-                                : units == null ? "" : " " + units);
+        String suffix = units == null ? "" : " " + units;
+        String size = length + (kind == SqlTypeKind.DECIMAL ? "," + scale : suffix);
         return kind.db2Name()
                 + (kind.maxLength > 0 ? "(" + size + ")" : "")
                 + (bitData ? " FOR BIT DATA" : "");

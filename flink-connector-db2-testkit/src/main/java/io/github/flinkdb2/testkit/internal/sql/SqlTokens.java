@@ -37,10 +37,8 @@ public final class SqlTokens {
         Matcher matcher = TOKEN.matcher(sql);
         while (matcher.find()) {
             if (matcher.group(1) == null) {
-                tokens.add(
-                        matcher.group(2) != null
-                                ? matcher.group()
-                                : matcher.group().toUpperCase(Locale.ROOT));
+                String token = matcher.group();
+                tokens.add(matcher.group(2) != null ? token : token.toUpperCase(Locale.ROOT));
             }
         }
         if (!tokens.isEmpty() && tokens.get(tokens.size() - 1).equals(";")) {
@@ -59,7 +57,11 @@ public final class SqlTokens {
 
     /** Returns an independent reader of the remaining tokens. */
     public SqlTokens copy() {
-        return new SqlTokens(tokens.subList(position, tokens.size()));
+        return new SqlTokens(rest());
+    }
+
+    private List<String> rest() {
+        return tokens.subList(position, tokens.size());
     }
 
     public boolean hasNext() {
@@ -84,9 +86,7 @@ public final class SqlTokens {
     }
 
     public boolean contains(String... words) {
-        return Collections.indexOfSubList(
-                        tokens.subList(position, tokens.size()), Arrays.asList(words))
-                >= 0;
+        return Collections.indexOfSubList(rest(), Arrays.asList(words)) >= 0;
     }
 
     public int count(String token) {
@@ -202,6 +202,6 @@ public final class SqlTokens {
     /** The remaining tokens, as SQL. */
     @Override
     public String toString() {
-        return String.join(" ", tokens.subList(position, tokens.size()));
+        return String.join(" ", rest());
     }
 }

@@ -32,6 +32,7 @@ public final class H2Dictionary {
     public static final String PENDING_ALTERS = "PENDING ALTERS OF ";
 
     private static final String OF_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+    private static final String IN_ORDER = " ORDER BY ORDINAL_POSITION";
 
     private final H2Session session;
 
@@ -61,14 +62,8 @@ public final class H2Dictionary {
 
     Optional<TableDefinition> read(QualifiedName name) throws SQLException {
         TableDefinition table = new TableDefinition(name);
-        List<Column> columns =
-                session.query(
-                        this::column,
-                        "SELECT * FROM INFORMATION_SCHEMA.COLUMNS"
-                                + OF_TABLE
-                                + " ORDER BY ORDINAL_POSITION",
-                        name.schema,
-                        name.name);
+        String sql = "SELECT * FROM INFORMATION_SCHEMA.COLUMNS" + OF_TABLE + IN_ORDER;
+        List<Column> columns = session.query(this::column, sql, name.schema, name.name);
         if (columns.isEmpty()) {
             return Optional.empty();
         }
@@ -86,11 +81,9 @@ public final class H2Dictionary {
         table.pageSize = attribute(PAGE_SIZE, name, table.pageSize);
         table.pendingAlters = attribute(PENDING_ALTERS, name, 0);
         readIndexes(table);
-        DatabaseMetaData metaData = session.connection.getMetaData();
-        readForeignKeys(
-                metaData.getImportedKeys(null, name.schema, name.name), "PK", table.parents);
-        readForeignKeys(
-                metaData.getExportedKeys(null, name.schema, name.name), "FK", table.children);
+        DatabaseMetaData h2 = session.connection.getMetaData();
+        readForeignKeys(h2.getImportedKeys(null, name.schema, name.name), "PK", table.parents);
+        readForeignKeys(h2.getExportedKeys(null, name.schema, name.name), "FK", table.children);
         return Optional.of(table);
     }
 
@@ -123,7 +116,7 @@ public final class H2Dictionary {
                 row -> requireNonNull(indexes.get(row.getString(1))).columns.add(row.getString(2)),
                 "SELECT INDEX_NAME, COLUMN_NAME FROM INFORMATION_SCHEMA.INDEX_COLUMNS"
                         + OF_TABLE
-                        + " ORDER BY ORDINAL_POSITION",
+                        + IN_ORDER,
                 table.name.schema,
                 table.name.name);
         table.indexes.addAll(indexes.values());
@@ -134,10 +127,8 @@ public final class H2Dictionary {
         try (keys) {
             while (keys.next()) {
                 if (keys.getInt("KEY_SEQ") == 1) {
-                    into.add(
-                            new QualifiedName(
-                                    keys.getString(side + "TABLE_SCHEM"),
-                                    keys.getString(side + "TABLE_NAME")));
+                    String schema = keys.getString(side + "TABLE_SCHEM");
+                    into.add(new QualifiedName(schema, keys.getString(side + "TABLE_NAME")));
                 }
             }
         }
@@ -169,44 +160,35 @@ public final class H2Dictionary {
 
     /** The nearest Db2 type, also for a table that was made with plain H2. */
     private static SqlDataType typeOf(ResultSet row) throws SQLException {
+        long precision = row.getLong("NUMERIC_PRECISION");
         long length = Math.min(row.getLong("CHARACTER_MAXIMUM_LENGTH"), Integer.MAX_VALUE);
         String name = row.getString("DATA_TYPE");
         switch (name) {
             case "TINYINT":
                 return SqlDataType.of(SqlTypeKind.SMALLINT, 2, 0);
             case "NUMERIC":
-                return SqlDataType.of(
-                        SqlTypeKind.DECIMAL,
-                        row.getLong("NUMERIC_PRECISION"),
-                        row.getInt("NUMERIC_SCALE"));
+                return SqlDataType.of(SqlTypeKind.DECIMAL, precision, row.getInt("NUMERIC_SCALE"));
             case "DECFLOAT":
-                return SqlDataType.of(
-                        SqlTypeKind.DECFLOAT, row.getLong("NUMERIC_PRECISION") <= 16 ? 16 : 34, 0);
+                return SqlDataType.of(SqlTypeKind.DECFLOAT, precision <= 16 ? 16 : 34, 0);
             case "TIMESTAMP":
                 return SqlDataType.of(SqlTypeKind.TIMESTAMP, row.getLong("DATETIME_PRECISION"), 0);
             case "CHARACTER":
             case "BINARY":
                 return SqlDataType.of(SqlTypeKind.valueOf(name), length, 0);
             case "CHARACTER VARYING":
-                return SqlDataType.of(
-                        length <= SqlTypeKind.VARCHAR.maxLength
-                                ? SqlTypeKind.VARCHAR
-                                : SqlTypeKind.CLOB,
-                        length,
-                        0);
+                return varying(SqlTypeKind.VARCHAR, SqlTypeKind.CLOB, length);
             case "CHARACTER LARGE OBJECT":
                 return SqlDataType.of(SqlTypeKind.CLOB, length, 0);
             case "BINARY VARYING":
-                return SqlDataType.of(
-                        length <= SqlTypeKind.VARBINARY.maxLength
-                                ? SqlTypeKind.VARBINARY
-                                : SqlTypeKind.BLOB,
-                        length,
-                        0);
+                return varying(SqlTypeKind.VARBINARY, SqlTypeKind.BLOB, length);
             case "BINARY LARGE OBJECT":
                 return SqlDataType.of(SqlTypeKind.BLOB, length, 0);
             default:
                 return SqlDataType.read(SqlTokens.of(name));
         }
+    }
+
+    private static SqlDataType varying(SqlTypeKind usual, SqlTypeKind lob, long length) {
+        return SqlDataType.of(length <= usual.maxLength ? usual : lob, length, 0);
     }
 }

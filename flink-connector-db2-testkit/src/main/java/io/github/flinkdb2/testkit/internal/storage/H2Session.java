@@ -3,6 +3,7 @@ package io.github.flinkdb2.testkit.internal.storage;
 
 import io.github.flinkdb2.testkit.internal.sql.ParsedSql;
 import java.sql.Connection;
+import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -64,6 +65,15 @@ public final class H2Session implements AutoCloseable {
             statements.put(sql, statement);
         }
         return statement;
+    }
+
+    public int[] markerTypes(ParsedSql command) throws SQLException {
+        ParameterMetaData markers = prepare(command.h2Sql).getParameterMetaData();
+        int[] types = new int[command.markers.size()];
+        for (int i = 0; i < types.length; i++) {
+            types[i] = markers.getParameterType(i + 1);
+        }
+        return types;
     }
 
     private void forgetStatements() throws SQLException {

@@ -45,10 +45,8 @@ final class MergeMarkers {
             String value = values.get(i).toString();
             TableDefinition.Column column =
                     i < names.size() ? table.columns.get(names.get(i)) : null;
-            row.add(
-                    value.equals("?")
-                            ? "CAST(? AS " + (column == null ? ANY_VALUE : column.type) + ")"
-                            : value);
+            Object type = column == null ? ANY_VALUE : column.type;
+            row.add(value.equals("?") ? "CAST(? AS " + type + ")" : value);
         }
         return row.toString();
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -132,21 +133,17 @@ public final class PaddedKeys {
     }
 
     private String rewrite(String h2Sql) {
-        return EQUALITY.matcher(h2Sql)
-                .replaceAll(
-                        match -> {
-                            String column = match.group(1);
-                            if (column == null
-                                    || columns.stream().noneMatch(name -> refersTo(column, name))) {
-                                return Matcher.quoteReplacement(match.group());
-                            }
-                            // The range lets H2 use the index. '!' is the character after the
-                            // blank.
-                            String value = "RTRIM(" + match.group(2) + ")";
-                            String padded =
-                                    "(%1$s >= %2$s AND %1$s < %2$s || '!' AND RTRIM(%1$s) = %2$s)";
-                            return Matcher.quoteReplacement(String.format(padded, column, value));
-                        });
+        return EQUALITY.matcher(h2Sql).replaceAll(match -> Matcher.quoteReplacement(padded(match)));
+    }
+
+    private String padded(MatchResult equality) {
+        String column = equality.group(1);
+        if (column == null || columns.stream().noneMatch(name -> refersTo(column, name))) {
+            return equality.group();
+        }
+        // The range lets H2 use the index. '!' is the character after the blank.
+        String range = "(%1$s >= %2$s AND %1$s < %2$s || '!' AND RTRIM(%1$s) = %2$s)";
+        return String.format(range, column, "RTRIM(" + equality.group(2) + ")");
     }
 
     private static boolean refersTo(String operand, String column) {

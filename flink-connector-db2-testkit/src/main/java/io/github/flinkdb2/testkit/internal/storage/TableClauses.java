@@ -63,11 +63,8 @@ public final class TableClauses {
             case "ALTER":
                 sql.accept("COLUMN");
                 Column column = draft.column(sql.name());
-                return Optional.of(
-                        "ALTER COLUMN "
-                                + SqlTokens.quote(column.name)
-                                + " "
-                                + alterColumn(column, sql));
+                String name = SqlTokens.quote(column.name);
+                return Optional.of("ALTER COLUMN " + name + " " + alterColumn(column, sql));
             case "DROP":
                 return Optional.of("DROP " + drop(sql.until(CLAUSE_STARTS)));
             case "RENAME":
@@ -124,12 +121,8 @@ public final class TableClauses {
             return type.h2Type();
         }
         String domain = "PUBLIC." + SqlTokens.quote(type.toString());
-        domains.add(
-                "CREATE DOMAIN IF NOT EXISTS "
-                        + domain
-                        + " AS "
-                        + type.h2Type()
-                        + type.h2LengthCheck());
+        String definition = type.h2Type() + type.h2LengthCheck();
+        domains.add("CREATE DOMAIN IF NOT EXISTS " + domain + " AS " + definition);
         return domain;
     }
 
@@ -180,9 +173,8 @@ public final class TableClauses {
             if (!canAlter(column.type, type)) {
                 throw SqlCode.INCOMPATIBLE_ALTER.error(draft.name + ";" + column.name);
             }
-            needsReorg |=
-                    !(type.kind == column.type.kind
-                            && (type.kind.isVarying() || type.kind.isLob()));
+            boolean resizable = type.kind.isVarying() || type.kind.isLob();
+            needsReorg |= type.kind != column.type.kind || !resizable;
             draft.columns.put(column.name, new Column(column.name, type, column.nullable));
             return "SET DATA TYPE " + h2Type(type);
         }

@@ -96,10 +96,8 @@ public final class TableLimits {
             if (column.type.kind.isLob()) {
                 throw SqlCode.LOB_IN_KEY.error(name);
             }
-            bytes +=
-                    column.type.bytes()
-                            + (column.type.kind.isVarying() ? 2 : 0)
-                            + (column.nullable ? 1 : 0);
+            int overhead = (column.type.kind.isVarying() ? 2 : 0) + (column.nullable ? 1 : 0);
+            bytes += column.type.bytes() + overhead;
         }
         if (bytes > table.pageSize / 4 || index.columns.size() > MAX_KEY_COLUMNS) {
             throw SqlCode.KEY_TOO_LONG.error(
@@ -117,9 +115,8 @@ public final class TableLimits {
         for (Column column : table.columns.values()) {
             long bytes = column.type.bytesInRow();
             boolean outOfRow = stringsOutOfRow && column.type.kind.isVarying();
-            total +=
-                    (outOfRow ? Math.min(bytes, OUT_OF_ROW_BYTES) : bytes)
-                            + (column.nullable ? 1 : 0);
+            total += outOfRow ? Math.min(bytes, OUT_OF_ROW_BYTES) : bytes;
+            total += column.nullable ? 1 : 0;
         }
         return total;
     }
