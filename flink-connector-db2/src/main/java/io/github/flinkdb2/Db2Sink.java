@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2;
 
-import io.github.flinkdb2.connect.SessionFactory;
-import io.github.flinkdb2.options.SinkConfig;
-import io.github.flinkdb2.route.Input;
-import io.github.flinkdb2.write.Db2Writer;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.jdbc.SessionFactory;
+import io.github.flinkdb2.internal.runtime.PortableSink;
+import io.github.flinkdb2.internal.runtime.commit.Db2CommittableSerializer;
+import io.github.flinkdb2.internal.runtime.commit.Db2Committer;
+import io.github.flinkdb2.internal.runtime.route.SinkInput;
+import io.github.flinkdb2.internal.runtime.write.Db2Writer;
 import io.github.flinkdb2.xa.Db2Committable;
-import io.github.flinkdb2.xa.Db2CommittableSerializer;
-import io.github.flinkdb2.xa.Db2Committer;
 import java.util.UUID;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
@@ -45,10 +46,10 @@ public final class Db2Sink<T>
     private static final long serialVersionUID = 1L;
 
     private final SinkConfig config;
-    private final Input<T> input;
+    private final SinkInput<T> input;
     private final String token = UUID.randomUUID().toString();
 
-    Db2Sink(SinkConfig config, Input<T> input) {
+    Db2Sink(SinkConfig config, SinkInput<T> input) {
         this.config = config;
         this.input = input;
     }

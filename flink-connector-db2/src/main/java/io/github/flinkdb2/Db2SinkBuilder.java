@@ -4,15 +4,15 @@ package io.github.flinkdb2;
 import static java.util.Objects.requireNonNull;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
-import io.github.flinkdb2.catalog.NameTemplate;
 import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.change.StatementBinder;
+import io.github.flinkdb2.internal.config.NameTemplate;
+import io.github.flinkdb2.internal.config.OptionKeys;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.config.TableRule;
+import io.github.flinkdb2.internal.runtime.route.SinkInput;
+import io.github.flinkdb2.internal.runtime.route.UserStatement;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.options.OptionKeys;
-import io.github.flinkdb2.options.SinkConfig;
-import io.github.flinkdb2.options.TableRule;
-import io.github.flinkdb2.route.Input;
-import io.github.flinkdb2.route.UserStatement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -193,14 +193,14 @@ public final class Db2SinkBuilder<T> {
                     decoder != null,
                     "Say how elements become changes: call setDecoder, as with"
                             + " DebeziumJson.ofString(), or addStatement.");
-            return new Db2Sink<>(config, Input.decodedBy(requireNonNull(decoder)));
+            return new Db2Sink<>(config, SinkInput.decodedBy(requireNonNull(decoder)));
         }
         checkArgument(
                 decoder == null && config.find(Db2SinkOptions.STATEMENT).isEmpty(),
                 "addStatement takes the place of a decoder and of sink.statement. Use one of them"
                         + " in a sink.");
         ConfigCheck.checkOwnSql(config);
-        return new Db2Sink<>(config, Input.boundTo(statements));
+        return new Db2Sink<>(config, SinkInput.boundTo(statements));
     }
 
     /** The checked settings alone, for the tools and adapters of this project. */

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2;
 
-import io.github.flinkdb2.connect.SessionFactory;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.config.TableRule;
+import io.github.flinkdb2.internal.jdbc.SessionFactory;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.options.SinkConfig;
-import io.github.flinkdb2.options.TableRule;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;

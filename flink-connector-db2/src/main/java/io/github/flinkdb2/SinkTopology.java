@@ -3,14 +3,15 @@ package io.github.flinkdb2;
 
 import static org.apache.flink.util.Preconditions.checkArgument;
 
-import io.github.flinkdb2.gate.GateOperator;
-import io.github.flinkdb2.message.Message;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.WriterMessage;
+import io.github.flinkdb2.internal.runtime.JobRequirements;
+import io.github.flinkdb2.internal.runtime.gate.GateOperator;
+import io.github.flinkdb2.internal.runtime.route.RouteOperator;
+import io.github.flinkdb2.internal.runtime.route.SinkInput;
+import io.github.flinkdb2.internal.runtime.shuffle.KeyPartitioner;
+import io.github.flinkdb2.internal.runtime.shuffle.MessageTypeInfo;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.options.SinkConfig;
-import io.github.flinkdb2.route.Input;
-import io.github.flinkdb2.route.RouteOperator;
-import io.github.flinkdb2.shuffle.KeyPartitioner;
-import io.github.flinkdb2.shuffle.MessageTypeInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -62,7 +63,7 @@ final class SinkTopology {
                         .findFirst();
     }
 
-    <T> DataStream<Message> build(DataStream<T> stream, Input<T> input) {
+    <T> DataStream<WriterMessage> build(DataStream<T> stream, SinkInput<T> input) {
         Transformation<T> upstream = stream.getTransformation();
         JobRequirements job = new JobRequirements(env, upstream);
         job.check(config);
@@ -76,7 +77,7 @@ final class SinkTopology {
                         : ((Db2Sink<?>) db2Sinks.get(0).getSink()).token();
 
         // A fresh stream, since batch mode would sort a keyed one and so lose each key's order.
-        SingleOutputStreamOperator<Message> routed =
+        SingleOutputStreamOperator<WriterMessage> routed =
                 new DataStream<>(env, upstream)
                         .transform(
                                 "Route",
@@ -86,14 +87,14 @@ final class SinkTopology {
                 .setParallelism(upstream.getParallelism(), upstream.isParallelismConfigured());
         chainAndName(routed, "route");
 
-        DataStream<Message> exchanged =
+        DataStream<WriterMessage> exchanged =
                 shuffled
                         ? new DataStream<>(
                                 env,
                                 new PartitionTransformation<>(
                                         routed.getTransformation(), new KeyPartitioner()))
                         : routed;
-        SingleOutputStreamOperator<Message> gated =
+        SingleOutputStreamOperator<WriterMessage> gated =
                 exchanged.transform(
                         "Gate",
                         new MessageTypeInfo(),
@@ -102,7 +103,7 @@ final class SinkTopology {
         return gated;
     }
 
-    private void chainAndName(SingleOutputStreamOperator<Message> operator, String uid) {
+    private void chainAndName(SingleOutputStreamOperator<WriterMessage> operator, String uid) {
         ((PhysicalTransformation<?>) operator.getTransformation())
                 .setChainingStrategy(ChainingStrategy.ALWAYS);
         // Flink refuses a uid here unless the sink has one, which it then puts in front.

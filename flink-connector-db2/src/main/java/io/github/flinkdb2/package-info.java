@@ -1,7 +1,4 @@
-/**
- * The sink and its builder. A change goes through the packages decode, route, shuffle, gate, write
- * and xa, in that order.
- */
+/** The sink and its builder. */
 @NullMarked
 package io.github.flinkdb2;
 

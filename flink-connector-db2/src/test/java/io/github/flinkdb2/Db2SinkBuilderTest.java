@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.ibm.db2.jcc.DB2SimpleDataSource;
+import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.options.SinkConfig;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;

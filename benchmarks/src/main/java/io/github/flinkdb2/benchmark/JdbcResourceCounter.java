@@ -4,7 +4,7 @@ package io.github.flinkdb2.benchmark;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.connect.DataSourceProvider;
-import io.github.flinkdb2.connect.SessionFactory;
+import io.github.flinkdb2.internal.jdbc.SessionFactory;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;

@@ -2,9 +2,9 @@
 package io.github.flinkdb2.pipeline;
 
 import io.github.flinkdb2.Db2SinkBuilder;
-import io.github.flinkdb2.admin.SinkInspector;
-import io.github.flinkdb2.error.SqlFailure;
-import io.github.flinkdb2.options.SinkConfig;
+import io.github.flinkdb2.internal.admin.SinkInspector;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.pipeline.config.NamedKey;
 import io.github.flinkdb2.pipeline.config.PipelineFile;
 import io.github.flinkdb2.pipeline.config.ValueParsers;

@@ -3,8 +3,8 @@ package io.github.flinkdb2.cdc;
 
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
-import io.github.flinkdb2.decode.JsonText;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.field.JsonText;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

@@ -28,6 +28,6 @@ final class Db2DataSink implements DataSink {
 
     @Override
     public HashFunctionProvider<DataChangeEvent> getDataChangeEventHashFunctionProvider() {
-        return new Partitioning(settings);
+        return new EventPartitioning(settings);
     }
 }

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.cdc;
 
+import io.github.flinkdb2.internal.config.OptionKeys;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.options.OptionKeys;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;

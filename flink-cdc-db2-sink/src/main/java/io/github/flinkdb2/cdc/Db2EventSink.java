@@ -3,13 +3,13 @@ package io.github.flinkdb2.cdc;
 
 import static org.apache.flink.util.Preconditions.checkArgument;
 
-import io.github.flinkdb2.JobRequirements;
-import io.github.flinkdb2.PortableSink;
-import io.github.flinkdb2.gate.GateOperator;
-import io.github.flinkdb2.write.Db2Writer;
+import io.github.flinkdb2.internal.runtime.JobRequirements;
+import io.github.flinkdb2.internal.runtime.PortableSink;
+import io.github.flinkdb2.internal.runtime.commit.Db2CommittableSerializer;
+import io.github.flinkdb2.internal.runtime.commit.Db2Committer;
+import io.github.flinkdb2.internal.runtime.gate.GateOperator;
+import io.github.flinkdb2.internal.runtime.write.Db2Writer;
 import io.github.flinkdb2.xa.Db2Committable;
-import io.github.flinkdb2.xa.Db2CommittableSerializer;
-import io.github.flinkdb2.xa.Db2Committer;
 import java.util.Locale;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.sink2.Committer;

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.cdc;
 
-import io.github.flinkdb2.catalog.Catalog;
-import io.github.flinkdb2.catalog.Db2Table;
-import io.github.flinkdb2.catalog.TableName;
-import io.github.flinkdb2.connect.Database;
-import io.github.flinkdb2.connect.Session;
 import io.github.flinkdb2.error.BadInputException;
-import io.github.flinkdb2.error.SqlFailure;
-import io.github.flinkdb2.options.SinkConfig;
-import io.github.flinkdb2.route.ShapePlanner;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.jdbc.CatalogReader;
+import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.jdbc.Db2Session;
+import io.github.flinkdb2.internal.schema.ShapePlanner;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.TableName;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
@@ -55,11 +55,11 @@ final class Db2MetadataApplier implements MetadataApplier {
             return;
         }
         SinkConfig config = settings.config();
-        try (Database database = Database.plain(config)) {
-            Catalog catalog = new Catalog(database);
+        try (Db2Connection database = Db2Connection.plain(config)) {
+            CatalogReader catalog = new CatalogReader(database);
             TableName target =
                     new ShapePlanner(config, catalog, table -> {})
-                            .targetOf(TableLayout.idOf(event.tableId()));
+                            .targetOf(RecordLayout.idOf(event.tableId()));
             new DdlJournal(settings, database, catalog)
                     .applyOnce(
                             target,
@@ -83,9 +83,9 @@ final class Db2MetadataApplier implements MetadataApplier {
         }
     }
 
-    private static void run(Database database, Db2Table table, List<String> statements) {
+    private static void run(Db2Connection database, Db2Table table, List<String> statements) {
         try {
-            Session session = database.session();
+            Db2Session session = database.session();
             session.inTransaction(
                     () -> {
                         for (String statement : statements) {

@@ -3,19 +3,19 @@ package io.github.flinkdb2.cdc;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkdb2.catalog.Catalog;
-import io.github.flinkdb2.catalog.NameTemplate;
-import io.github.flinkdb2.catalog.TableName;
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
-import io.github.flinkdb2.connect.Database;
-import io.github.flinkdb2.connect.Session;
-import io.github.flinkdb2.ddl.TableKeeper;
 import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.error.SqlFailure;
-import io.github.flinkdb2.message.Shape;
+import io.github.flinkdb2.internal.config.NameTemplate;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.jdbc.CatalogReader;
+import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.jdbc.Db2Session;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.schema.TableKeeper;
+import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.options.SinkConfig;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -53,11 +53,11 @@ final class DdlJournal {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
     private final SinkConfig config;
-    private final Database database;
-    private final Catalog catalog;
+    private final Db2Connection database;
+    private final CatalogReader catalog;
     private final TableName table;
 
-    DdlJournal(PipelineSettings settings, Database database, Catalog catalog) {
+    DdlJournal(PipelineSettings settings, Db2Connection database, CatalogReader catalog) {
         this.config = settings.config();
         this.database = database;
         this.catalog = catalog;
@@ -97,7 +97,7 @@ final class DdlJournal {
     void arrive(TableName target, String run, long change, int writer, int writers) {
         new TableKeeper(config, database, catalog, true)
                 .ensureOwn(
-                        Shape.ofOwnTable(
+                        RowShape.ofOwnTable(
                                 table,
                                 2,
                                 Column.of("TARGET_ID", ColumnType.string(36)),
@@ -129,7 +129,7 @@ final class DdlJournal {
                         "Not every writer committed its rows for "
                                 + target
                                 + " within "
-                                + Session.wholeSeconds(limit)
+                                + Db2Session.wholeSeconds(limit)
                                 + " s, so the table was not changed. A restart replays the"
                                 + " change.");
             }
@@ -161,7 +161,7 @@ final class DdlJournal {
         try {
             // Not retried: after a lost answer the arrivals would be gone, and only a replay renews
             // them.
-            Session session = database.session();
+            Db2Session session = database.session();
             session.inTransaction(() -> due.set(record(session, target)));
         } catch (SQLException e) {
             throw SqlFailure.of(e).toException("Writing to " + table);
@@ -169,7 +169,7 @@ final class DdlJournal {
         return requireNonNull(due.get());
     }
 
-    private Optional<Boolean> record(Session session, TableName target) throws SQLException {
+    private Optional<Boolean> record(Db2Session session, TableName target) throws SQLException {
         // This locks the rows, so a writer that restarts either withdraws first or sees the record.
         session.update(
                 "UPDATE " + table.sql() + " SET \"DONE\" = \"DONE\" WHERE \"TARGET_ID\" = ?",
@@ -209,7 +209,7 @@ final class DdlJournal {
         return Optional.of(true);
     }
 
-    private void put(Session session, TableName target, Entry entry) throws SQLException {
+    private void put(Db2Session session, TableName target, Entry entry) throws SQLException {
         session.update(
                 "DELETE FROM " + table.sql() + " WHERE \"TARGET_ID\" = ? AND \"WRITER\" = ?",
                 idOf(target),

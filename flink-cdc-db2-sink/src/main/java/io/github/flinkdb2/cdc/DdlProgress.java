@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.cdc;
 
-import io.github.flinkdb2.catalog.Catalog;
-import io.github.flinkdb2.catalog.TableName;
-import io.github.flinkdb2.connect.Database;
 import io.github.flinkdb2.error.BadInputException;
-import io.github.flinkdb2.route.ShapePlanner;
+import io.github.flinkdb2.internal.jdbc.CatalogReader;
+import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.schema.ShapePlanner;
+import io.github.flinkdb2.internal.sql.TableName;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.Map;
@@ -31,7 +31,7 @@ final class DdlProgress implements AutoCloseable {
     private static final String RUN = "run";
 
     private final TaskInfo task;
-    private final Database database;
+    private final Db2Connection database;
     private final ShapePlanner names;
     private final DdlJournal journal;
 
@@ -62,9 +62,9 @@ final class DdlProgress implements AutoCloseable {
                     UUID.nameUUIDFromBytes(newRun.getBytes(StandardCharsets.UTF_8)).toString());
         }
         this.run = job.get(RUN);
-        this.database = Database.plain(settings.config());
+        this.database = Db2Connection.plain(settings.config());
         try {
-            Catalog catalog = new Catalog(database);
+            CatalogReader catalog = new CatalogReader(database);
             this.names = new ShapePlanner(settings.config(), catalog, table -> {});
             this.journal = new DdlJournal(settings, database, catalog);
             compareWithJournal(context.isRestored());
@@ -154,7 +154,7 @@ final class DdlProgress implements AutoCloseable {
     }
 
     private TableName targetOf(TableId table) {
-        return names.targetOf(TableLayout.idOf(table));
+        return names.targetOf(RecordLayout.idOf(table));
     }
 
     @Override

@@ -3,11 +3,11 @@ package io.github.flinkdb2.cdc;
 
 import static org.apache.flink.util.Preconditions.checkArgument;
 
-import io.github.flinkdb2.catalog.Db2Column;
-import io.github.flinkdb2.catalog.Db2Table;
-import io.github.flinkdb2.catalog.TableName;
 import io.github.flinkdb2.error.BadInputException;
-import io.github.flinkdb2.options.SinkConfig;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.sql.Db2Column;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

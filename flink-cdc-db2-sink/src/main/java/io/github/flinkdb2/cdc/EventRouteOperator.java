@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.message.Announcement;
-import io.github.flinkdb2.message.Keys;
-import io.github.flinkdb2.message.Message;
-import io.github.flinkdb2.message.Placement;
-import io.github.flinkdb2.message.Row;
-import io.github.flinkdb2.message.Shape;
-import io.github.flinkdb2.message.Signal;
-import io.github.flinkdb2.route.Input;
-import io.github.flinkdb2.route.RouteStateStore;
-import io.github.flinkdb2.route.Router;
+import io.github.flinkdb2.internal.model.Placement;
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowKeys;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.WriterMessage;
+import io.github.flinkdb2.internal.model.WriterSignal;
+import io.github.flinkdb2.internal.runtime.route.ChangeRouter;
+import io.github.flinkdb2.internal.runtime.route.RouteStateStore;
+import io.github.flinkdb2.internal.runtime.route.SinkInput;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -44,8 +44,9 @@ import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a {@link Router} in front of each gate. It also clears the way for destructive DDL: Flink
- * CDC sends a {@link FlushEvent} ahead of each change, and waits until every writer has seen it.
+ * Runs a {@link ChangeRouter} in front of each gate. It also clears the way for destructive DDL:
+ * Flink CDC sends a {@link FlushEvent} ahead of each change, and waits until every writer has seen
+ * it.
  */
 final class EventRouteOperator extends AbstractStreamOperator<Event>
         implements OneInputStreamOperator<Event, Event>, BoundedOneInput {
@@ -58,7 +59,7 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
     /** Tells this job from another that has the same fixed Flink job id. */
     private final String jobToken = UUID.randomUUID().toString();
 
-    private final Map<Long, Shape> shapes = new HashMap<>();
+    private final Map<Long, RowShape> shapes = new HashMap<>();
 
     /** Tables whose DDL a crash may have parted from its REORG. */
     private final Set<TableId> toReorganize = new HashSet<>();
@@ -73,7 +74,7 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
     private transient DdlProgress progress;
 
     @SuppressWarnings("NullAway.Init")
-    private transient Router<ChangeEvent> router;
+    private transient ChangeRouter<ChangeEvent> router;
 
     @SuppressWarnings("NullAway.Init")
     private transient Counter skippedRows;
@@ -114,10 +115,10 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
         super.open();
         skippedRows = getMetricGroup().counter("numSkippedReplays");
         router =
-                new Router<>(
+                new ChangeRouter<>(
                         settings.config(),
-                        Input.decodedBy(
-                                new EventDecoder(table -> requireNonNull(schemas.known(table)))),
+                        SinkInput.decodedBy(
+                                new CdcEventDecoder(table -> requireNonNull(schemas.known(table)))),
                         store.state(),
                         getMetricGroup(),
                         this::send);
@@ -146,7 +147,7 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
             skippedRows.inc();
             return;
         }
-        TableLayout layout = schemas.known(table);
+        RecordLayout layout = schemas.known(table);
         if ((layout == null || !layout.canRead(event))
                 && !(schemas.fetch(table) && requireNonNull(schemas.known(table)).canRead(event))) {
             throw new Db2SinkException(
@@ -187,7 +188,7 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
         }
         progress.count(table);
         if (replayed) {
-            router.forget(TableLayout.idOf(table));
+            router.forget(RecordLayout.idOf(table));
             if (type == SchemaChangeEventType.DROP_COLUMN) {
                 toReorganize.add(table);
             }
@@ -195,8 +196,8 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
         if (settings.destroysAt(type) && !distributed) {
             if (!replayed) {
                 progress.checkIsOnlySource(table);
-                send(new Signal(Signal.Kind.UNLOCK, Signal.NO_CHECKPOINT));
-                router.forget(TableLayout.idOf(table));
+                send(new WriterSignal(WriterSignal.Kind.UNLOCK, WriterSignal.NO_CHECKPOINT));
+                router.forget(RecordLayout.idOf(table));
             }
             progress.arrive(table);
         }
@@ -212,29 +213,31 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
         }
     }
 
-    private void send(Message message) {
-        if (message instanceof Announcement) {
-            Shape shape = ((Announcement) message).shape();
+    private void send(WriterMessage message) {
+        if (message instanceof ShapeAnnouncement) {
+            RowShape shape = ((ShapeAnnouncement) message).shape();
             shapes.put(shape.id(), shape);
-        } else if (message instanceof Row && task.getNumberOfParallelSubtasks() > 1) {
-            checkIsOwn((Row) message);
+        } else if (message instanceof RoutedRow && task.getNumberOfParallelSubtasks() > 1) {
+            checkIsOwn((RoutedRow) message);
         }
         output.collect(new StreamRecord<>(new MessageEvent(message)));
     }
 
     /** On another writer, a row could overtake earlier changes of its key. */
-    private void checkIsOwn(Row row) {
-        Shape shape = shapes.get(row.shapeId());
+    private void checkIsOwn(RoutedRow row) {
+        RowShape shape = shapes.get(row.shapeId());
         if (shape == null
                 || shape.placement().scope() == Placement.Scope.NONE
-                || Keys.writerOf(Partitioning.hash(row, shape), task.getNumberOfParallelSubtasks())
+                || RowKeys.writerOf(
+                                EventPartitioning.hash(row, shape),
+                                task.getNumberOfParallelSubtasks())
                         == task.getIndexOfThisSubtask()) {
             return;
         }
         String remedy = " Set sink.write-order to source, or the parallelism to 1.";
         if (inUpdate
                 && shape.placement().scope() == Placement.Scope.KEY
-                && row.op() != Row.Op.UPSERT) {
+                && row.op() != RoutedRow.Op.UPSERT) {
             throw new BadInputException(
                     "An update of "
                             + shape.source()

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.cdc;
 
-import io.github.flinkdb2.catalog.TableName;
-import io.github.flinkdb2.message.Announcement;
-import io.github.flinkdb2.message.Message;
-import io.github.flinkdb2.message.Row;
-import io.github.flinkdb2.message.Shape;
-import io.github.flinkdb2.write.Db2Writer;
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.WriterMessage;
+import io.github.flinkdb2.internal.runtime.write.Db2Writer;
+import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.xa.Db2Committable;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,10 +24,10 @@ final class EventWriter implements CommittingSinkWriter<Event, Db2Committable> {
     private final Db2Writer writer;
 
     /** What the gate sent before the {@link ResumeEvent}. */
-    private final List<Message> restored = new ArrayList<>();
+    private final List<WriterMessage> restored = new ArrayList<>();
 
     /** The gate announces a shape only once, and one that was left out may come into use again. */
-    private final Map<Long, Announcement> leftOut = new HashMap<>();
+    private final Map<Long, ShapeAnnouncement> leftOut = new HashMap<>();
 
     private boolean started;
 
@@ -40,13 +40,14 @@ final class EventWriter implements CommittingSinkWriter<Event, Db2Committable> {
         if (event instanceof ResumeEvent) {
             start(((ResumeEvent) event).isAheadInDb2, context);
         } else if (event instanceof MessageEvent) {
-            Message message = ((MessageEvent) event).message;
-            if (!started && (message instanceof Row || message instanceof Announcement)) {
+            WriterMessage message = ((MessageEvent) event).message;
+            if (!started
+                    && (message instanceof RoutedRow || message instanceof ShapeAnnouncement)) {
                 restored.add(message);
                 return;
             }
-            if (!leftOut.isEmpty() && message instanceof Row) {
-                Announcement missed = leftOut.remove(((Row) message).shapeId());
+            if (!leftOut.isEmpty() && message instanceof RoutedRow) {
+                ShapeAnnouncement missed = leftOut.remove(((RoutedRow) message).shapeId());
                 if (missed != null) {
                     writer.write(missed, context);
                 }
@@ -57,15 +58,15 @@ final class EventWriter implements CommittingSinkWriter<Event, Db2Committable> {
 
     private void start(Predicate<TableName> isAheadInDb2, Context context) {
         started = true;
-        for (Message message : restored) {
-            if (message instanceof Announcement) {
-                Shape shape = ((Announcement) message).shape();
+        for (WriterMessage message : restored) {
+            if (message instanceof ShapeAnnouncement) {
+                RowShape shape = ((ShapeAnnouncement) message).shape();
                 if (shape.statement() == null && isAheadInDb2.test(shape.table())) {
-                    leftOut.put(shape.id(), (Announcement) message);
+                    leftOut.put(shape.id(), (ShapeAnnouncement) message);
                 } else {
                     writer.write(message, context);
                 }
-            } else if (!leftOut.containsKey(((Row) message).shapeId())) {
+            } else if (!leftOut.containsKey(((RoutedRow) message).shapeId())) {
                 writer.write(message, context);
             }
         }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class EvolvedSchemas {
     private final @Nullable SchemaEvolutionClient coordinator;
-    private final Map<TableId, TableLayout> layouts = new HashMap<>();
+    private final Map<TableId, RecordLayout> layouts = new HashMap<>();
 
     /** The names of the columns that each table had at the checkpoint. */
     private final BroadcastState<TableId, List<String>> columnsReached;
@@ -52,7 +52,7 @@ final class EvolvedSchemas {
                 VersionedStates.open(context, "outdated-schemas", tables, lists);
     }
 
-    @Nullable TableLayout known(TableId table) {
+    @Nullable RecordLayout known(TableId table) {
         return layouts.get(table);
     }
 
@@ -72,7 +72,7 @@ final class EvolvedSchemas {
                             + " cut all further rows to those. Restore from another checkpoint or"
                             + " savepoint, or start the pipeline anew.");
         }
-        TableLayout layout = install(table, schema.get());
+        RecordLayout layout = install(table, schema.get());
         if (columnsReached.contains(table)) {
             layout.setColumnsReached(columnsReached.get(table));
         }
@@ -82,7 +82,7 @@ final class EvolvedSchemas {
     /** Follows a change that Flink CDC has made. */
     void apply(SchemaChangeEvent event) throws Exception {
         TableId table = event.tableId();
-        TableLayout before = layouts.get(table);
+        RecordLayout before = layouts.get(table);
         if (event instanceof CreateTableEvent) {
             install(table, ((CreateTableEvent) event).getSchema());
         } else if (before == null) {
@@ -100,7 +100,7 @@ final class EvolvedSchemas {
     /** The stream has come to the change that added the table's newer columns. */
     void columnsAdded(TableId table) throws Exception {
         columnsReached.remove(table);
-        TableLayout layout = layouts.get(table);
+        RecordLayout layout = layouts.get(table);
         if (layout != null) {
             layout.setColumnsReached(layout.source().getColumnNames());
         }
@@ -117,7 +117,7 @@ final class EvolvedSchemas {
     }
 
     void snapshot() throws Exception {
-        for (Map.Entry<TableId, TableLayout> table : layouts.entrySet()) {
+        for (Map.Entry<TableId, RecordLayout> table : layouts.entrySet()) {
             columnsReached.put(table.getKey(), table.getValue().columnsReached());
             // A table that no event has named since the restore has yet to be checked.
             outdatedAtCheckpoint.remove(table.getKey());
@@ -126,9 +126,9 @@ final class EvolvedSchemas {
         outdated.clear();
     }
 
-    private TableLayout install(TableId table, Schema schema) {
-        TableLayout layout = new TableLayout(table, schema);
-        TableLayout earlier = layouts.put(table, layout);
+    private RecordLayout install(TableId table, Schema schema) {
+        RecordLayout layout = new RecordLayout(table, schema);
+        RecordLayout earlier = layouts.put(table, layout);
         if (earlier != null) {
             layout.alsoReadRecordsOf(earlier);
         }

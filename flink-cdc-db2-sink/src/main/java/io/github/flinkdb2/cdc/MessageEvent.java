@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.cdc;
 
-import io.github.flinkdb2.gate.GateOperator;
-import io.github.flinkdb2.message.Message;
-import io.github.flinkdb2.message.Row;
-import io.github.flinkdb2.message.Shape;
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.WriterMessage;
+import io.github.flinkdb2.internal.runtime.gate.GateOperator;
 import org.apache.flink.cdc.common.event.CreateTableEvent;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.common.event.TableId;
@@ -20,9 +20,9 @@ final class MessageEvent extends CreateTableEvent {
     private static final TableId NO_TABLE = TableId.tableId("");
     private static final Schema NO_COLUMNS = Schema.newBuilder().build();
 
-    final transient Message message;
+    final transient WriterMessage message;
 
-    MessageEvent(Message message) {
+    MessageEvent(WriterMessage message) {
         super(NO_TABLE, NO_COLUMNS);
         this.message = message;
     }
@@ -38,18 +38,18 @@ final class MessageEvent extends CreateTableEvent {
         private static final long serialVersionUID = 1L;
 
         @Override
-        public Event wrap(Message message) {
+        public Event wrap(WriterMessage message) {
             return new MessageEvent(message);
         }
 
         @Override
-        public @Nullable Message unwrap(Event event) {
+        public @Nullable WriterMessage unwrap(Event event) {
             return event instanceof MessageEvent ? ((MessageEvent) event).message : null;
         }
 
         @Override
-        public long partitionHash(Row row, Shape shape) {
-            return Partitioning.hash(row, shape);
+        public long partitionHash(RoutedRow row, RowShape shape) {
+            return EventPartitioning.hash(row, shape);
         }
     }
 }

@@ -11,9 +11,9 @@ import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdb2.Db2Sink;
 import io.github.flinkdb2.Db2SinkBuilder;
-import io.github.flinkdb2.catalog.NameTemplate;
+import io.github.flinkdb2.internal.config.NameTemplate;
+import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.options.SchemaSaveMode;
-import io.github.flinkdb2.options.SinkConfig;
 import io.github.flinkdb2.options.TruncatePolicy;
 import java.io.Serializable;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.cdc;
 
-import io.github.flinkdb2.message.MessageFormat;
+import io.github.flinkdb2.internal.model.MessageBytes;
 import org.apache.flink.api.common.state.BroadcastState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.state.OperatorStateStore;
@@ -32,7 +32,7 @@ final class VersionedStates {
         BroadcastState<String, Integer> versions = store.getBroadcastState(VERSIONS);
         Integer version = versions.get(name);
         if (version != null && version != VERSION_1) {
-            throw MessageFormat.unknownVersion("Flink CDC sink's state '" + name + "'", version);
+            throw MessageBytes.unknownVersion("Flink CDC sink's state '" + name + "'", version);
         }
         versions.put(name, VERSION_1);
         return store.getBroadcastState(new MapStateDescriptor<>(name, keys, values));

@@ -5,9 +5,9 @@ import static org.apache.flink.util.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.flinkdb2.catalog.Catalog;
-import io.github.flinkdb2.catalog.TableName;
-import io.github.flinkdb2.connect.Database;
+import io.github.flinkdb2.internal.jdbc.CatalogReader;
+import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.testkit.EmbeddedDb2;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,8 +26,9 @@ class DdlJournalTest {
             new PipelineSettings(
                     Map.of("url", db.url(), "sink.schema-change.timeout", "1 ms"),
                     SchemaChangeBehavior.EVOLVE);
-    private final Database database = Database.plain(settings.config());
-    private final DdlJournal journal = new DdlJournal(settings, database, new Catalog(database));
+    private final Db2Connection database = Db2Connection.plain(settings.config());
+    private final DdlJournal journal =
+            new DdlJournal(settings, database, new CatalogReader(database));
     private final AtomicInteger runs = new AtomicInteger();
 
     @AfterEach

@@ -4,12 +4,12 @@ package io.github.flinkdb2.exactlyonce;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.Db2Sink;
-import io.github.flinkdb2.admin.SinkInspector;
+import io.github.flinkdb2.internal.admin.SinkInspector;
+import io.github.flinkdb2.internal.commit.xa.BranchId;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.support.TestDatabase;
 import io.github.flinkdb2.testkit.Fault;
-import io.github.flinkdb2.xa.BranchId;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.Callable;

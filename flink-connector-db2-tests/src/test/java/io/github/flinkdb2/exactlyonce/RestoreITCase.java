@@ -3,9 +3,9 @@ package io.github.flinkdb2.exactlyonce;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdb2.internal.commit.xa.BranchId;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.testkit.Call;
-import io.github.flinkdb2.xa.BranchId;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Set;

@@ -3,12 +3,12 @@ package io.github.flinkdb2.production;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.flinkdb2.catalog.TableName;
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.testkit.Call;
 import java.util.ArrayList;
 import java.util.Collections;

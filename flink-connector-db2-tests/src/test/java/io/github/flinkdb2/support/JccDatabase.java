@@ -2,7 +2,7 @@
 package io.github.flinkdb2.support;
 
 import io.github.flinkdb2.connect.DataSourceProvider;
-import io.github.flinkdb2.connect.SessionFactory;
+import io.github.flinkdb2.internal.jdbc.SessionFactory;
 import io.github.flinkdb2.testkit.EmbeddedDb2;
 import io.github.flinkdb2.testkit.internal.jdbc.ResultRows;
 import java.sql.Connection;

@@ -1,4 +1,4 @@
-/** Connections to Db2, from a URL or from the user's own data source. */
+/** An internal extension point. It stays here because service files name its package. */
 @NullMarked
 package io.github.flinkdb2.connect;
 

@@ -1,4 +1,4 @@
-/** The sink's exceptions, and what Db2's errors mean for it. */
+/** The sink's exceptions. */
 @NullMarked
 package io.github.flinkdb2.error;
 

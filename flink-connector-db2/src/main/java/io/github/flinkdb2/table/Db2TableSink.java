@@ -5,7 +5,7 @@ import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdb2.Db2Sink;
 import io.github.flinkdb2.change.TableId;
-import io.github.flinkdb2.decode.row.RowDataDecoder;
+import io.github.flinkdb2.internal.field.RowDataDecoder;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.util.Arrays;
 import java.util.List;

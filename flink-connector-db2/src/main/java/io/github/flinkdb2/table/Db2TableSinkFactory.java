@@ -2,8 +2,8 @@
 package io.github.flinkdb2.table;
 
 import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.internal.config.OptionKeys;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.options.OptionKeys;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

@@ -1,4 +1,4 @@
-/** XA branches: their ids, their commit, and their recovery after a failure. */
+/** An internal type. It stays here because the signature of Db2Sink names it. */
 @NullMarked
 package io.github.flinkdb2.xa;
 

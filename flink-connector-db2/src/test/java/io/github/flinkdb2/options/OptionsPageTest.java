@@ -3,6 +3,7 @@ package io.github.flinkdb2.options;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdb2.internal.config.OptionKeys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.cli;
 
-import io.github.flinkdb2.admin.SinkInspector;
-import io.github.flinkdb2.catalog.Db2Table;
-import io.github.flinkdb2.catalog.TableName;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.error.RowProblem;
-import io.github.flinkdb2.message.Shape;
+import io.github.flinkdb2.internal.admin.SinkInspector;
+import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.run.Terminal;
 import io.github.flinkdb2.pipeline.source.CheckResult;
@@ -73,7 +73,7 @@ final class CheckCommand {
         Set<TableName> seen = new HashSet<>();
         for (TableSchema table : tables) {
             try {
-                Shape shape = db2.route(table);
+                RowShape shape = db2.route(table);
                 if (shape.statement() != null) {
                     terminal.print(table.getId() + " -> sink.statement");
                     continue;
@@ -96,7 +96,7 @@ final class CheckCommand {
                 } else if (first) {
                     show(trials.checkCreate(shape.table(), ddl));
                 }
-            } catch (Db2SinkException | RowProblem e) {
+            } catch (Db2SinkException | BadRowException e) {
                 show(CheckResult.failed(table.getId() + ": " + e.getMessage()));
             }
         }

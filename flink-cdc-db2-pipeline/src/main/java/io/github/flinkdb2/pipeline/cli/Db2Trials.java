@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.cli;
 
-import io.github.flinkdb2.admin.SinkInspector;
-import io.github.flinkdb2.catalog.Db2Column;
-import io.github.flinkdb2.catalog.Db2Table;
-import io.github.flinkdb2.catalog.TableName;
-import io.github.flinkdb2.error.SqlFailure;
+import io.github.flinkdb2.internal.admin.SinkInspector;
+import io.github.flinkdb2.internal.sql.Db2Column;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.pipeline.source.CheckResult;
 import java.sql.Connection;
 import java.sql.SQLException;

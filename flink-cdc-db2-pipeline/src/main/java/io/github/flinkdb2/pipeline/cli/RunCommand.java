@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.cli;
 
-import io.github.flinkdb2.admin.SinkInspector;
-import io.github.flinkdb2.catalog.Db2Column;
-import io.github.flinkdb2.catalog.Db2Table;
-import io.github.flinkdb2.catalog.TableName;
-import io.github.flinkdb2.connect.Session;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.internal.admin.SinkInspector;
+import io.github.flinkdb2.internal.jdbc.Db2Session;
+import io.github.flinkdb2.internal.sql.Db2Column;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.run.LocalRun;
 import io.github.flinkdb2.pipeline.run.StateDirectory;
@@ -134,7 +134,7 @@ final class RunCommand {
                 .findFirst();
     }
 
-    private void showTable(Session db2, Db2Table table, boolean withRows) throws SQLException {
+    private void showTable(Db2Session db2, Db2Table table, boolean withRows) throws SQLException {
         long count =
                 db2.query("SELECT COUNT(*) FROM " + table.name().sql(), row -> row.getLong(1))
                         .get(0);

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.cli;
 
-import io.github.flinkdb2.admin.SinkInspector;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.admin.SinkInspector;
+import io.github.flinkdb2.internal.commit.xa.BranchId;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.config.ConfigException;
 import io.github.flinkdb2.pipeline.run.Terminal;
-import io.github.flinkdb2.xa.BranchId;
 import java.util.Comparator;
 import java.util.List;
 

@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.cli;
 
-import io.github.flinkdb2.admin.SinkInspector;
-import io.github.flinkdb2.catalog.Db2Table;
-import io.github.flinkdb2.catalog.TableName;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
-import io.github.flinkdb2.message.Shape;
+import io.github.flinkdb2.internal.admin.SinkInspector;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
-import io.github.flinkdb2.options.SinkConfig;
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.config.ConfigException;
 import io.github.flinkdb2.pipeline.run.Terminal;
@@ -60,13 +60,13 @@ final class VerifyCommand {
                         "No table with a key matches 'tables', so there is nothing to compare.");
             }
             source.warnings().forEach(warning -> terminal.tell("Warning: " + warning.text()));
-            Map<TableName, Map<TableSchema, Shape>> routes = new LinkedHashMap<>();
+            Map<TableName, Map<TableSchema, RowShape>> routes = new LinkedHashMap<>();
             for (TableSchema table : source.tables()) {
-                Shape shape = db2.route(table);
+                RowShape shape = db2.route(table);
                 routes.computeIfAbsent(shape.table(), unused -> new LinkedHashMap<>())
                         .put(table, shape);
             }
-            for (Map.Entry<TableName, Map<TableSchema, Shape>> route : routes.entrySet()) {
+            for (Map.Entry<TableName, Map<TableSchema, RowShape>> route : routes.entrySet()) {
                 Optional<Db2Table> table = db2.catalog().read(route.getKey());
                 if (table.isPresent()) {
                     compare(

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.config;
 
-import io.github.flinkdb2.options.OptionKeys;
+import io.github.flinkdb2.internal.config.OptionKeys;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.DateTimeException;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.verify;
 
-import io.github.flinkdb2.catalog.Db2Type;
+import io.github.flinkdb2.internal.sql.Db2Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.apache.flink.annotation.Internal;

@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.verify;
 
-import io.github.flinkdb2.admin.SinkInspector;
-import io.github.flinkdb2.catalog.Db2Column;
-import io.github.flinkdb2.catalog.Db2Table;
-import io.github.flinkdb2.catalog.Db2Type;
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
-import io.github.flinkdb2.error.RowProblem;
-import io.github.flinkdb2.message.Shape;
+import io.github.flinkdb2.internal.admin.SinkInspector;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.sql.Db2Column;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.Db2Type;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.DeleteMode;
-import io.github.flinkdb2.options.SinkConfig;
 import io.github.flinkdb2.pipeline.source.SourceContent;
 import java.io.IOException;
 import java.sql.ResultSet;
@@ -42,13 +42,16 @@ public final class TableComparison {
     private final SinkConfig config;
     private final SinkInspector db2;
     private final Db2Table table;
-    private final Map<TableSchema, Shape> sources;
+    private final Map<TableSchema, RowShape> sources;
     private final List<Db2Column> columns = new ArrayList<>();
     private final Set<String> lackedColumns = new TreeSet<>();
     private final List<UnaryOperator<@Nullable Object>> storedValues;
 
     public TableComparison(
-            SinkConfig config, SinkInspector db2, Db2Table table, Map<TableSchema, Shape> sources) {
+            SinkConfig config,
+            SinkInspector db2,
+            Db2Table table,
+            Map<TableSchema, RowShape> sources) {
         this.config = config;
         this.db2 = db2;
         this.table = table;
@@ -70,7 +73,7 @@ public final class TableComparison {
     }
 
     /** The source's columns, and then the one that names the source table, if there is one. */
-    private List<String> comparedNames(TableSchema schema, Shape shape) {
+    private List<String> comparedNames(TableSchema schema, RowShape shape) {
         List<String> names =
                 new ArrayList<>(shape.columnNames().subList(0, schema.getColumns().size()));
         config.find(Db2SinkOptions.SOURCE_TABLE_COLUMN).map(config::cased).ifPresent(names::add);
@@ -86,7 +89,7 @@ public final class TableComparison {
         List<String> names = columns.stream().map(Db2Column::name).collect(Collectors.toList());
         RowFingerprint.Maker fingerprints = new RowFingerprint.Maker(names, keyNames());
         try (RowMatcher matcher = new RowMatcher(names, MEMORY_BYTES)) {
-            for (Map.Entry<TableSchema, Shape> source : sources.entrySet()) {
+            for (Map.Entry<TableSchema, RowShape> source : sources.entrySet()) {
                 TableSchema schema = source.getKey();
                 int[] positions =
                         comparedNames(schema, source.getValue()).stream()
@@ -107,7 +110,7 @@ public final class TableComparison {
     }
 
     private List<String> keyNames() {
-        Shape shape = sources.values().iterator().next();
+        RowShape shape = sources.values().iterator().next();
         return IntStream.of(shape.key())
                 .mapToObj(shape.columnNames()::get)
                 .map(
@@ -151,7 +154,7 @@ public final class TableComparison {
                 return RowFingerprint.withoutPadding((String) stored);
             }
             return stored;
-        } catch (RowProblem e) {
+        } catch (BadRowException e) {
             return value;
         }
     }

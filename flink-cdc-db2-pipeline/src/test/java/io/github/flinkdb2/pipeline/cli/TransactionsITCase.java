@@ -4,9 +4,9 @@ package io.github.flinkdb2.pipeline.cli;
 import static io.github.flinkdb2.pipeline.cli.InProcess.db2Sync;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdb2.internal.commit.xa.BranchId;
 import io.github.flinkdb2.pipeline.testing.Db2Rows;
 import io.github.flinkdb2.testkit.EmbeddedDb2;
-import io.github.flinkdb2.xa.BranchId;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;

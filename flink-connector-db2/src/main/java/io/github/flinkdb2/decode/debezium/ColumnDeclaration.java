@@ -4,6 +4,7 @@ package io.github.flinkdb2.decode.debezium;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.internal.field.SourceType;
 import java.io.Serializable;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;

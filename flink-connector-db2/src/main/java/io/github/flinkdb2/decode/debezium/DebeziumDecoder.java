@@ -15,7 +15,7 @@ abstract class DebeziumDecoder<T> implements ChangeDecoder<T> {
 
     private final Configuration options;
     private final List<ColumnDeclaration> declarations;
-    private transient @Nullable EventDecoder events;
+    private transient @Nullable DebeziumEventDecoder events;
 
     DebeziumDecoder(Configuration options, List<ColumnDeclaration> declarations) {
         this.options = new Configuration(options);
@@ -24,10 +24,10 @@ abstract class DebeziumDecoder<T> implements ChangeDecoder<T> {
 
     @Override
     public final void open(Context context) {
-        events = new EventDecoder(options, declarations, context);
+        events = new DebeziumEventDecoder(options, declarations, context);
     }
 
-    final EventDecoder events() {
+    final DebeziumEventDecoder events() {
         return requireNonNull(events, "The decoder was not opened.");
     }
 

@@ -74,8 +74,9 @@ public final class DebeziumJsonBuilder {
                     e.getMessage() + (e.getCause() == null ? "" : " " + e.getCause().getMessage()),
                     e);
         }
-        Placeholder.bytesOf(one.get(DebeziumJsonOptions.UNAVAILABLE_VALUE_PLACEHOLDER));
-        one.getOptional(DebeziumJsonOptions.DEFAULT_TABLE).ifPresent(EventDecoder::parseTable);
+        UnavailableValues.bytesOf(one.get(DebeziumJsonOptions.UNAVAILABLE_VALUE_PLACEHOLDER));
+        one.getOptional(DebeziumJsonOptions.DEFAULT_TABLE)
+                .ifPresent(DebeziumEventDecoder::parseTable);
         one.get(DebeziumJsonOptions.COLUMN_TYPES).forEach(this::declare);
         options.addAll(one);
         return this;

@@ -9,6 +9,8 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.field.EventLimits;
+import io.github.flinkdb2.internal.field.NestedJson;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.TimeUnit;
@@ -27,8 +29,8 @@ final class EventReader {
                     .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
                     .streamReadConstraints(
                             StreamReadConstraints.builder()
-                                    .maxNestingDepth(Limits.NESTING)
-                                    .maxNumberLength(Limits.NUMBER_LENGTH)
+                                    .maxNestingDepth(EventLimits.NESTING)
+                                    .maxNumberLength(EventLimits.NUMBER_LENGTH)
                                     .maxStringLength(Integer.MAX_VALUE)
                                     .build())
                     .build();
@@ -41,8 +43,8 @@ final class EventReader {
     private final RawRow after = new RawRow();
     private final RawRow key = new RawRow();
 
-    Event read(JsonInput input) {
-        Event event = new Event();
+    DebeziumEvent read(JsonInput input) {
+        DebeziumEvent event = new DebeziumEvent();
         // Where the block comes first, as Connect writes it, no parser is needed to find it.
         JsonInput rest =
                 input.startsWith(SCHEMA_FIRST)
@@ -55,14 +57,14 @@ final class EventReader {
             return event;
         }
         // A parser cannot jump, so it starts again on a copy whose schema block is empty.
-        Event again = new Event();
+        DebeziumEvent again = new DebeziumEvent();
         again.schema = event.schema;
         read(rest, again, input.length() - rest.length());
         return again;
     }
 
     /** Gives null once all is read, or the input without a schema block that is known. */
-    private @Nullable JsonInput read(JsonInput input, Event event, int cutLength) {
+    private @Nullable JsonInput read(JsonInput input, DebeziumEvent event, int cutLength) {
         try (JsonParser parser = input.parser(factory)) {
             if (startsObject(parser, "event")) {
                 JsonInput rest = readWrapper(parser, input, event);
@@ -80,7 +82,7 @@ final class EventReader {
     }
 
     /** The top level: a schema and a payload, or the envelope itself. */
-    private @Nullable JsonInput readWrapper(JsonParser parser, JsonInput input, Event event)
+    private @Nullable JsonInput readWrapper(JsonParser parser, JsonInput input, DebeziumEvent event)
             throws IOException {
         for (String name = topFields.first(parser); name != null; name = topFields.next(parser)) {
             JsonToken token = parser.nextToken();
@@ -110,7 +112,8 @@ final class EventReader {
         return null;
     }
 
-    private @Nullable JsonInput withoutKnownSchema(JsonInput input, int start, Event event) {
+    private @Nullable JsonInput withoutKnownSchema(
+            JsonInput input, int start, DebeziumEvent event) {
         SchemaCache.Entry known = schemas.find(input, start);
         if (known == null) {
             return null;
@@ -119,7 +122,8 @@ final class EventReader {
         return input.without(start + 1, start + known.text.length() - 1);
     }
 
-    private void readEnvelopeField(String name, JsonParser parser, JsonInput input, Event event)
+    private void readEnvelopeField(
+            String name, JsonParser parser, JsonInput input, DebeziumEvent event)
             throws IOException {
         switch (name) {
             case "before":
@@ -164,7 +168,7 @@ final class EventReader {
         parser.skipChildren();
     }
 
-    private void readSource(JsonParser parser, Event event) throws IOException {
+    private void readSource(JsonParser parser, DebeziumEvent event) throws IOException {
         event.hasSource = true;
         for (String name = sourceFields.first(parser);
                 name != null;

@@ -2,6 +2,9 @@
 package io.github.flinkdb2.decode.debezium;
 
 import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.internal.field.ConnectTypes;
+import io.github.flinkdb2.internal.field.FieldType;
+import io.github.flinkdb2.internal.field.StringFields;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;

@@ -4,6 +4,7 @@ package io.github.flinkdb2.decode.debezium;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.SerializedString;
+import io.github.flinkdb2.internal.field.EventLimits;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * last time. Jackson confirms an expected name much faster than it looks one up.
  */
 final class FieldNames {
-    private static final int MAX_NAMES = 4 * Limits.COLUMNS;
+    private static final int MAX_NAMES = 4 * EventLimits.COLUMNS;
     private static final int MAX_NAME_LENGTH = 128;
 
     private static final class Name {

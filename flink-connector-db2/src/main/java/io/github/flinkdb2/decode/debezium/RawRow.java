@@ -3,6 +3,8 @@ package io.github.flinkdb2.decode.debezium;
 
 import com.fasterxml.jackson.core.JsonParser;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.field.EventLimits;
+import io.github.flinkdb2.internal.field.NestedJson;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +35,13 @@ final class RawRow {
     }
 
     private void grow() {
-        if (size >= Limits.COLUMNS) {
+        if (size >= EventLimits.COLUMNS) {
             throw new BadInputException(
                     "The row has more columns than the limit of "
-                            + Limits.COLUMNS
+                            + EventLimits.COLUMNS
                             + ". Leave some out with column.exclude.list in Debezium.");
         }
-        names = Arrays.copyOf(names, Math.min(2 * size, Limits.COLUMNS));
+        names = Arrays.copyOf(names, Math.min(2 * size, EventLimits.COLUMNS));
         values = Arrays.copyOf(values, names.length);
     }
 

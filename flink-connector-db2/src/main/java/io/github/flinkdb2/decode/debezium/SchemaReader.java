@@ -4,6 +4,9 @@ package io.github.flinkdb2.decode.debezium;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.field.BadValueException;
+import io.github.flinkdb2.internal.field.ConnectTypes;
+import io.github.flinkdb2.internal.field.EventLimits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,7 +15,7 @@ import java.util.Map;
 /** Parses one schema block. */
 final class SchemaReader {
     /** The row is described twice, and its columns may have fields of their own. */
-    private static final int MAX_FIELDS = 8 * Limits.COLUMNS;
+    private static final int MAX_FIELDS = 8 * EventLimits.COLUMNS;
 
     private final JsonParser parser;
     private final JsonInput input;

@@ -7,6 +7,12 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.internal.field.BadValueException;
+import io.github.flinkdb2.internal.field.FieldType;
+import io.github.flinkdb2.internal.field.NumberFields;
+import io.github.flinkdb2.internal.field.SourceType;
+import io.github.flinkdb2.internal.field.StringFields;
+import io.github.flinkdb2.internal.field.TemporalFields;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;

@@ -4,6 +4,8 @@ package io.github.flinkdb2.decode.row;
 import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.internal.field.FlinkTypes;
+import io.github.flinkdb2.internal.field.RowDataDecoder;
 import java.util.List;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.table.data.RowData;

@@ -10,6 +10,8 @@ import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.decode.Decoding;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.field.ConnectTypes;
+import io.github.flinkdb2.internal.field.UtcText;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.decode.Decoding;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.field.EventLimits;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,10 +29,10 @@ class LimitsTest {
     @Test
     void inputUpToTheLimitsIsDecoded() {
         Decoding<String> decoding = new Decoding<>(DebeziumJson.ofString());
-        assertThat(decoding.one(insert(row(0, Limits.COLUMNS))).getSchema().getColumns())
-                .hasSize(Limits.COLUMNS);
-        String nested = "[".repeat(Limits.NESTING - 2) + "]".repeat(Limits.NESTING - 2);
-        String number = "9".repeat(Limits.NUMBER_LENGTH);
+        assertThat(decoding.one(insert(row(0, EventLimits.COLUMNS))).getSchema().getColumns())
+                .hasSize(EventLimits.COLUMNS);
+        String nested = "[".repeat(EventLimits.NESTING - 2) + "]".repeat(EventLimits.NESTING - 2);
+        String number = "9".repeat(EventLimits.NUMBER_LENGTH);
         String text = "x".repeat(25_000_000);
         Change change =
                 new Decoding<>(DebeziumJson.ofString())
@@ -42,8 +43,8 @@ class LimitsTest {
     @Test
     void columnsCannotPileUpOverManyEvents() {
         Decoding<String> decoding = new Decoding<>(DebeziumJson.ofString());
-        decoding.one(insert(row(0, Limits.COLUMNS)));
-        assertThatThrownBy(() -> decoding.decode(insert(row(Limits.COLUMNS, 1))))
+        decoding.one(insert(row(0, EventLimits.COLUMNS)));
+        assertThatThrownBy(() -> decoding.decode(insert(row(EventLimits.COLUMNS, 1))))
                 .hasMessageContaining("db.t has more columns than the limit of 4096");
     }
 

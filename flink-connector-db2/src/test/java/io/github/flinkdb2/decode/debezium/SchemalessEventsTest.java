@@ -197,7 +197,7 @@ class SchemalessEventsTest {
 
     @Test
     void theWarningAboutPlainTypesComesOncePerTable() {
-        try (LogCapture log = new LogCapture(TableLayouts.class)) {
+        try (LogCapture log = new LogCapture(EventLayouts.class)) {
             Decoding<String> decoding = new Decoding<>(DebeziumJson.ofString());
             decoding.one(insert("{'a':1,'b':2}"));
             decoding.one(insert("{'c':1}"));

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.cdc;
+
+import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.change.ChangeDecoder;
+import io.github.flinkdb2.internal.field.JsonText;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.flink.cdc.common.data.RecordData;
+import org.apache.flink.cdc.common.event.ChangeEvent;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.apache.flink.cdc.common.event.OperationType;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a data event into changes. Any other event declares its table's present columns. */
+final class CdcEventDecoder implements ChangeDecoder<ChangeEvent> {
+    private static final long serialVersionUID = 1L;
+
+    /** It is made where it runs. */
+    private final transient Function<TableId, RecordLayout> layouts;
+
+    CdcEventDecoder(Function<TableId, RecordLayout> layouts) {
+        this.layouts = layouts;
+    }
+
+    @Override
+    public void decode(ChangeEvent event, Output out) {
+        if (event instanceof DataChangeEvent) {
+            forEachChange((DataChangeEvent) event, out::emit);
+        } else {
+            out.declare(layouts.apply(event.tableId()).schema());
+        }
+    }
+
+    private void forEachChange(DataChangeEvent event, Consumer<Change> out) {
+        RecordLayout layout = layouts.apply(event.tableId());
+        Instant time = sourceTimeOf(event);
+        boolean update = event.op() == OperationType.UPDATE;
+        if (event.before() != null) {
+            out.accept(
+                    layout.changeOf(update ? RowKind.UPDATE_BEFORE : RowKind.DELETE, event.before())
+                            .withSourceTime(time));
+        }
+        if (event.after() != null) {
+            out.accept(
+                    layout.changeOf(update ? RowKind.UPDATE_AFTER : RowKind.INSERT, event.after())
+                            .withSourceTime(time));
+        }
+    }
+
+    /** A source sends it with {@code metadata.list: op_ts}, and as 0 for the rows of a snapshot. */
+    private static @Nullable Instant sourceTimeOf(DataChangeEvent event) {
+        String millis = event.meta() == null ? "0" : event.meta().getOrDefault("op_ts", "0");
+        return millis.equals("0") ? null : Instant.ofEpochMilli(Long.parseLong(millis));
+    }
+
+    /** The event's own text shows only the addresses of its records. */
+    @Override
+    public String textOf(ChangeEvent event) {
+        Map<String, Object> text =
+                new LinkedHashMap<>(Map.of("table", event.tableId().identifier()));
+        if (event instanceof DataChangeEvent) {
+            DataChangeEvent data = (DataChangeEvent) event;
+            text.put("op", data.op().name());
+            if (data.before() != null) {
+                text.put("before", fieldsOf(data.tableId(), data.before()));
+            }
+            if (data.after() != null) {
+                text.put("after", fieldsOf(data.tableId(), data.after()));
+            }
+        }
+        return JsonText.of(text);
+    }
+
+    private Map<String, @Nullable Object> fieldsOf(TableId table, RecordData record) {
+        Change change = layouts.apply(table).changeOf(RowKind.INSERT, record);
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        for (int i = 0; i < change.getSchema().getColumns().size(); i++) {
+            if (change.getValue(i) != Change.ABSENT) {
+                fields.put(change.getSchema().getColumns().get(i).getName(), change.getValue(i));
+            }
+        }
+        return fields;
+    }
+}

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.cdc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.TableSchema;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.flink.cdc.common.data.RecordData;
+import org.apache.flink.cdc.common.event.DataChangeEvent;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.common.schema.Schema;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table's records, which carry no names and no types. */
+final class RecordLayout {
+    private final Schema source;
+    private final TableSchema schema;
+    private final List<String> names;
+
+    /**
+     * By the number of fields. Where shards are merged, one source subtask can add a column while
+     * another still sends the shorter records.
+     */
+    private final Map<Integer, Schema> recordSchemas = new HashMap<>();
+
+    private final Map<Integer, List<Function<RecordData, @Nullable Object>>> readers =
+            new HashMap<>();
+
+    /** The columns that a replay has not come to yet. Flink CDC fills them with null. */
+    private final BitSet notYetAdded = new BitSet();
+
+    RecordLayout(TableId table, Schema source) {
+        this.source = source;
+        // Flink CDC has a column twice after it has replayed an add and a rename, with equal
+        // values.
+        Map<String, Column> columns = new LinkedHashMap<>();
+        source.getColumns()
+                .forEach(
+                        column -> columns.putIfAbsent(column.getName(), CdcTypes.columnOf(column)));
+        this.names = List.copyOf(columns.keySet());
+        // Flink CDC does not rename a column in the key. With no key, that of the Db2 table is
+        // used.
+        boolean keyIsKnown = source.getColumnNames().containsAll(source.primaryKeys());
+        this.schema =
+                TableSchema.of(
+                        idOf(table),
+                        List.copyOf(columns.values()),
+                        keyIsKnown ? source.primaryKeys() : List.of());
+        recordSchemas.put(source.getColumnCount(), source);
+    }
+
+    static io.github.flinkdb2.change.TableId idOf(TableId table) {
+        return table.getNamespace() == null
+                ? io.github.flinkdb2.change.TableId.of(table.getSchemaName(), table.getTableName())
+                : io.github.flinkdb2.change.TableId.of(
+                        table.getNamespace(), table.getSchemaName(), table.getTableName());
+    }
+
+    Schema source() {
+        return source;
+    }
+
+    TableSchema schema() {
+        return schema;
+    }
+
+    void alsoReadRecordsOf(RecordLayout earlier) {
+        if (names.containsAll(earlier.names)) {
+            earlier.recordSchemas.forEach(recordSchemas::putIfAbsent);
+        }
+    }
+
+    boolean canRead(DataChangeEvent event) {
+        return recordSchemas.containsKey(
+                (event.after() == null ? event.before() : event.after()).getArity());
+    }
+
+    /** In all other columns that have a default, a null leaves that default in place. */
+    void setColumnsReached(Collection<String> reached) {
+        for (int i = 0; i < names.size(); i++) {
+            Column column = schema.getColumns().get(i);
+            notYetAdded.set(
+                    i,
+                    !reached.contains(column.getName())
+                            && (column.getDefault() != null || column.defaultsToNow()));
+        }
+    }
+
+    List<String> columnsReached() {
+        return IntStream.range(0, names.size())
+                .filter(i -> !notYetAdded.get(i))
+                .mapToObj(names::get)
+                .collect(Collectors.toList());
+    }
+
+    /** A field as the record has it. */
+    @Nullable Object valueOf(RecordData record, int column) {
+        return readersFor(source.getColumnCount()).get(column).apply(record);
+    }
+
+    Change changeOf(RowKind kind, RecordData record) {
+        List<Function<RecordData, @Nullable Object>> fields = readersFor(record.getArity());
+        @Nullable Object[] values = new Object[fields.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = fields.get(i).apply(record);
+            if (values[i] != null) {
+                notYetAdded.clear(i);
+            } else if (notYetAdded.get(i) || !schema.getColumns().get(i).isNullable()) {
+                // This null is not the source's: Flink CDC has padded a row that lacks the column.
+                values[i] = Change.ABSENT;
+            }
+        }
+        return Change.of(schema, kind, values);
+    }
+
+    private List<Function<RecordData, @Nullable Object>> readersFor(int arity) {
+        List<Function<RecordData, @Nullable Object>> fields = readers.get(arity);
+        if (fields == null) {
+            Schema record = requireNonNull(recordSchemas.get(arity));
+            fields = new ArrayList<>();
+            for (String name : names) {
+                int position = record.getColumnNames().indexOf(name);
+                fields.add(
+                        position < 0
+                                ? any -> null
+                                : CdcTypes.readerOf(
+                                        record.getColumnDataTypes().get(position), position));
+            }
+            readers.put(arity, fields);
+        }
+        return fields;
+    }
+}

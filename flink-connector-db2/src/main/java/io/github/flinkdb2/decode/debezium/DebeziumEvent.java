@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.decode.debezium;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What was found in one event, before its values have a meaning. */
+final class DebeziumEvent {
+    @Nullable EventSchema schema;
+    @Nullable String op;
+    @Nullable RawRow before;
+    @Nullable RawRow after;
+
+    @Nullable String database;
+    @Nullable String schemaName;
+    @Nullable String table;
+
+    /** Microseconds since the epoch, or 0 where the event does not tell. */
+    long sourceMicros;
+
+    long processedMillis;
+
+    /** The event, or its payload, is null. */
+    boolean tombstone;
+
+    boolean hasSource;
+    boolean hasTime;
+    boolean hasDdl;
+    boolean marksTransaction;
+
+    /** It has a field of a transaction marker, which a flattened row may have too. */
+    boolean hasTransactionField;
+
+    boolean hasOtherField;
+
+    /** Whether it is a tombstone, a schema change, a transaction marker or a heartbeat. */
+    boolean carriesNoChange() {
+        if (op != null || before != null || after != null) {
+            return false;
+        }
+        if (hasSource) {
+            return hasDdl;
+        }
+        return !hasOtherField
+                && !hasDdl
+                && (hasTransactionField ? marksTransaction : tombstone || hasTime);
+    }
+
+    @Nullable Instant sourceTime() {
+        if (sourceMicros != 0) {
+            return Instant.ofEpochSecond(sourceMicros / 1_000_000, sourceMicros % 1_000_000 * 1000);
+        }
+        // Flink CDC's snapshot rows have no source time: they were current when they were read.
+        return processedMillis == 0 ? null : Instant.ofEpochMilli(processedMillis);
+    }
+}

@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.decode.debezium;
+
+import io.github.flinkdb2.change.ChangeDecoder;
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.internal.field.BadValueException;
+import io.github.flinkdb2.internal.field.FieldType;
+import io.github.flinkdb2.internal.field.NumberFields;
+import io.github.flinkdb2.internal.field.StringFields;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.configuration.ReadableConfig;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Works out the layout for each event. It stays the same instance until its table changes. */
+final class EventLayouts {
+    private static final Logger LOG = LoggerFactory.getLogger(EventLayouts.class);
+
+    private final Map<TableId, EventLayout> layouts = new HashMap<>();
+    private final Set<TableId> warned = new HashSet<>();
+    private final List<ColumnDeclaration> declarations;
+    private final SchemalessTypes schemaless;
+    private final BinaryHandlingMode binaryMode;
+    private final UnavailableValues placeholder;
+    private final ChangeDecoder.Context context;
+
+    EventLayouts(
+            ReadableConfig options,
+            List<ColumnDeclaration> declarations,
+            UnavailableValues placeholder,
+            ChangeDecoder.Context context) {
+        this.declarations = declarations;
+        this.schemaless = new SchemalessTypes(options);
+        this.binaryMode = options.get(DebeziumJsonOptions.BINARY_HANDLING_MODE);
+        this.placeholder = placeholder;
+        this.context = context;
+    }
+
+    @Nullable EventLayout current(TableId table) {
+        return layouts.get(table);
+    }
+
+    /** Called once an event is decoded, so that a bad event leaves no column behind. */
+    void keep(EventLayout layout) {
+        layouts.put(layout.schema.getId(), layout);
+    }
+
+    /** For an event with a schema. */
+    EventLayout described(
+            TableId table, @Nullable EventLayout current, EventSchema schema, List<String> key) {
+        if (current != null
+                && current.origin == schema
+                && current.schema.getPrimaryKey().equals(key)) {
+            return current;
+        }
+        List<EventLayout.Field> fields = new ArrayList<>();
+        for (FieldSchema field : schema.columns) {
+            FieldType type;
+            try {
+                type = typeOf(table, schema, field);
+            } catch (BadValueException e) {
+                throw e.at(table, field.field);
+            }
+            fields.add(
+                    new EventLayout.Field(
+                            type.column(field.field, field.optional, field.defaultValue),
+                            type,
+                            false));
+        }
+        return new EventLayout(table, fields, key, schema, current == null ? null : current.schema);
+    }
+
+    /** A declared type fills in what a plain string leaves open, or keeps a time as its number. */
+    private FieldType typeOf(TableId table, EventSchema schema, FieldSchema field) {
+        FieldType described = schema.typeOf(field, binaryMode);
+        FieldType declared = declared(table, field.field);
+        if (declared == null) {
+            return described;
+        }
+        ColumnType.Kind kind = described.columnType().getKind();
+        ColumnType.Kind wanted = declared.columnType().getKind();
+        if (field.logicalName != null) {
+            return kind == ColumnType.Kind.TIME && wanted == ColumnType.Kind.BIGINT
+                    ? declared
+                    : described;
+        }
+        if (field.type.equals("bytes")) {
+            boolean binary = wanted == ColumnType.Kind.BYTES || wanted == ColumnType.Kind.BLOB;
+            return binary
+                    ? StringFields.bytes(declared.columnType(), BinaryHandlingMode.BYTES)
+                    : described;
+        }
+        return declared;
+    }
+
+    /** For an event without a schema: all columns seen so far, and those that these rows add. */
+    EventLayout cumulative(
+            TableId table,
+            @Nullable EventLayout current,
+            List<String> key,
+            @Nullable RawRow first,
+            @Nullable RawRow second) {
+        if (current != null
+                && current.origin == null
+                && holds(current, first)
+                && holds(current, second)
+                && current.schema.getPrimaryKey().equals(key)) {
+            return current;
+        }
+        Map<String, EventLayout.Field> fields = new LinkedHashMap<>();
+        for (int i = 0; current != null && i < current.size(); i++) {
+            EventLayout.Field field = current.field(i);
+            fields.put(field.column.getName(), field);
+        }
+        add(table, second, fields);
+        add(table, first, fields);
+        for (String name : key) {
+            fields.computeIfAbsent(name, missing -> firstSeen(table, missing));
+        }
+        return new EventLayout(
+                table,
+                new ArrayList<>(fields.values()),
+                key,
+                null,
+                current == null ? null : current.schema);
+    }
+
+    private boolean holds(EventLayout layout, @Nullable RawRow row) {
+        for (int i = 0; row != null && i < row.size(); i++) {
+            int column = layout.indexOf(row.name(i), i);
+            if (column < 0
+                    || layout.isOpen(column) && outgrows(layout.type(column), row.value(i))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** An open column has no type yet, or is a BIGINT that a fraction or a huge number widens. */
+    private boolean outgrows(@Nullable FieldType type, @Nullable Object value) {
+        if (type == null) {
+            return value != null && !placeholder.matches(value);
+        }
+        if (!(value instanceof Number) || NumberFields.isLong(value)) {
+            return false;
+        }
+        try {
+            NumberFields.toLong(value);
+            return false;
+        } catch (BadValueException e) {
+            return true;
+        }
+    }
+
+    private void add(TableId table, @Nullable RawRow row, Map<String, EventLayout.Field> fields) {
+        for (int i = 0; row != null && i < row.size(); i++) {
+            String name = row.name(i);
+            Object value = row.value(i);
+            EventLayout.Field field =
+                    fields.computeIfAbsent(name, missing -> firstSeen(table, missing));
+            if (value != null && field.open && outgrows(field.type, value)) {
+                warnOfPlainTypes(table, name);
+                fields.put(name, ofTarget(table, name, SchemalessTypes.plainTypeOf(value)));
+            }
+        }
+    }
+
+    private EventLayout.Field firstSeen(TableId table, String name) {
+        FieldType declared = declared(table, name);
+        if (declared != null) {
+            return new EventLayout.Field(Column.of(name, declared.columnType()), declared, false);
+        }
+        return context.targetType(table, name)
+                .map(type -> ofTarget(table, name, type))
+                .orElseGet(
+                        () -> new EventLayout.Field(Column.of(name, ColumnType.NULL), null, true));
+    }
+
+    /**
+     * Plain types take this way too, so that a restart, which finds them in Db2, changes nothing.
+     */
+    private EventLayout.Field ofTarget(TableId table, String name, ColumnType target) {
+        FieldType type = schemaless.ofTarget(target, table, name);
+        return new EventLayout.Field(
+                Column.of(name, type.columnType()), type, target.equals(ColumnType.BIGINT));
+    }
+
+    private @Nullable FieldType declared(TableId table, String column) {
+        for (ColumnDeclaration declaration : declarations) {
+            if (declaration.covers(table, column)) {
+                return schemaless.declared(declaration.type());
+            }
+        }
+        return null;
+    }
+
+    private void warnOfPlainTypes(TableId table, String column) {
+        if (warned.add(table)) {
+            LOG.warn(
+                    "The events of {} carry no schema, so columns such as {} get plain JSON types:"
+                        + " dates and times will arrive as numbers, and decimals and binary values"
+                        + " as base64. To have them decoded, send the events with their schema,"
+                        + " create the Db2 table first, or declare column-types.",
+                    table,
+                    column);
+        }
+    }
+}

@@ -1,5 +1,0 @@
-/** What the decoders share. */
-@NullMarked
-package io.github.flinkdb2.decode;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.commit.xa;
+
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.jdbc.Db2Session;
+import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.XaErrors;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.xa.Db2Committable;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import javax.transaction.xa.XAException;
+import javax.transaction.xa.XAResource;
+import javax.transaction.xa.Xid;
+import org.apache.flink.annotation.Internal;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Lists, commits and rolls back branches, on a connection that has no active one. */
+@Internal
+public final class BranchResolver {
+    private static final Logger LOG = LoggerFactory.getLogger(BranchResolver.class);
+
+    private final SinkConfig config;
+    private final Db2Connection database;
+
+    public BranchResolver(SinkConfig config, Db2Connection database) {
+        this.config = config;
+        this.database = database;
+    }
+
+    /** The prepared branches that have the sink's prefix. */
+    public List<BranchId> inDoubt() {
+        String prefix = config.get(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX);
+        return inDoubtOfAnySink().stream()
+                .filter(branch -> branch.prefix().equals(prefix))
+                .collect(Collectors.toList());
+    }
+
+    Set<BranchId> inDoubtOfAnySink() {
+        return database.call(
+                "Listing the branches in doubt",
+                session -> {
+                    try {
+                        return recover(session);
+                    } catch (XAException e) {
+                        throw XaErrors.toSql(e);
+                    }
+                });
+    }
+
+    private static Set<BranchId> recover(Db2Session session) throws SQLException, XAException {
+        Set<BranchId> ours = new LinkedHashSet<>();
+        Set<String> seen = new HashSet<>();
+        // Some drivers give all at once, and again on each call, so the scan ends at nothing new.
+        for (int flags = XAResource.TMSTARTRSCAN, known = -1;
+                known < seen.size();
+                flags = XAResource.TMNOFLAGS) {
+            known = seen.size();
+            for (Xid xid : Objects.requireNonNullElse(session.xa().recover(flags), new Xid[0])) {
+                seen.add(
+                        Arrays.toString(xid.getGlobalTransactionId())
+                                + Arrays.toString(xid.getBranchQualifier()));
+                BranchId.decode(xid).ifPresent(ours::add);
+            }
+        }
+        session.xa().recover(XAResource.TMENDRSCAN);
+        return ours;
+    }
+
+    /** Rolls a branch back, whether or not Db2 still knows it. */
+    public void rollBack(BranchId branch) {
+        database.call(
+                "Rolling back the branch " + branch,
+                session -> {
+                    try {
+                        session.xa().rollback(branch);
+                    } catch (XAException e) {
+                        if (e.errorCode == XAException.XA_HEURRB) {
+                            forget(session, branch);
+                        } else if (e.errorCode == XAException.XA_HEURCOM
+                                || e.errorCode == XAException.XA_HEURMIX
+                                || e.errorCode == XAException.XA_HEURHAZ) {
+                            forget(session, branch);
+                            throw new BadInputException(
+                                    "The branch "
+                                            + branch
+                                            + " belongs to no checkpoint, but was committed by"
+                                            + " hand, at least in part ("
+                                            + XaErrors.nameOf(e)
+                                            + "). A replay will write its rows again. Check"
+                                            + " append-only tables, then start the job again.",
+                                    e);
+                        } else if (e.errorCode != XAException.XAER_NOTA
+                                && !XaErrors.isRolledBack(e)) {
+                            throw XaErrors.toSql(e);
+                        }
+                    }
+                    return true;
+                });
+    }
+
+    /** Commits a branch that the user chose from {@link #inDoubt}. */
+    public void commit(BranchId branch) {
+        commit(new Db2Committable(branch, null, Db2Committable.NO_MARKER), false);
+    }
+
+    /**
+     * Commits a prepared branch, or makes sure that it was committed.
+     *
+     * @param restored whether an earlier attempt may have committed it
+     */
+    public void commit(Db2Committable committable, boolean restored) {
+        int attempts = config.get(Db2SinkOptions.MAX_COMMIT_ATTEMPTS);
+        boolean mayBeCommitted = restored;
+        for (int attempt = 1; ; attempt++) {
+            boolean last = attempt >= attempts;
+            try {
+                if (tryCommit(database.session(), committable, mayBeCommitted)) {
+                    prune(committable);
+                    return;
+                } else if (last) {
+                    reportLost(
+                            committable.branch,
+                            "Db2 does not know it, and nothing shows that it was committed");
+                    return;
+                }
+                // Another thread's commit of the same branch may still be under way.
+            } catch (SQLException e) {
+                SqlFailure failure = SqlFailure.of(e);
+                database.disconnect();
+                if (last || !failure.isRetryable()) {
+                    throw failure.toException("Committing the branch " + committable.branch);
+                }
+                LOG.warn(
+                        "Committing the branch {} will be tried again. {}",
+                        committable.branch,
+                        failure.describe());
+                mayBeCommitted = true;
+            }
+            if (!database.backOff(attempt - 1)) {
+                throw new Db2SinkException(
+                        "Stopped while committing the branch " + committable.branch + ".");
+            }
+        }
+    }
+
+    /** Returns false if Db2 does not know the branch and there is no proof of its commit. */
+    private boolean tryCommit(
+            Db2Session session, Db2Committable committable, boolean mayBeCommitted)
+            throws SQLException {
+        BranchId branch = committable.branch;
+        try {
+            session.xa().commit(branch, false);
+            return true;
+        } catch (XAException e) {
+            if (e.errorCode == XAException.XA_HEURCOM) {
+                forget(session, branch);
+                return true;
+            } else if (XaErrors.isRolledBack(e)
+                    || e.errorCode == XAException.XA_HEURRB
+                    || e.errorCode == XAException.XA_HEURMIX
+                    || e.errorCode == XAException.XA_HEURHAZ) {
+                reportLost(branch, "Db2 answered " + XaErrors.nameOf(e));
+                forget(session, branch);
+                return true;
+            }
+            boolean gone =
+                    e.errorCode == XAException.XAER_NOTA
+                            || (e.errorCode == XAException.XAER_RMERR
+                                    && !XaErrors.isConnectionLost(e)
+                                    && !isListed(session, branch));
+            if (!gone) {
+                throw XaErrors.toSql(e);
+            }
+        }
+        if (committable.markerTable != null) {
+            return CommitMarkers.proveCommit(session, committable.markerTable, branch);
+        } else if (mayBeCommitted) {
+            LOG.warn(
+                    "Db2 does not know the branch {}. Without commit markers it is taken as"
+                            + " committed.",
+                    branch);
+        }
+        return mayBeCommitted;
+    }
+
+    private static boolean isListed(Db2Session session, BranchId branch) throws SQLException {
+        try {
+            return recover(session).contains(branch);
+        } catch (XAException e) {
+            throw XaErrors.toSql(e);
+        }
+    }
+
+    private void reportLost(BranchId branch, String evidence) {
+        String loss =
+                "The branch "
+                        + branch
+                        + " belongs to a completed checkpoint but was rolled back: "
+                        + evidence
+                        + ". Its rows are lost.";
+        if (config.get(Db2SinkOptions.FAIL_ON_LOST_BRANCH)) {
+            throw new BadInputException(
+                    loss
+                            + " Restore from an earlier checkpoint or load the tables again; or set"
+                            + " sink.fail-on-lost-branch to false to go on without them.");
+        }
+        LOG.warn(loss);
+    }
+
+    private void prune(Db2Committable committed) {
+        try {
+            CommitMarkers.prunePrevious(database.session(), committed);
+        } catch (SQLException e) {
+            database.disconnect();
+            LOG.warn(
+                    "An old commit marker stays, which does no harm. {}",
+                    SqlFailure.of(e).describe());
+        }
+    }
+
+    private static void forget(Db2Session session, BranchId branch) throws SQLException {
+        try {
+            session.xa().forget(branch);
+        } catch (XAException e) {
+            LOG.info("Db2 did not forget the branch {}: {}", branch, XaErrors.nameOf(e));
+        }
+    }
+}

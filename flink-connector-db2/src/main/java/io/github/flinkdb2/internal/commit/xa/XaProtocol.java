@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.commit.xa;
+
+import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.internal.commit.CommitProtocol;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.runtime.write.BufferFlush;
+import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.EarlyCommit;
+import io.github.flinkdb2.xa.Db2Committable;
+import java.util.List;
+import java.util.Set;
+import org.apache.flink.annotation.Internal;
+
+/** Exactly-once: all flushes between two barriers share one XA branch. */
+@Internal
+public final class XaProtocol implements CommitProtocol {
+    private final SinkConfig config;
+    private final Db2Connection database;
+    private final AttemptBranches branches;
+    private final XaRecovery recovery;
+
+    public XaProtocol(
+            SinkConfig config,
+            Db2Connection database,
+            AttemptBranches branches,
+            XaRecovery recovery) {
+        this.config = config;
+        this.database = database;
+        this.branches = branches;
+        this.recovery = recovery;
+    }
+
+    @Override
+    public void write(BufferFlush flush) {
+        if (branches.isOpen()) {
+            send(flush);
+            return;
+        }
+        // A branch's first flush is all that it holds, so a connection that died idle loses
+        // nothing.
+        database.retrying(
+                failure -> failure.kind() == SqlFailure.Kind.CONNECTION,
+                () -> {
+                    try {
+                        send(flush);
+                        return true;
+                    } catch (Db2SinkException e) {
+                        try {
+                            branches.rollBackOpen();
+                        } catch (Db2SinkException rollbackFailure) {
+                            e.addSuppressed(rollbackFailure);
+                        }
+                        throw e;
+                    }
+                });
+    }
+
+    private void send(BufferFlush flush) {
+        if (!flush.sendTo(branches.enlist())) {
+            branches.markNotReplayable();
+        }
+    }
+
+    @Override
+    public List<Db2Committable> prepare(long checkpoint) {
+        return branches.prepare(checkpoint).map(List::of).orElse(List.of());
+    }
+
+    @Override
+    public void completed(long checkpoint) {
+        Set<BranchId> due = branches.preparedUpTo(checkpoint);
+        if (!due.isEmpty()) {
+            recovery.awaitCommit(due::contains);
+            branches.forget(due);
+        }
+        recovery.afterCompletion(checkpoint);
+    }
+
+    @Override
+    public boolean tryCommitEarly() {
+        EarlyCommit policy = config.get(Db2SinkOptions.EARLY_COMMIT);
+        // Without markers the committer could not tell an early commit from a loss.
+        boolean allowed =
+                config.get(Db2SinkOptions.COMMIT_MARKERS)
+                        && (policy == EarlyCommit.ALWAYS
+                                || (policy == EarlyCommit.KEYED_ONLY
+                                        && branches.areAllReplayable()));
+        if (allowed) {
+            branches.commitEarly();
+        }
+        return !branches.holdsLocks();
+    }
+
+    @Override
+    public boolean rollBack() {
+        boolean open = branches.isOpen();
+        branches.rollBackOpen();
+        return open;
+    }
+}

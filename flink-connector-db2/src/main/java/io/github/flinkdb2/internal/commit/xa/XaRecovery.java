@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.commit.xa;
+
+import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.jdbc.Db2Session;
+import io.github.flinkdb2.internal.model.WriterStart;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.flink.annotation.Internal;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Watches the branches in doubt for one writer, on a connection of its own. It rolls back orphans,
+ * and waits for the committers.
+ *
+ * <p>The waits matter where the committer is another task, or after a rescale another subtask's.
+ * Locks alone would not keep a writer behind it: with DB2_SKIPINSERTED, a DELETE passes over the
+ * prepared insert of its key, and the row would stay.
+ */
+@Internal
+public final class XaRecovery {
+    private static final Logger LOG = LoggerFactory.getLogger(XaRecovery.class);
+    private static final int COMPLETIONS_BETWEEN_SCANS = 64;
+    private static final long MAX_POLL_MILLIS = 200;
+
+    private final SinkConfig config;
+    private final Db2Connection database;
+    private final BranchResolver coordinator;
+    private final OrphanRule orphans;
+    private final WriterStart start;
+    private long completions;
+
+    public XaRecovery(
+            SinkConfig config,
+            Db2Connection database,
+            WriterStart start,
+            int subtask,
+            int parallelism) {
+        this.config = config;
+        this.database = database;
+        this.coordinator = new BranchResolver(config, database);
+        this.orphans = new OrphanRule(start.attempt(), subtask, parallelism);
+        this.start = start;
+    }
+
+    /**
+     * Rolls back what no checkpoint holds, and waits for the commit of what the restored one does.
+     */
+    public void atStart() {
+        long restored = start.restoredCheckpoint();
+        if (config.find(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX).isPresent()) {
+            rollBack(branch -> orphans.isOrphanAtStart(branch, restored));
+        }
+        if (!start.restoredAttempts().isEmpty()) {
+            awaitCommit(
+                    branch ->
+                            start.restoredAttempts().contains(branch.attempt())
+                                    && branch.tag() < restored);
+        }
+    }
+
+    /** Looks for what a dying attempt prepared late. It is soon gone, so the scans thin out. */
+    public void afterCompletion(long checkpoint) {
+        completions++;
+        if (Long.bitCount(completions) == 1 || completions % COMPLETIONS_BETWEEN_SCANS == 0) {
+            rollBack(branch -> orphans.isOrphanLater(branch, checkpoint));
+        }
+    }
+
+    /** Waits until Db2 lists none of these branches, whose checkpoint has completed. */
+    public void awaitCommit(Predicate<BranchId> due) {
+        Duration limit = config.get(Db2SinkOptions.LOCK_TIMEOUT);
+        long deadline = System.nanoTime() + limit.toNanos();
+        for (long pause = 2; ; pause = Math.min(2 * pause, MAX_POLL_MILLIS)) {
+            Optional<BranchId> waiting =
+                    coordinator.inDoubtOfAnySink().stream().filter(due).findAny();
+            if (waiting.isEmpty()) {
+                return;
+            } else if (System.nanoTime() - deadline > 0
+                    || !database.pause(Duration.ofMillis(pause))) {
+                throw new Db2SinkException(
+                        "The branch "
+                                + waiting.get()
+                                + " was not committed within "
+                                + Db2Session.wholeSeconds(limit)
+                                + " s of its checkpoint, and later rows must not overtake it. Look"
+                                + " for errors of the committer, or raise"
+                                + " connection.lock-timeout.");
+            }
+        }
+    }
+
+    private void rollBack(Predicate<BranchId> isOrphan) {
+        for (BranchId branch : coordinator.inDoubt()) {
+            // Once this attempt is stopped, the list may hold its successor's branches.
+            if (isOrphan.test(branch) && !database.isStopping()) {
+                LOG.info("Rolling back the branch {}, which no checkpoint holds.", branch);
+                coordinator.rollBack(branch);
+            }
+        }
+    }
+}

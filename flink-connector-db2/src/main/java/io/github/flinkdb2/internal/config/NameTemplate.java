@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.config;
+
+import static org.apache.flink.util.Preconditions.checkArgument;
+
+import io.github.flinkdb2.internal.jdbc.CatalogReader;
+import io.github.flinkdb2.internal.sql.TableName;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
+
+/**
+ * A table name as the user writes it: TABLE or SCHEMA.TABLE, with placeholders and quoted parts. It
+ * is split before the placeholders are filled, so a dot or quote in a source's name stays text.
+ */
+@Internal
+public final class NameTemplate {
+    private static final String PART = "(\"(?:[^\"]|\"\")++\"|[^\".]++)";
+    private static final Pattern FORM = Pattern.compile("(?:" + PART + "\\.)?+" + PART);
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^}]*)}");
+    private static final Set<String> SOURCE_NAMES =
+            Set.of("database_name", "schema_name", "table_name");
+
+    private final String schema;
+    private final String table;
+
+    private NameTemplate(String schema, String table) {
+        this.schema = schema.strip();
+        this.table = table.strip();
+    }
+
+    /**
+     * Parses a template that may use the source's names and so many groups of a route's pattern.
+     */
+    public static NameTemplate parse(String template, int groups) {
+        PLACEHOLDER
+                .matcher(template)
+                .results()
+                .map(found -> found.group(1))
+                .forEach(
+                        name ->
+                                checkArgument(
+                                        SOURCE_NAMES.contains(name)
+                                                || (name.matches("[1-9]")
+                                                        && Integer.parseInt(name) <= groups),
+                                        "The table name '%s' has the unknown placeholder ${%s}. Use"
+                                            + " ${database_name}, ${schema_name}, ${table_name}, or"
+                                            + " ${1} for a group of the route's pattern.",
+                                        template,
+                                        name));
+        Matcher parts = FORM.matcher(template.strip());
+        checkArgument(
+                parts.matches(),
+                "The table name '%s' must be TABLE or SCHEMA.TABLE. Put a part that holds a dot or"
+                        + " a quote in double quotes.",
+                template);
+        return new NameTemplate(parts.group(1) == null ? "" : parts.group(1), parts.group(2));
+    }
+
+    /** The name of one of the sink's own tables. */
+    public static TableName resolveOwn(
+            ConfigOption<String> option, SinkConfig config, CatalogReader catalog) {
+        return parse(config.get(option), 0)
+                .resolve(placeholder -> "", name -> name.toUpperCase(Locale.ROOT), catalog);
+    }
+
+    /** Fills the placeholders. An empty schema is the connection's current one. */
+    public TableName resolve(
+            UnaryOperator<String> placeholders,
+            UnaryOperator<String> casing,
+            CatalogReader catalog) {
+        String schemaName = fill(schema, placeholders, casing);
+        return new TableName(
+                schemaName.isEmpty() ? catalog.currentSchema() : schemaName,
+                fill(table, placeholders, casing));
+    }
+
+    private static String fill(
+            String part, UnaryOperator<String> placeholders, UnaryOperator<String> casing) {
+        boolean quoted = part.startsWith("\"");
+        String text = quoted ? part.substring(1, part.length() - 1).replace("\"\"", "\"") : part;
+        String filled =
+                PLACEHOLDER
+                        .matcher(text)
+                        .replaceAll(
+                                found ->
+                                        Matcher.quoteReplacement(
+                                                placeholders.apply(found.group(1))));
+        return quoted ? filled : casing.apply(filled);
+    }
+}

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.options.BadRowPolicy;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.DeleteMode;
+import io.github.flinkdb2.options.SchemaChangeBehavior;
+import io.github.flinkdb2.options.TruncatePolicy;
+import io.github.flinkdb2.options.WriteMode;
+import java.io.Serializable;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import javax.sql.DataSource;
+import javax.sql.XADataSource;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.util.function.SerializableSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** All that a sink was told, as it travels to the cluster. */
+@Internal
+public final class SinkConfig implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    private final Configuration options;
+    private final List<TableRule<String>> routes;
+    private final List<TableRule<List<String>>> keys;
+    private final @Nullable SerializableSupplier<? extends DataSource> dataSource;
+    private final @Nullable SerializableSupplier<? extends XADataSource> xaDataSource;
+
+    public SinkConfig(
+            Configuration options,
+            List<TableRule<String>> routes,
+            List<TableRule<List<String>>> keys,
+            @Nullable SerializableSupplier<? extends DataSource> dataSource,
+            @Nullable SerializableSupplier<? extends XADataSource> xaDataSource) {
+        this.options = new Configuration(options);
+        this.routes = List.copyOf(routes);
+        this.keys = List.copyOf(keys);
+        this.dataSource = dataSource;
+        this.xaDataSource = xaDataSource;
+    }
+
+    /** The value of an option that has a default or is known to be set. */
+    public <V> V get(ConfigOption<V> option) {
+        return requireNonNull(options.get(option), option.key());
+    }
+
+    /** The value that the user set, if any. */
+    public <V> Optional<V> find(ConfigOption<V> option) {
+        return options.getOptional(option);
+    }
+
+    public boolean isExactlyOnce() {
+        return get(Db2SinkOptions.DELIVERY_GUARANTEE) == DeliveryGuarantee.EXACTLY_ONCE;
+    }
+
+    /** Folding needs the last change of a key to be the one that counts, and to be written. */
+    public boolean mayFold() {
+        return get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.FAIL
+                && get(Db2SinkOptions.WRITE_MODE) == WriteMode.UPSERT
+                && get(Db2SinkOptions.DELETES) != DeleteMode.SOFT
+                && find(Db2SinkOptions.VERSION_COLUMN).isEmpty();
+    }
+
+    public ZoneId timeZone() {
+        return ZoneId.of(get(Db2SinkOptions.TIME_ZONE));
+    }
+
+    public TruncatePolicy truncates() {
+        boolean strict =
+                get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR) == SchemaChangeBehavior.EXCEPTION;
+        return find(Db2SinkOptions.TRUNCATES)
+                .orElse(strict ? TruncatePolicy.FAIL : TruncatePolicy.IGNORE);
+    }
+
+    /** A name in the letter case that it has in Db2. */
+    public String cased(String name) {
+        switch (get(Db2SinkOptions.IDENTIFIER_CASE)) {
+            case UPPER:
+                return name.toUpperCase(Locale.ROOT);
+            case LOWER:
+                return name.toLowerCase(Locale.ROOT);
+            default:
+                return name;
+        }
+    }
+
+    public List<TableRule<String>> routes() {
+        return routes;
+    }
+
+    public List<TableRule<List<String>>> keys() {
+        return keys;
+    }
+
+    public @Nullable SerializableSupplier<? extends DataSource> dataSource() {
+        return dataSource;
+    }
+
+    public @Nullable SerializableSupplier<? extends XADataSource> xaDataSource() {
+        return xaDataSource;
+    }
+}

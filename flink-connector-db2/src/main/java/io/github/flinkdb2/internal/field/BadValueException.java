@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.field;
+
+import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.error.BadInputException;
+import org.apache.flink.annotation.Internal;
+
+/** A value that is not what its type says, or that Db2 has no form for. */
+@Internal
+public final class BadValueException extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+    private static final int SHOWN_CHARACTERS = 60;
+
+    private final boolean wellFormed;
+
+    private BadValueException(Object value, String problem, boolean wellFormed) {
+        super(show(value) + " " + problem, null, false, false);
+        this.wellFormed = wellFormed;
+    }
+
+    /** {@code problem} goes on from the value, as in "is not a date. Do this." */
+    public static BadValueException malformed(Object value, String problem) {
+        return new BadValueException(value, problem, false);
+    }
+
+    static BadValueException isNot(Object value, String expected) {
+        return malformed(
+                value,
+                "is not "
+                        + expected
+                        + ". Check the column's type in the event's schema, in column-types or in"
+                        + " Db2.");
+    }
+
+    /** For a value that the source can really hold. */
+    static BadValueException unstorable(Object value, String problem) {
+        return new BadValueException(value, problem, true);
+    }
+
+    public boolean isWellFormed() {
+        return wellFormed;
+    }
+
+    /** The error for the user. */
+    public BadInputException at(TableId table, String column) {
+        return new BadInputException("Table " + table + ", column " + column + ": " + getMessage());
+    }
+
+    public static String show(Object value) {
+        String text = value instanceof byte[] ? "a binary value" : value.toString();
+        if (text.length() > SHOWN_CHARACTERS) {
+            text = text.substring(0, SHOWN_CHARACTERS) + "...";
+        }
+        text = text.replaceAll("\\p{Cntrl}", " ");
+        return value instanceof String ? '"' + text + '"' : text;
+    }
+}

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.jdbc;
+
+import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.annotation.VisibleForTesting;
+import org.apache.flink.util.function.FunctionWithException;
+import org.apache.flink.util.function.SupplierWithException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A connection that is opened when needed, and again after it failed. One thread uses it; any may
+ * call {@link #stopRetrying} and {@link #abort}.
+ */
+@Internal
+public final class Db2Connection implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Db2Connection.class);
+    private static final Duration MAX_BACKOFF = Duration.ofSeconds(30);
+    private static final Duration IDLE_BEFORE_CHECK = Duration.ofSeconds(30);
+
+    private final SupplierWithException<Db2Session, SQLException> opener;
+    private final SinkConfig config;
+    private final Duration idleBeforeCheck;
+    private final CountDownLatch stopped = new CountDownLatch(1);
+
+    private volatile @Nullable Db2Session session;
+    private long lastUseNanos;
+
+    @VisibleForTesting
+    Db2Connection(
+            SinkConfig config,
+            SupplierWithException<Db2Session, SQLException> opener,
+            Duration idleBeforeCheck) {
+        this.idleBeforeCheck = idleBeforeCheck;
+        this.config = config;
+        this.opener = opener;
+    }
+
+    public static Db2Connection plain(SinkConfig config) {
+        return new Db2Connection(config, new SessionFactory(config)::open, IDLE_BEFORE_CHECK);
+    }
+
+    public static Db2Connection xa(SinkConfig config) {
+        return new Db2Connection(config, new SessionFactory(config)::openXa, IDLE_BEFORE_CHECK);
+    }
+
+    /** The session, for the start of a transaction. One that has been idle is checked first. */
+    public Db2Session session() throws SQLException {
+        Db2Session current = session;
+        long now = System.nanoTime();
+        if (current != null
+                && now - lastUseNanos >= idleBeforeCheck.toNanos()
+                && !current.connection()
+                        .isValid(
+                                Db2Session.wholeSeconds(
+                                        config.get(Db2SinkOptions.CHECK_TIMEOUT)))) {
+            disconnect();
+            current = null;
+        }
+        if (current == null) {
+            current = opener.get();
+            session = current;
+        }
+        lastUseNanos = now;
+        return current;
+    }
+
+    /**
+     * Runs work that can be repeated from its start, and repeats it after transient errors. The
+     * action reads like "Reading the catalog".
+     */
+    public <R> R call(String action, FunctionWithException<Db2Session, R, SQLException> work) {
+        return retrying(
+                SqlFailure::isRetryable,
+                () -> {
+                    try {
+                        return work.apply(session());
+                    } catch (SQLException e) {
+                        throw SqlFailure.of(e).toException(action);
+                    }
+                });
+    }
+
+    /** Repeats the work on a new connection, with backoff, while Db2's error passes the test. */
+    public <R> R retrying(Predicate<SqlFailure> retryable, Supplier<R> work) {
+        for (int retry = 0; ; retry++) {
+            try {
+                return work.get();
+            } catch (Db2SinkException e) {
+                if (SqlFailure.behind(e).filter(retryable).isEmpty()) {
+                    throw e;
+                }
+                disconnect();
+                if (retry >= config.get(Db2SinkOptions.MAX_RETRIES) || !backOff(retry)) {
+                    throw e;
+                }
+                LOG.warn("Trying again. {}", e.getMessage());
+            }
+        }
+    }
+
+    /** Waits before a retry, counted from 0. Returns false if there must be none. */
+    public boolean backOff(int retry) {
+        Duration wait =
+                config.get(Db2SinkOptions.RETRY_BACKOFF).multipliedBy(1L << Math.min(retry, 20));
+        return pause(wait.compareTo(MAX_BACKOFF) < 0 ? wait : MAX_BACKOFF);
+    }
+
+    /** Waits. Returns false, at once, if the owner is shutting down. */
+    public boolean pause(Duration time) {
+        try {
+            return !stopped.await(time.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    public void stopRetrying() {
+        stopped.countDown();
+    }
+
+    public boolean isStopping() {
+        return stopped.getCount() == 0;
+    }
+
+    /** Ends the call that the using thread is blocked in. */
+    public void abort() {
+        Db2Session current = session;
+        if (current != null) {
+            current.abort();
+        }
+    }
+
+    /** Closes the connection. The next use opens a new one. */
+    public void disconnect() {
+        Db2Session current = session;
+        if (current != null) {
+            current.close();
+            session = null;
+        }
+    }
+
+    @Override
+    public void close() {
+        stopRetrying();
+        disconnect();
+    }
+}

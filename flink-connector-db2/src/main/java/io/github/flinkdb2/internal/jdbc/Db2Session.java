@@ -1,0 +1,163 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import javax.sql.XAConnection;
+import javax.transaction.xa.XAResource;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.util.IOUtils;
+import org.apache.flink.util.function.FunctionWithException;
+import org.apache.flink.util.function.ThrowingRunnable;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One connection with its prepared statements. One thread uses it; any may {@link #abort} it. */
+@Internal
+public final class Db2Session implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Db2Session.class);
+
+    /** IBM's driver runs out of handles at about 1,344 open statements. */
+    private static final int MAX_OPEN_STATEMENTS = 1_000;
+
+    private final Connection connection;
+    private final @Nullable XAConnection xaConnection;
+    private final Map<String, PreparedStatement> statements = new LinkedHashMap<>(16, 0.75f, true);
+
+    Db2Session(Connection connection, @Nullable XAConnection xaConnection) {
+        this.connection = connection;
+        this.xaConnection = xaConnection;
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    public XAResource xa() throws SQLException {
+        return requireNonNull(xaConnection).getXAResource();
+    }
+
+    /** A statement that the session owns. It stays open while it is among those used last. */
+    public PreparedStatement prepare(String sql) throws SQLException {
+        PreparedStatement statement = statements.get(sql);
+        if (statement == null) {
+            if (statements.size() >= MAX_OPEN_STATEMENTS) {
+                Iterator<PreparedStatement> leastRecent = statements.values().iterator();
+                PreparedStatement evicted = leastRecent.next();
+                leastRecent.remove();
+                evicted.close();
+            }
+            statement = connection.prepareStatement(sql);
+            statements.put(sql, statement);
+        }
+        return statement;
+    }
+
+    /** Runs a statement that is not worth keeping prepared. */
+    public void execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(sql);
+        }
+    }
+
+    public void update(String sql, Object... parameters) throws SQLException {
+        bind(sql, parameters).execute();
+    }
+
+    public <R> List<R> query(
+            String sql,
+            FunctionWithException<ResultSet, R, SQLException> reader,
+            Object... parameters)
+            throws SQLException {
+        try (ResultSet rows = bind(sql, parameters).executeQuery()) {
+            List<R> results = new ArrayList<>();
+            while (rows.next()) {
+                results.add(reader.apply(rows));
+            }
+            return results;
+        }
+    }
+
+    private PreparedStatement bind(String sql, Object... parameters) throws SQLException {
+        PreparedStatement statement = prepare(sql);
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i]);
+        }
+        return statement;
+    }
+
+    /** Runs the work in one transaction, and returns to auto-commit. */
+    public void inTransaction(ThrowingRunnable<SQLException> work) throws SQLException {
+        connection.setAutoCommit(false);
+        try {
+            work.run();
+            connection.commit();
+        } catch (SQLException | RuntimeException e) {
+            try {
+                connection.rollback();
+                connection.setAutoCommit(true);
+            } catch (SQLException rollbackFailure) {
+                e.addSuppressed(rollbackFailure);
+                abort();
+            }
+            throw e;
+        }
+        connection.setAutoCommit(true);
+    }
+
+    public void setLockTimeout(Duration timeout) throws SQLException {
+        execute("SET CURRENT LOCK TIMEOUT " + wholeSeconds(timeout));
+    }
+
+    public void setSocketTimeout(Duration timeout) throws SQLException {
+        try {
+            connection.setNetworkTimeout(
+                    Runnable::run, (int) Math.min(timeout.toMillis(), Integer.MAX_VALUE));
+        } catch (SQLFeatureNotSupportedException e) {
+            LOG.warn(
+                    "The data source ignores connection.socket-timeout. Set a read timeout on it.");
+        }
+    }
+
+    /** Rounds up, since Db2 takes 0 seconds as "never wait" or "wait for ever". */
+    public static int wholeSeconds(Duration time) {
+        return (int) Math.min(time.plusNanos(999_999_999).getSeconds(), Integer.MAX_VALUE);
+    }
+
+    /** Drops the connection, which ends a call that another thread is blocked in. */
+    void abort() {
+        IOUtils.closeQuietly(() -> connection.abort(Runnable::run));
+    }
+
+    @Override
+    public void close() {
+        IOUtils.closeAllQuietly(statements.values());
+        statements.clear();
+        try {
+            // IBM's driver refuses to close a connection in the middle of a transaction.
+            if (!connection.isClosed() && !connection.getAutoCommit()) {
+                connection.rollback();
+            }
+            connection.close();
+        } catch (SQLException e) {
+            LOG.debug("Dropping a connection that could not be closed.", e);
+            abort();
+        }
+        if (xaConnection != null) {
+            IOUtils.closeQuietly(xaConnection::close);
+        }
+    }
+}

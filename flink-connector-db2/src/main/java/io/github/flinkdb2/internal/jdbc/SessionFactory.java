@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.jdbc;
+
+import io.github.flinkdb2.connect.DataSourceProvider;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import java.util.function.Supplier;
+import javax.sql.CommonDataSource;
+import javax.sql.DataSource;
+import javax.sql.XAConnection;
+import javax.sql.XADataSource;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Opens connections with finite timeouts, from the URL or from the user's data sources. */
+@Internal
+public final class SessionFactory {
+    private final SinkConfig config;
+    private final String url;
+    private final Properties properties = new Properties();
+    private final SecretMask secrets;
+    private final ClassLoader userClassLoader = Thread.currentThread().getContextClassLoader();
+
+    private @Nullable DataSource dataSource;
+    private @Nullable XADataSource xaDataSource;
+
+    public SessionFactory(SinkConfig config) {
+        this.config = config;
+        this.url = config.find(Db2SinkOptions.URL).orElse("").strip();
+        properties.putAll(config.get(Db2SinkOptions.PROPERTIES));
+        config.find(Db2SinkOptions.USERNAME).ifPresent(user -> properties.put("user", user));
+        config.find(Db2SinkOptions.PASSWORD).ifPresent(word -> properties.put("password", word));
+        this.secrets = new SecretMask(url, properties);
+    }
+
+    /** Refuses a URL that no data source could take. It needs neither the driver nor the server. */
+    public static void checkUrl(String url) {
+        if (providerFor(url.strip(), Thread.currentThread().getContextClassLoader())
+                instanceof IbmDataSourceProvider) {
+            Db2Url.parse(url);
+        }
+    }
+
+    /** The database's address, without properties or login. */
+    public static String describe(SinkConfig config) {
+        String url = config.find(Db2SinkOptions.URL).orElse("db2").strip();
+        return url.startsWith(Db2Url.SCHEME)
+                ? Db2Url.parse(url).toString()
+                : url.replaceFirst("^jdbc:", "").replaceFirst("(?is)(;|[:?&]\\w+=).*", "");
+    }
+
+    /** A connection for local transactions, in auto-commit mode. */
+    public Db2Session open() throws SQLException {
+        if (url.isEmpty() && config.dataSource() == null) {
+            return openXa();
+        }
+        try {
+            return setUp(new Db2Session(dataSource().getConnection(), null));
+        } catch (SQLException e) {
+            throw secrets.mask(e);
+        }
+    }
+
+    /** A connection for XA branches. Outside of one it is in auto-commit mode. */
+    public Db2Session openXa() throws SQLException {
+        XAConnection xa = null;
+        try {
+            xa = xaDataSource().getXAConnection();
+            return setUp(new Db2Session(xa.getConnection(), xa));
+        } catch (SQLException e) {
+            if (xa != null) {
+                IOUtils.closeQuietly(xa::close);
+            }
+            throw secrets.mask(e);
+        }
+    }
+
+    private Db2Session setUp(Db2Session session) throws SQLException {
+        try {
+            checkPlatform(session.connection().getMetaData().getDatabaseProductVersion());
+            session.connection().setAutoCommit(true);
+            session.setSocketTimeout(config.get(Db2SinkOptions.SOCKET_TIMEOUT));
+            session.setLockTimeout(config.get(Db2SinkOptions.LOCK_TIMEOUT));
+            return session;
+        } catch (SQLException | RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    /** These would fail later anyway, with an error about a catalog view that they lack. */
+    private static void checkPlatform(String version) {
+        if (version.startsWith("DSN") || version.startsWith("QSQ")) {
+            throw new BadInputException(
+                    "The server is "
+                            + version
+                            + ". Db2 for z/OS and Db2 for IBM i are not supported yet. Use Db2 for"
+                            + " Linux, UNIX and Windows.");
+        }
+    }
+
+    private DataSource dataSource() throws SQLException {
+        if (dataSource == null) {
+            Supplier<? extends DataSource> supplied = config.dataSource();
+            dataSource =
+                    supplied != null
+                            ? supplied.get()
+                            : withLoginTimeout(
+                                    providerFor(url, userClassLoader)
+                                            .createDataSource(url, properties));
+        }
+        return dataSource;
+    }
+
+    private XADataSource xaDataSource() throws SQLException {
+        if (xaDataSource == null) {
+            Supplier<? extends XADataSource> supplied = config.xaDataSource();
+            xaDataSource =
+                    supplied != null
+                            ? supplied.get()
+                            : withLoginTimeout(
+                                    providerFor(url, userClassLoader)
+                                            .createXaDataSource(url, properties));
+        }
+        return xaDataSource;
+    }
+
+    private <S extends CommonDataSource> S withLoginTimeout(S source) throws SQLException {
+        if (source.getLoginTimeout() == 0) {
+            source.setLoginTimeout(
+                    Db2Session.wholeSeconds(config.get(Db2SinkOptions.CHECK_TIMEOUT)));
+        }
+        return source;
+    }
+
+    /** IBM's is not found as a service, since a fat jar may lose service files. */
+    public static DataSourceProvider providerFor(String url, ClassLoader loader) {
+        DataSourceProvider ibm = new IbmDataSourceProvider();
+        if (ibm.accepts(url)) {
+            return ibm;
+        }
+        for (DataSourceProvider provider : ServiceLoader.load(DataSourceProvider.class, loader)) {
+            if (provider.accepts(url)) {
+                return provider;
+            }
+        }
+        throw new IllegalArgumentException(
+                "The url must start with jdbc:db2://, or with jdbc:db2-embedded: where"
+                        + " flink-connector-db2-testkit is on the class path.");
+    }
+}

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.jdbc;
+
+import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.internal.model.BadRowException;
+import java.math.BigDecimal;
+import java.sql.Date;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Time;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.Locale;
+import java.util.TimeZone;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds values so that no time zone touches them. IBM's driver takes every date and time through
+ * the JVM's zone, which moves those in a daylight-saving gap, unless it is given a calendar. Not
+ * thread-safe.
+ */
+@Internal
+public final class ValueBinder {
+    private static final long MILLIS_PER_DAY = 86_400_000;
+    private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
+
+    private final Calendar utc = new GregorianCalendar(TimeZone.getTimeZone("UTC"), Locale.ROOT);
+
+    /** Makes a value bindable where no column's type is known, as in the user's own statement. */
+    public static @Nullable Object untyped(@Nullable Object value, ZoneId zone) {
+        Object local =
+                value instanceof Instant ? LocalDateTime.ofInstant((Instant) value, zone) : value;
+        if (local == Change.ABSENT) {
+            throw new BadRowException(
+                    "the change has no value for it, and a statement needs one for each marker.");
+        } else if (local instanceof String) {
+            StringFitting.utf8Length((String) local);
+        } else if (local instanceof LocalDate || local instanceof LocalDateTime) {
+            ValueConverter.checkDay(
+                    local instanceof LocalDate
+                            ? (LocalDate) local
+                            : ((LocalDateTime) local).toLocalDate());
+        }
+        return local;
+    }
+
+    /** Binds a result of {@link ValueConverter} or {@link #untyped}. */
+    public void bind(PreparedStatement statement, int marker, Object value) throws SQLException {
+        if (value instanceof String) {
+            statement.setString(marker, (String) value);
+        } else if (value instanceof Integer) {
+            statement.setInt(marker, (Integer) value);
+        } else if (value instanceof Long) {
+            statement.setLong(marker, (Long) value);
+        } else if (value instanceof BigDecimal) {
+            statement.setBigDecimal(marker, (BigDecimal) value);
+        } else if (value instanceof Double) {
+            statement.setDouble(marker, (Double) value);
+        } else if (value instanceof Boolean) {
+            statement.setBoolean(marker, (Boolean) value);
+        } else if (value instanceof LocalDateTime) {
+            LocalDateTime time = (LocalDateTime) value;
+            Timestamp timestamp =
+                    new Timestamp(
+                            startOf(time.toLocalDate())
+                                    + 1000L * time.toLocalTime().toSecondOfDay());
+            timestamp.setNanos(time.getNano());
+            statement.setTimestamp(marker, timestamp, utc);
+        } else if (value instanceof LocalDate) {
+            statement.setDate(marker, new Date(startOf((LocalDate) value)), utc);
+        } else if (value instanceof LocalTime) {
+            statement.setTime(marker, new Time(1000L * ((LocalTime) value).toSecondOfDay()), utc);
+        } else if (value instanceof Float) {
+            statement.setFloat(marker, (Float) value);
+        } else {
+            statement.setBytes(marker, (byte[]) value);
+        }
+    }
+
+    /** The driver reads the fields back with a calendar that is Julian before October 1582. */
+    private long startOf(LocalDate day) {
+        long epochDay = day.toEpochDay();
+        if (epochDay >= FIRST_GREGORIAN_DAY) {
+            return epochDay * MILLIS_PER_DAY;
+        }
+        utc.clear();
+        utc.set(day.getYear(), day.getMonthValue() - 1, day.getDayOfMonth());
+        return utc.getTimeInMillis();
+    }
+}

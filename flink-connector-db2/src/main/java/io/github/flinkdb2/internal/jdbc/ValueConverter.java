@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.jdbc;
+
+import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.RowValues;
+import io.github.flinkdb2.internal.sql.Db2Column;
+import io.github.flinkdb2.internal.sql.Db2Type;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a row's value into the one that its column will hold, or says why it cannot. The checks run
+ * here because Db2 would cut some values without a word, and names neither column nor key.
+ */
+@Internal
+public final class ValueConverter {
+    private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
+    private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);
+    private static final int NANO_DIGITS = 9;
+
+    private final Db2Column column;
+    private final Db2Type type;
+    private final ZoneId zone;
+    private final @Nullable Runnable onFractionLost;
+    private final int nanosPerUnit;
+
+    /**
+     * @param onFractionLost is told when fraction digits are dropped. With null, as for a key, such
+     *     a value is refused.
+     */
+    public ValueConverter(Db2Column column, ZoneId zone, @Nullable Runnable onFractionLost) {
+        this.column = column;
+        this.type = column.type();
+        this.zone = zone;
+        this.onFractionLost = onFractionLost;
+        this.nanosPerUnit = (int) Math.pow(10, Math.max(NANO_DIGITS - type.scale(), 0));
+    }
+
+    /** Throws a {@link BadRowException} whose text continues "column NAME: ". */
+    public @Nullable Object convert(@Nullable Object value) {
+        if (value == null) {
+            if (!column.isNullable()) {
+                throw new BadRowException(
+                        "NULL does not fit a NOT NULL column (SQLCODE -407). Mend the data, or drop"
+                                + " the column's NOT NULL.");
+            }
+            return null;
+        }
+        try {
+            return convertPresent(value);
+        } catch (NumberFormatException | DateTimeException e) {
+            throw mismatch(value);
+        }
+    }
+
+    private Object convertPresent(Object value) {
+        switch (type.kind()) {
+            case BOOLEAN:
+                return toBoolean(value);
+            case SMALLINT:
+            case INTEGER:
+            case BIGINT:
+            case DECIMAL:
+            case DECFLOAT:
+            case REAL:
+            case DOUBLE:
+                return NumberFitting.convert(toNumber(value), type, onFractionLost);
+            case DATE:
+                return toDate(value);
+            case TIME:
+                return toTime(value);
+            case TIMESTAMP:
+                return toTimestamp(value);
+            case OTHER:
+                throw new BadRowException(
+                        "the sink cannot write the column's user-defined type. Write it with"
+                                + " sink.statement.");
+            default:
+                if (type.isBinary() != (value instanceof byte[])) {
+                    throw mismatch(value);
+                }
+                return type.isBinary()
+                        ? StringFitting.checkBytes((byte[]) value, type)
+                        : StringFitting.checkText(StringFitting.textOf(value), type);
+        }
+    }
+
+    private Object toBoolean(Object value) {
+        if (value instanceof Boolean) {
+            return value;
+        }
+        String text = value.toString().toLowerCase(Locale.ROOT);
+        if (text.equals("1") || text.equals("true")) {
+            return true;
+        } else if (text.equals("0") || text.equals("false")) {
+            return false;
+        }
+        throw mismatch(value);
+    }
+
+    private Number toNumber(Object value) {
+        if (value instanceof Number) {
+            return (Number) value;
+        } else if (value instanceof Boolean) {
+            return (Boolean) value ? 1 : 0;
+        } else if (value instanceof String) {
+            return NumberFitting.parse((String) value);
+        }
+        throw mismatch(value);
+    }
+
+    private LocalDate toDate(Object value) {
+        if (value instanceof LocalDate) {
+            return checkDay((LocalDate) value);
+        }
+        LocalDateTime timestamp = toLocalDateTime(value);
+        if (!timestamp.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+            throw mismatch(value);
+        }
+        return checkDay(timestamp.toLocalDate());
+    }
+
+    private LocalTime toTime(Object value) {
+        if (!(value instanceof LocalTime || value instanceof String)) {
+            throw mismatch(value);
+        }
+        LocalTime time =
+                value instanceof String ? LocalTime.parse((String) value) : (LocalTime) value;
+        if (time.getNano() == 0) {
+            return time;
+        }
+        loseFraction(value, type, onFractionLost);
+        return time.withNano(0);
+    }
+
+    private LocalDateTime toTimestamp(Object value) {
+        LocalDateTime timestamp = toLocalDateTime(value);
+        checkDay(timestamp.toLocalDate());
+        int excess = timestamp.getNano() % nanosPerUnit;
+        if (excess == 0) {
+            return timestamp;
+        }
+        loseFraction(value, type, onFractionLost);
+        return timestamp.minusNanos(excess);
+    }
+
+    private LocalDateTime toLocalDateTime(Object value) {
+        if (value instanceof LocalDateTime) {
+            return (LocalDateTime) value;
+        } else if (value instanceof Instant) {
+            return LocalDateTime.ofInstant((Instant) value, zone);
+        } else if (value instanceof LocalDate) {
+            return ((LocalDate) value).atStartOfDay();
+        } else if (value instanceof String) {
+            String text = ((String) value).replace(' ', 'T');
+            return text.indexOf('T') < 0
+                    ? LocalDate.parse(text).atStartOfDay()
+                    : toLocalDateTime(
+                            DateTimeFormatter.ISO_DATE_TIME.parseBest(
+                                    text, Instant::from, LocalDateTime::from));
+        }
+        throw mismatch(value);
+    }
+
+    /** Refuses a day that Db2 or its driver would not store as it is. */
+    static LocalDate checkDay(LocalDate day) {
+        if (day.isBefore(FIRST_DAY) || day.isAfter(LAST_DAY)) {
+            throw new BadRowException(
+                    day
+                            + " is outside of Db2's years 0001 to 9999 (SQLCODE -181). Mend the"
+                            + " data, or check the input's time unit.");
+        } else if (day.getYear() == 1582
+                && day.getMonthValue() == 10
+                && day.getDayOfMonth() > 4
+                && day.getDayOfMonth() < 15) {
+            throw new BadRowException(
+                    day
+                            + " would be moved by IBM's driver, whose calendar lacks 5 to 14"
+                            + " October 1582. Store it in a text column.");
+        }
+        return day;
+    }
+
+    static void loseFraction(Object value, Db2Type type, @Nullable Runnable onFractionLost) {
+        if (onFractionLost == null) {
+            throw new BadRowException(
+                    RowValues.show(value)
+                            + " has more fraction digits than "
+                            + type
+                            + " holds, and a key is never shortened. Widen the column.");
+        }
+        onFractionLost.run();
+    }
+
+    private BadRowException mismatch(Object value) {
+        return new BadRowException(
+                RowValues.show(value)
+                        + " is not a value of "
+                        + type
+                        + ". Mend the data, or change the column's type.");
+    }
+}

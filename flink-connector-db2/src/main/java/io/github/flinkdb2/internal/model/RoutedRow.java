@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.model;
+
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** A routed change. Nobody changes it or its values once it is sent. */
+@Internal
+public final class RoutedRow implements WriterMessage {
+
+    /** What is done with the values. */
+    public enum Op {
+        UPSERT('U'),
+        INSERT('I'),
+        DELETE('D'),
+        /** Sets the given columns if the key exists. */
+        SOFT_DELETE('S'),
+        /** Runs the user's statement. */
+        EXECUTE('E'),
+        TRUNCATE('T'),
+        /** An event that the route stage refused. It has no shape, only a reason and a table. */
+        REJECT('R');
+
+        /** The op's byte in checkpoints. */
+        final byte code;
+
+        Op(char code) {
+            this.code = (byte) code;
+        }
+    }
+
+    private final long shapeId;
+    private final long hash;
+    private final Op op;
+    private final @Nullable Object[] values;
+    private final @Nullable String origin;
+    private final @Nullable String event;
+
+    public RoutedRow(
+            long shapeId,
+            long hash,
+            Op op,
+            @Nullable Object[] values,
+            @Nullable String origin,
+            @Nullable String event) {
+        this.shapeId = shapeId;
+        this.hash = hash;
+        this.op = op;
+        this.values = values;
+        this.origin = origin;
+        this.event = event;
+    }
+
+    public long shapeId() {
+        return shapeId;
+    }
+
+    public long hash() {
+        return hash;
+    }
+
+    public Op op() {
+        return op;
+    }
+
+    /** One value for each column of the shape, of the classes that {@link RowValues} lists. */
+    public @Nullable Object[] values() {
+        return values;
+    }
+
+    /** Where the event came from, if its decoder knows. */
+    public @Nullable String origin() {
+        return origin;
+    }
+
+    /** The event's text, where there is a dead-letter table. */
+    public @Nullable String event() {
+        return event;
+    }
+
+    public RoutedRow with(long newHash, @Nullable Object[] newValues) {
+        return new RoutedRow(shapeId, newHash, op, newValues, origin, event);
+    }
+
+    /** An estimate of the heap that the row takes while it waits in a buffer. */
+    public long heapBytes() {
+        long bytes = 128 + RowValues.heapBytes(origin) + RowValues.heapBytes(event);
+        for (Object value : values) {
+            bytes += 4 + RowValues.heapBytes(value);
+        }
+        return bytes;
+    }
+}

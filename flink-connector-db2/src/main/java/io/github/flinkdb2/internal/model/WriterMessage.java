@@ -1,0 +1,8 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.model;
+
+import org.apache.flink.annotation.Internal;
+
+/** A {@link RoutedRow}, or news for the writer that keeps its place among the rows. */
+@Internal
+public interface WriterMessage {}

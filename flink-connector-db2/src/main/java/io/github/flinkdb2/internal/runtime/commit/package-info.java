@@ -1,0 +1,5 @@
+/** Chooses the commit protocol, and commits what completed checkpoints hold. */
+@NullMarked
+package io.github.flinkdb2.internal.runtime.commit;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,142 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.gate;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.internal.model.Placement;
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.WriterMessage;
+import io.github.flinkdb2.internal.model.WriterSignal;
+import io.github.flinkdb2.internal.model.WriterStart;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * Decides which rows pass. A prepared branch keeps its locks until a checkpoint completes, and
+ * after a savepoint or a failed checkpoint only the next barrier leads there. A writer that waited
+ * for such a lock would keep that barrier out. So the rows wait here instead, where barriers
+ * overtake them.
+ */
+final class Gate {
+    private final boolean guarding;
+    private final Consumer<WriterMessage> writer;
+    private final Map<Long, RowShape> shapes = new HashMap<>();
+    private final Set<Long> announced = new HashSet<>();
+    private final UUID attempt = UUID.randomUUID();
+    private final Set<UUID> restoredAttempts = new HashSet<>();
+    private final HeldRows held = new HeldRows();
+    private LockedKeys locked = new LockedKeys();
+
+    /** A gate that is not guarding only passes on the rows that it was restored with. */
+    Gate(boolean guarding, Consumer<WriterMessage> writer) {
+        this.guarding = guarding;
+        this.writer = writer;
+    }
+
+    void restore(GateState state, Predicate<RoutedRow> isOwn) {
+        if (state.attempt != null) {
+            restoredAttempts.add(state.attempt);
+        }
+        for (RoutedRow row : state.rows) {
+            if (isOwn.test(row)) {
+                RowShape shape = requireNonNull(state.shapes.get(row.shapeId()));
+                shapes.put(shape.id(), shape);
+                held.add(row, shape);
+            }
+        }
+    }
+
+    GateState snapshot() {
+        return new GateState(guarding ? attempt : null, shapes, held.all());
+    }
+
+    /** Gives the writer the restored rows, ahead of any newer one. */
+    void start(long restoredCheckpoint) {
+        writer.accept(new WriterStart(attempt, restoredCheckpoint, restoredAttempts));
+        List.copyOf(shapes.values()).forEach(this::announce);
+        release();
+    }
+
+    void announce(RowShape shape) {
+        // Every route subtask announces the same shapes.
+        if (announced.add(shape.id())) {
+            shapes.put(shape.id(), shape);
+            writer.accept(new ShapeAnnouncement(shape, 0));
+        }
+    }
+
+    void offer(RoutedRow row) {
+        RowShape shape = guarding ? shapes.get(row.shapeId()) : null;
+        if (shape == null || shape.placement().scope() == Placement.Scope.NONE) {
+            writer.accept(row);
+        } else if (held.holds(row.hash()) || locked.isLockedByPrepared(row.hash())) {
+            held.add(row, shape);
+        } else {
+            pass(row);
+        }
+    }
+
+    void barrier(long checkpoint) {
+        locked.prepare(checkpoint);
+        writer.accept(new WriterSignal(WriterSignal.Kind.BARRIER, checkpoint));
+    }
+
+    /** Passes on what waited for the checkpoint. */
+    void completed(long checkpoint) {
+        locked.commitUpTo(checkpoint);
+        writer.accept(new WriterSignal(WriterSignal.Kind.COMPLETED, checkpoint));
+        release();
+    }
+
+    /** Has the writer commit its branches, oldest first, and then what was held here. */
+    void unlock(WriterSignal unlock) {
+        if (held.count() > 0) {
+            writer.accept(unlock);
+            locked = new LockedKeys();
+            release();
+        }
+        writer.accept(unlock);
+        locked = new LockedKeys();
+        announced.clear();
+    }
+
+    private void release() {
+        held.take(hash -> !locked.isLockedByPrepared(hash)).forEach(this::pass);
+    }
+
+    private void pass(RoutedRow row) {
+        if (guarding) {
+            locked.lock(row.hash());
+        }
+        writer.accept(row);
+    }
+
+    int heldRows() {
+        return held.count();
+    }
+
+    long heldBytes() {
+        return held.bytes();
+    }
+
+    /** The tables of the held rows, for an error message. */
+    String heldTables() {
+        return held.all().stream()
+                .map(RoutedRow::shapeId)
+                .distinct()
+                .map(id -> requireNonNull(shapes.get(id)))
+                .map(shape -> shape.statement() == null ? shape.table().toString() : shape.source())
+                .distinct()
+                .limit(5)
+                .collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.gate;
+
+import io.github.flinkdb2.internal.model.Placement;
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowKeys;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.RowValues;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
+
+/**
+ * The changes that wait in the gate, in order for each hash, and folded where their table allows.
+ */
+final class HeldRows {
+    private final Map<Long, List<RoutedRow>> byHash = new LinkedHashMap<>();
+    private long bytes;
+    private volatile int count;
+
+    void add(RoutedRow row, RowShape shape) {
+        List<RoutedRow> rows = byHash.computeIfAbsent(row.hash(), hash -> new ArrayList<>(2));
+        RoutedRow added = row;
+        while (shape.placement().order() == Placement.Order.FOLDED
+                && !rows.isEmpty()
+                && replaces(added, rows.get(rows.size() - 1), shape)) {
+            RoutedRow replaced = rows.remove(rows.size() - 1);
+            account(replaced, -1);
+            if (added.op() == RoutedRow.Op.UPSERT) {
+                added =
+                        added.with(
+                                added.hash(), RowValues.overlay(replaced.values(), added.values()));
+            }
+        }
+        rows.add(added);
+        account(added, 1);
+    }
+
+    /** An upsert never replaces a delete: the columns that it lacks must not come back. */
+    private static boolean replaces(RoutedRow newer, RoutedRow older, RowShape shape) {
+        boolean foldable =
+                newer.op() == RoutedRow.Op.DELETE
+                        || (newer.op() == RoutedRow.Op.UPSERT && older.op() == RoutedRow.Op.UPSERT);
+        return foldable
+                && older.shapeId() == newer.shapeId()
+                && RowKeys.identical(older.values(), shape.key(), newer.values(), shape.key());
+    }
+
+    boolean holds(long hash) {
+        return !byHash.isEmpty() && byHash.containsKey(hash);
+    }
+
+    /** Removes and returns the rows whose hash passes the test. */
+    List<RoutedRow> take(LongPredicate free) {
+        List<RoutedRow> taken = new ArrayList<>();
+        byHash.entrySet()
+                .removeIf(entry -> free.test(entry.getKey()) && taken.addAll(entry.getValue()));
+        taken.forEach(row -> account(row, -1));
+        return taken;
+    }
+
+    List<RoutedRow> all() {
+        return byHash.values().stream().flatMap(List::stream).collect(Collectors.toList());
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    /** Read by metric reporters. */
+    int count() {
+        return count;
+    }
+
+    private void account(RoutedRow row, int sign) {
+        bytes += sign * row.heapBytes();
+        count = count + sign;
+    }
+}

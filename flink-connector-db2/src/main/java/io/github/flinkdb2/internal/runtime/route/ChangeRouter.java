@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.route;
+
+import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.change.ChangeDecoder;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.jdbc.CatalogReader;
+import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.WriterMessage;
+import io.github.flinkdb2.internal.schema.SaveModes;
+import io.github.flinkdb2.internal.schema.SchemaHistory;
+import io.github.flinkdb2.internal.schema.ShapePlanner;
+import io.github.flinkdb2.internal.sql.TableName;
+import io.github.flinkdb2.options.BadRowPolicy;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns input elements into announcements and rows. One belongs to each route subtask. */
+@Internal
+public final class ChangeRouter<T> implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ChangeRouter.class);
+
+    private final SinkConfig config;
+    private final ChangeDecoder<T> decoder;
+    private final Consumer<WriterMessage> out;
+    private final Consumer<RoutedRow> rowsOut;
+    private final Db2Connection database;
+    private final SaveModes saveModes;
+    private final ShapePlanner planner;
+    private final SchemaHistory history;
+    private final Counter ignoredTruncates;
+    private final BadRowPolicy badRows;
+    private final Map<TableId, Current> tables = new HashMap<>();
+    private final Set<Long> announced = new HashSet<>();
+    private final DecodedEvent decoded = new DecodedEvent();
+    private final EventRows rows = new EventRows();
+    private final StatementRows<T> statements;
+
+    private boolean begun;
+    private @Nullable Current latest;
+    private @Nullable RuntimeException lookupFailure;
+
+    public ChangeRouter(
+            SinkConfig config,
+            SinkInput<T> input,
+            RouteState state,
+            MetricGroup metrics,
+            Consumer<WriterMessage> out)
+            throws Exception {
+        this.config = config;
+        this.decoder = input.decoder;
+        this.out = out;
+        this.rowsOut = out::accept;
+        this.database = Db2Connection.plain(config);
+        CatalogReader catalog = new CatalogReader(database);
+        this.saveModes = new SaveModes(config, database, catalog, state.runId, state.restored);
+        this.planner = new ShapePlanner(config, catalog, saveModes::beforeFirstWrite);
+        this.history = new SchemaHistory(state, config, metrics);
+        this.ignoredTruncates = metrics.counter("numIgnoredTruncates");
+        this.badRows = config.get(Db2SinkOptions.BAD_ROWS);
+        this.statements = new StatementRows<>(input.statements, config, this::announce);
+        decoder.open(new DecoderContext(metrics));
+    }
+
+    public void route(T element) {
+        begin();
+        String origin = decoder.originOf(element);
+        rows.begin(origin, badRows == BadRowPolicy.DEAD_LETTER ? decoder.textOf(element) : null);
+        try {
+            decode(element);
+            for (int i = 0; i < decoded.findings.size(); i++) {
+                route(decoded.findings.get(i), origin);
+            }
+            statements.addTo(rows);
+        } catch (BadRowException problem) {
+            if (badRows == BadRowPolicy.FAIL) {
+                throw BadRowException.stop(origin, problem.getMessage(), problem.getCause());
+            }
+            rows.reject(problem.getMessage(), decoded.mayBeSecondHalf());
+        }
+        decoded.findings.clear();
+        rows.sendTo(rowsOut);
+    }
+
+    /** Runs what the job does first, even if no element ever comes. */
+    public void begin() {
+        if (!begun) {
+            begun = true;
+            saveModes.beforeFirstChange();
+        }
+    }
+
+    /** Whether an UPDATE_BEFORE is being kept for the UPDATE_AFTER that may follow. */
+    public boolean holdsRow() {
+        return rows.awaitsSecondHalf();
+    }
+
+    /** Sends what is kept, at a barrier, at the end, or after a silence. */
+    public void flush() {
+        rows.releaseBefore();
+        rows.sendTo(rowsOut);
+    }
+
+    /** Drops what is known of a table, after DDL from outside of the sink. */
+    public void forget(TableId source) {
+        TableName target = planner.targetOf(source);
+        planner.forget(source);
+        history.forget(source);
+        tables.keySet().removeIf(table -> planner.targetOf(table).equals(target));
+        announced.clear();
+        latest = null;
+    }
+
+    private void decode(T element) {
+        Exception failure = null;
+        try {
+            decoder.decode(element, decoded);
+            statements.bind(element);
+        } catch (Exception e) {
+            failure = e;
+        }
+        // A database that cannot be reached is not the event's fault.
+        if (lookupFailure != null) {
+            throw lookupFailure;
+        } else if (failure instanceof BadInputException) {
+            throw new BadRowException(String.valueOf(failure.getMessage()));
+        } else if (failure != null) {
+            throw new BadRowException("The event could not be decoded: " + failure + ".", failure);
+        }
+    }
+
+    private void route(Object finding, @Nullable String origin) {
+        TableSchema schema =
+                finding instanceof Change
+                        ? ((Change) finding).getSchema()
+                        : finding instanceof TableSchema ? (TableSchema) finding : null;
+        try {
+            if (schema == null) {
+                truncate((TableId) finding);
+            } else if (finding instanceof Change) {
+                rows.add((Change) finding, makerFor(schema));
+            } else {
+                makerFor(schema);
+            }
+        } catch (BadRowException problem) {
+            throw new BadRowException(
+                    "Table "
+                            + (schema == null ? finding : schema.getId())
+                            + ": "
+                            + problem.getMessage());
+        } catch (BadInputException e) {
+            throw origin == null
+                    ? e
+                    : new BadInputException(origin + ": " + e.getMessage(), e.getCause());
+        }
+    }
+
+    private RowMaker makerFor(TableSchema schema) {
+        Current current = latest;
+        if (current == null || current.schema != schema) {
+            current = tables.get(schema.getId());
+            if (current == null || (current.schema != schema && !current.schema.equals(schema))) {
+                current =
+                        new Current(schema, new RowMaker(plan(schema), planner.metadata(), config));
+                tables.put(schema.getId(), current);
+            }
+            latest = current;
+        }
+        return current.maker;
+    }
+
+    private RowShape plan(TableSchema schema) {
+        RowShape shape = planner.plan(schema);
+        return announce(
+                shape.statement() == null
+                        ? history.record(shape, column -> planner.hasLost(schema.getId(), column))
+                        : shape);
+    }
+
+    private RowShape announce(RowShape shape) {
+        if (announced.add(shape.id())) {
+            ShapeAnnouncement first = new ShapeAnnouncement(shape, 0);
+            out.accept(first);
+            for (int writer = 1; writer < first.writers(); writer++) {
+                out.accept(new ShapeAnnouncement(shape, writer));
+            }
+        }
+        return shape;
+    }
+
+    private void truncate(TableId table) {
+        switch (config.truncates()) {
+            case APPLY:
+                rows.add(
+                        announce(planner.planTruncate(table)),
+                        RoutedRow.Op.TRUNCATE,
+                        new Object[0]);
+                break;
+            case FAIL:
+                throw new BadInputException(
+                        "The source table "
+                                + table
+                                + " was truncated. Set sink.truncates to apply or ignore.");
+            default:
+                ignoredTruncates.inc();
+                LOG.warn(
+                        "The source table {} was truncated, and its rows stay in Db2. Set"
+                                + " sink.truncates to apply to delete them.",
+                        table);
+        }
+    }
+
+    @Override
+    public void close() {
+        database.close();
+    }
+
+    /** A source table's present schema. */
+    private static final class Current {
+        final TableSchema schema;
+        final RowMaker maker;
+
+        Current(TableSchema schema, RowMaker maker) {
+            this.schema = schema;
+            this.maker = maker;
+        }
+    }
+
+    private final class DecoderContext implements ChangeDecoder.Context {
+        private final MetricGroup metrics;
+
+        DecoderContext(MetricGroup metrics) {
+            this.metrics = metrics;
+        }
+
+        @Override
+        public Optional<ColumnType> targetType(TableId table, String column) {
+            try {
+                begin();
+                return planner.existing(table)
+                        .flatMap(existing -> existing.column(config.cased(column)))
+                        .map(found -> found.type().toColumnType());
+            } catch (RuntimeException e) {
+                lookupFailure = e;
+                throw e;
+            }
+        }
+
+        @Override
+        public MetricGroup metricGroup() {
+            return metrics;
+        }
+    }
+}

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.route;
+
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.WriterMessage;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.BoundedOneInput;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.IOUtils;
+
+/** Runs a {@link ChangeRouter} on each subtask of the sink's input. */
+@Internal
+public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage>
+        implements OneInputStreamOperator<T, WriterMessage>, BoundedOneInput {
+    private static final long serialVersionUID = 1L;
+
+    /** How long an UPDATE_BEFORE waits, at least, for its UPDATE_AFTER in a silent stream. */
+    private static final long PAIRING_MILLIS = 500;
+
+    private final SinkConfig config;
+    private final SinkInput<T> input;
+    private final String jobToken;
+    private final boolean shuffled;
+
+    @SuppressWarnings("NullAway.Init") // Flink sets these up before it calls anything else.
+    private transient RouteStateStore store;
+
+    @SuppressWarnings("NullAway.Init")
+    private transient ChangeRouter<T> router;
+
+    private transient long elements;
+    private transient boolean timerSet;
+
+    /**
+     * @param jobToken tells this job from another that has the same fixed Flink job id
+     * @param shuffled is false where the one writer is fed directly
+     */
+    public RouteOperator(SinkConfig config, SinkInput<T> input, String jobToken, boolean shuffled) {
+        this.config = config;
+        this.input = input;
+        this.jobToken = jobToken;
+        this.shuffled = shuffled;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        super.initializeState(context);
+        store =
+                new RouteStateStore(
+                        context, jobToken + "/" + getRuntimeContext().getJobInfo().getJobId());
+    }
+
+    @Override
+    public void open() throws Exception {
+        super.open();
+        if (!shuffled && getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks() > 1) {
+            throw new BadInputException(
+                    "The Db2 sink was planned for parallelism 1 and has been scaled since. Submit"
+                            + " the job again with the new parallelism.");
+        }
+        StreamRecord<WriterMessage> reused = new StreamRecord<>(null);
+        router =
+                new ChangeRouter<>(
+                        config,
+                        input,
+                        store.state(),
+                        getMetricGroup(),
+                        message -> output.collect(reused.replace(message)));
+    }
+
+    @Override
+    public void processElement(StreamRecord<T> element) {
+        router.route(element.getValue());
+        elements++;
+        watchForSilence();
+    }
+
+    private void watchForSilence() {
+        if (timerSet || !router.holdsRow()) {
+            return;
+        }
+        timerSet = true;
+        long seen = elements;
+        getProcessingTimeService()
+                .registerTimer(
+                        getProcessingTimeService().getCurrentProcessingTime() + PAIRING_MILLIS,
+                        time -> {
+                            timerSet = false;
+                            if (elements == seen) {
+                                router.flush();
+                            }
+                            watchForSilence();
+                        });
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
+        super.prepareSnapshotPreBarrier(checkpointId);
+        router.begin();
+        router.flush();
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        super.snapshotState(context);
+        store.snapshot();
+    }
+
+    @Override
+    public void endInput() {
+        router.begin();
+        router.flush();
+    }
+
+    @Override
+    public void close() throws Exception {
+        IOUtils.closeAll(router, super::close);
+    }
+}

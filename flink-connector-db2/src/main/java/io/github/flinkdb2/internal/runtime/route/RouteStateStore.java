@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.route;
+
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.state.BroadcastState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.core.io.SimpleVersionedSerialization;
+import org.apache.flink.runtime.state.StateInitializationContext;
+
+/**
+ * Keeps a {@link RouteState} in an operator's checkpoints. It is broadcast state, so that every
+ * subtask has one after a rescale. Union state would fail all checkpoints once one source subtask
+ * had finished.
+ */
+@Internal
+public final class RouteStateStore {
+    private static final String ENTRY = "route";
+
+    private final RouteStateSerializer serializer = new RouteStateSerializer();
+    private final BroadcastState<String, byte[]> stored;
+    private final RouteState state;
+
+    /**
+     * @param newRunId names the job if this is its first start
+     */
+    public RouteStateStore(StateInitializationContext context, String newRunId) throws Exception {
+        stored =
+                context.getOperatorStateStore()
+                        .getBroadcastState(
+                                new MapStateDescriptor<>(
+                                        ENTRY,
+                                        StringSerializer.INSTANCE,
+                                        BytePrimitiveArraySerializer.INSTANCE));
+        byte[] bytes = stored.get(ENTRY);
+        state =
+                bytes == null
+                        ? new RouteState(context.isRestored() ? RouteState.UNKNOWN_RUN : newRunId)
+                        : SimpleVersionedSerialization.readVersionAndDeSerialize(serializer, bytes);
+        state.restored = context.isRestored();
+    }
+
+    public RouteState state() {
+        return state;
+    }
+
+    public void snapshot() throws Exception {
+        if (state.changed) {
+            stored.put(
+                    ENTRY,
+                    SimpleVersionedSerialization.writeVersionAndSerialize(serializer, state));
+            state.changed = false;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.shuffle;
+
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowKeys;
+import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.WriterMessage;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.io.network.api.writer.SubtaskStateMapper;
+import org.apache.flink.runtime.plugable.SerializationDelegate;
+import org.apache.flink.streaming.runtime.partitioner.StreamPartitioner;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
+/** Sends a row to the writer that owns its hash, and each copy of an announcement to its writer. */
+@Internal
+public final class KeyPartitioner extends StreamPartitioner<WriterMessage> {
+    private static final long serialVersionUID = 1L;
+
+    public KeyPartitioner() {
+        // Rows restored from an unaligned checkpoint would arrive without their announcements.
+        disableUnalignedCheckpoints();
+    }
+
+    @Override
+    public int selectChannel(SerializationDelegate<StreamRecord<WriterMessage>> record) {
+        WriterMessage message = record.getInstance().getValue();
+        if (message instanceof RoutedRow) {
+            return RowKeys.writerOf(((RoutedRow) message).hash(), numberOfChannels);
+        }
+        ShapeAnnouncement announcement = (ShapeAnnouncement) message;
+        announcement.setWriters(numberOfChannels);
+        return announcement.writer();
+    }
+
+    @Override
+    public StreamPartitioner<WriterMessage> copy() {
+        return new KeyPartitioner();
+    }
+
+    @Override
+    public SubtaskStateMapper getDownstreamSubtaskStateMapper() {
+        return SubtaskStateMapper.FULL;
+    }
+
+    @Override
+    public boolean isPointwise() {
+        return false;
+    }
+
+    @Override
+    public String toString() {
+        return "DB2 KEY";
+    }
+}

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.shuffle;
+
+import io.github.flinkdb2.internal.model.MessageBytes;
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.WriterMessage;
+import io.github.flinkdb2.internal.model.WriterSignal;
+import io.github.flinkdb2.internal.model.WriterStart;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+
+/** Messages on the network. These bytes never reach a checkpoint. */
+@Internal
+public final class WriterMessageSerializer extends TypeSerializerSingleton<WriterMessage> {
+    public static final WriterMessageSerializer INSTANCE = new WriterMessageSerializer();
+
+    private static final long serialVersionUID = 1L;
+    private static final int ROW = 0;
+    private static final int ANNOUNCEMENT = 1;
+    private static final int SIGNAL = 2;
+    private static final int START = 3;
+
+    private WriterMessageSerializer() {}
+
+    @Override
+    public void serialize(WriterMessage message, DataOutputView out) throws IOException {
+        if (message instanceof RoutedRow) {
+            RoutedRow row = (RoutedRow) message;
+            out.writeByte(ROW);
+            out.writeLong(row.shapeId());
+            out.writeLong(row.hash());
+            MessageBytes.writeRow(row, out);
+        } else if (message instanceof ShapeAnnouncement) {
+            out.writeByte(ANNOUNCEMENT);
+            MessageBytes.writeShape(((ShapeAnnouncement) message).shape(), out);
+        } else if (message instanceof WriterStart) {
+            out.writeByte(START);
+            writeStart((WriterStart) message, out);
+        } else {
+            out.writeByte(SIGNAL);
+            out.writeUTF(((WriterSignal) message).kind().name());
+            out.writeLong(((WriterSignal) message).checkpoint());
+        }
+    }
+
+    @Override
+    public WriterMessage deserialize(DataInputView in) throws IOException {
+        switch (in.readByte()) {
+            case ROW:
+                return MessageBytes.readRow(in.readLong(), in.readLong(), in);
+            case ANNOUNCEMENT:
+                return new ShapeAnnouncement(MessageBytes.readShape(in), 0);
+            case START:
+                return readStart(in);
+            default:
+                return new WriterSignal(WriterSignal.Kind.valueOf(in.readUTF()), in.readLong());
+        }
+    }
+
+    @Override
+    public WriterMessage deserialize(WriterMessage reuse, DataInputView in) throws IOException {
+        return deserialize(in);
+    }
+
+    private static void writeStart(WriterStart start, DataOutput out) throws IOException {
+        out.writeUTF(start.attempt().toString());
+        out.writeLong(start.restoredCheckpoint());
+        out.writeInt(start.restoredAttempts().size());
+        for (UUID attempt : start.restoredAttempts()) {
+            out.writeUTF(attempt.toString());
+        }
+    }
+
+    private static WriterStart readStart(DataInput in) throws IOException {
+        UUID attempt = UUID.fromString(in.readUTF());
+        long restoredCheckpoint = in.readLong();
+        Set<UUID> restoredAttempts = new HashSet<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            restoredAttempts.add(UUID.fromString(in.readUTF()));
+        }
+        return new WriterStart(attempt, restoredCheckpoint, restoredAttempts);
+    }
+
+    @Override
+    public boolean isImmutableType() {
+        return true;
+    }
+
+    @Override
+    public WriterMessage createInstance() {
+        return new WriterSignal(WriterSignal.Kind.BARRIER, WriterSignal.NO_CHECKPOINT);
+    }
+
+    @Override
+    public WriterMessage copy(WriterMessage from) {
+        return from;
+    }
+
+    @Override
+    public WriterMessage copy(WriterMessage from, WriterMessage reuse) {
+        return from;
+    }
+
+    @Override
+    public void copy(DataInputView in, DataOutputView out) throws IOException {
+        serialize(deserialize(in), out);
+    }
+
+    @Override
+    public int getLength() {
+        return -1;
+    }
+
+    @Override
+    public TypeSerializerSnapshot<WriterMessage> snapshotConfiguration() {
+        return new Snapshot();
+    }
+
+    /** Flink requires one of every serializer. */
+    public static final class Snapshot extends SimpleTypeSerializerSnapshot<WriterMessage> {
+        public Snapshot() {
+            super(() -> INSTANCE);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.RejectedRow;
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.sql.TableName;
+import io.github.flinkdb2.options.BadRowPolicy;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CodingErrorAction;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.apache.flink.metrics.Counter;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Applies {@code sink.bad-rows}. Both of the writer's threads use it. */
+final class BadRows {
+    private static final Logger LOG = LoggerFactory.getLogger(BadRows.class);
+    private static final int MAX_LOGGED_PER_MINUTE = 10;
+
+    // Together these fit the row of a 4 KB page. Each is a multiple of 4, the bytes of a character.
+    private static final int TABLE_BYTES = 400;
+    private static final int ORIGIN_BYTES = 800;
+    private static final int ERROR_BYTES = 2400;
+
+    private static final Pattern HALF_PAIR = Pattern.compile("\\p{Cs}");
+
+    private final BadRowPolicy policy;
+    private final Counter count;
+    private volatile @Nullable BoundShape deadLetters;
+    private volatile @Nullable WriteStatement insertLetter;
+    private long minuteStartNanos = System.nanoTime();
+    private int loggedThisMinute;
+
+    BadRows(SinkConfig config, Counter count) {
+        this.policy = config.get(Db2SinkOptions.BAD_ROWS);
+        this.count = count;
+    }
+
+    static RowShape deadLetterShape(TableName table) {
+        return RowShape.ofOwnTable(
+                table,
+                0,
+                Column.of("REJECTED_AT", ColumnType.instant(6)),
+                Column.of("TABLE_NAME", ColumnType.string(TABLE_BYTES / 4)),
+                Column.of("ORIGIN", ColumnType.string(ORIGIN_BYTES / 4)),
+                Column.of("ERROR", ColumnType.string(ERROR_BYTES / 4)),
+                Column.of("EVENT", ColumnType.TEXT));
+    }
+
+    void setDeadLetterTable(BoundShape table) {
+        deadLetters = table;
+        insertLetter =
+                table.target.statementFor(
+                        RoutedRow.Op.INSERT, letter(new RejectedRow(null, null, "", null)).values);
+    }
+
+    /** Stops the job, unless the policy is to go on. */
+    RejectedRow reject(
+            @Nullable String table,
+            @Nullable String origin,
+            String problem,
+            @Nullable String event,
+            @Nullable Throwable cause) {
+        if (policy == BadRowPolicy.FAIL) {
+            throw BadRowException.stop(origin, problem, cause);
+        }
+        return new RejectedRow(table, origin, problem, event);
+    }
+
+    /** The inserts that keep the rejected events, if there is a dead-letter table. */
+    Optional<StatementBatch> lettersFor(List<RejectedRow> rejections) {
+        WriteStatement insert = insertLetter;
+        if (insert == null || rejections.isEmpty()) {
+            return Optional.empty();
+        }
+        StatementBatch run = new StatementBatch(insert);
+        rejections.forEach(rejection -> run.rows.add(letter(rejection)));
+        return Optional.of(run);
+    }
+
+    /** Counts and logs, once the flush that met the rows will not be repeated. */
+    void record(List<RejectedRow> rejections) {
+        count.inc(rejections.size());
+        if (System.nanoTime() - minuteStartNanos > TimeUnit.MINUTES.toNanos(1)) {
+            minuteStartNanos = System.nanoTime();
+            loggedThisMinute = 0;
+        }
+        for (RejectedRow rejection : rejections) {
+            if (loggedThisMinute < MAX_LOGGED_PER_MINUTE) {
+                loggedThisMinute++;
+                LOG.warn(
+                        "A bad row was {}. {}{}{}",
+                        policy == BadRowPolicy.SKIP
+                                ? "skipped"
+                                : "written to the dead-letter table",
+                        rejection.origin == null ? "" : rejection.origin + ": ",
+                        rejection.problem,
+                        loggedThisMinute == MAX_LOGGED_PER_MINUTE
+                                ? " Further ones in this minute are only counted."
+                                : "");
+            }
+        }
+    }
+
+    private PendingRow letter(RejectedRow rejection) {
+        @Nullable Object[] values = {
+            Instant.now().truncatedTo(ChronoUnit.MICROS),
+            cut(rejection.table, TABLE_BYTES),
+            cut(rejection.origin, ORIGIN_BYTES),
+            cut(rejection.problem, ERROR_BYTES),
+            storable(rejection.event)
+        };
+        try {
+            return requireNonNull(deadLetters)
+                    .check(new RoutedRow(0, 0, RoutedRow.Op.INSERT, values, null, null));
+        } catch (BadRowException problem) {
+            throw new BadInputException(
+                    "A bad row does not fit the dead-letter table. " + problem.getMessage());
+        }
+    }
+
+    private static @Nullable String cut(@Nullable String text, int maxBytes) {
+        if (text == null) {
+            return null;
+        }
+        ByteBuffer bytes = ByteBuffer.allocate(maxBytes);
+        StandardCharsets.UTF_8
+                .newEncoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .encode(CharBuffer.wrap(text), bytes, true);
+        return new String(bytes.array(), 0, bytes.position(), StandardCharsets.UTF_8);
+    }
+
+    /** Half a surrogate pair may be the very fault, so it is kept as a JSON escape. */
+    private static @Nullable String storable(@Nullable String event) {
+        return event == null
+                ? null
+                : HALF_PAIR
+                        .matcher(event)
+                        .replaceAll(half -> "\\\\u" + Integer.toHexString(half.group().charAt(0)));
+    }
+}

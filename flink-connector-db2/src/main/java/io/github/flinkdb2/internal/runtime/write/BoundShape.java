@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.write;
+
+import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.internal.jdbc.ValueBinder;
+import io.github.flinkdb2.internal.jdbc.ValueConverter;
+import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.sql.Db2Column;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A shape laid over its target: it checks a row's values and puts them in the target's order. */
+final class BoundShape {
+    private static final Logger LOG = LoggerFactory.getLogger(BoundShape.class);
+
+    final RowShape shape;
+    final WriteTarget target;
+
+    private final int width;
+
+    /** For each column of the shape, its position in the target, or -1 where it is not written. */
+    private final int[] positions;
+
+    private final List<UnaryOperator<@Nullable Object>> converters = new ArrayList<>();
+    private final boolean[] readByDelete;
+    private final int version;
+
+    BoundShape(RowShape shape, StatementTarget target, ZoneId zone) {
+        this.shape = shape;
+        this.target = target;
+        this.width = shape.columns().size();
+        this.positions = IntStream.range(0, width).toArray();
+        this.readByDelete = new boolean[width];
+        this.version = -1;
+        converters.addAll(Collections.nCopies(width, value -> ValueBinder.untyped(value, zone)));
+    }
+
+    BoundShape(RowShape shape, TableTarget target, int[] positions, ZoneId zone) {
+        this.shape = shape;
+        this.target = target;
+        this.width = target.table.columns().size();
+        this.positions = positions;
+        this.readByDelete = new boolean[positions.length];
+        this.version = target.versionColumn();
+        for (int i = 0; i < positions.length; i++) {
+            if (positions[i] < 0) {
+                converters.add(UnaryOperator.identity());
+                continue;
+            }
+            Db2Column column = target.table.columns().get(positions[i]);
+            ValueConverter converter =
+                    new ValueConverter(column, zone, shape.isKey(i) ? null : warnOnce(column));
+            converters.add(value -> value == Change.ABSENT ? value : converter.convert(value));
+            readByDelete[i] = shape.isKey(i) || positions[i] == version;
+        }
+    }
+
+    /** Throws a {@link BadRowException} that names the table, the key and the column. */
+    PendingRow check(RoutedRow row) {
+        @Nullable Object[] given = row.values();
+        @Nullable Object[] values = new Object[width];
+        Arrays.fill(values, Change.ABSENT);
+        boolean delete = row.op() == RoutedRow.Op.DELETE;
+        boolean removal = delete || row.op() == RoutedRow.Op.SOFT_DELETE;
+        int column = 0;
+        try {
+            for (; column < positions.length; column++) {
+                // A delete whose image has only the key may fill the version with null.
+                boolean unknownVersion =
+                        removal && positions[column] == version && given[column] == null;
+                if (positions[column] >= 0
+                        && (!delete || readByDelete[column])
+                        && !unknownVersion) {
+                    values[positions[column]] = converters.get(column).apply(given[column]);
+                }
+            }
+        } catch (BadRowException problem) {
+            throw new BadRowException(
+                    target.describeRow(given, shape.key())
+                            + ", column "
+                            + target.columnName(positions[column])
+                            + ": "
+                            + problem.getMessage());
+        }
+        return new PendingRow(target, row, values);
+    }
+
+    private Runnable warnOnce(Db2Column column) {
+        AtomicBoolean warned = new AtomicBoolean();
+        return () -> {
+            if (!warned.getAndSet(true)) {
+                LOG.warn(
+                        "Column {} of {} is {}, so further fraction digits of its values are cut"
+                                + " off.",
+                        column.name(),
+                        target.name,
+                        column.type());
+            }
+        };
+    }
+}

@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.write;
+
+import static org.apache.flink.util.Preconditions.checkState;
+
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.RejectedRow;
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.WriterMessage;
+import io.github.flinkdb2.internal.model.WriterSignal;
+import io.github.flinkdb2.internal.model.WriterStart;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.options.BadRowPolicy;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.xa.Db2Committable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.operators.ProcessingTimeService;
+import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.metrics.Gauge;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Checks and buffers rows on the task thread, and hands full buffers to its {@link WriterIoThread}.
+ * One buffer fills while the one before is written.
+ */
+@Internal
+public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2Committable> {
+    private static final Logger LOG = LoggerFactory.getLogger(Db2Writer.class);
+    private static final Duration CLOSE_GRACE = Duration.ofSeconds(2);
+    private static final Duration CLOSE_LIMIT = Duration.ofSeconds(30);
+
+    private final SinkConfig config;
+    private final WriterIoThread io;
+    private final WriterConnections db2;
+    private final WriterMetrics metrics;
+    private final WriteTargets targets;
+    private final BadRows badRows;
+    private final ProcessingTimeService timers;
+    private final int maxRows;
+    private final long maxBytes;
+    private final long intervalMillis;
+
+    private RowBuffer buffer = new RowBuffer();
+    private List<RejectedRow> rejections = new ArrayList<>();
+    private long rejectedBytes;
+    private CompletableFuture<?> inFlight = CompletableFuture.completedFuture(true);
+    private long barrier = WriterSignal.NO_CHECKPOINT;
+    private boolean prepareDue;
+    private boolean timerSet;
+
+    /** Whether this attempt follows a failure and has not seen a checkpoint complete since. */
+    private volatile boolean replaying;
+
+    public Db2Writer(SinkConfig config, WriterInitContext context) {
+        this.config = config;
+        this.metrics = new WriterMetrics(context.metricGroup());
+        this.db2 =
+                new WriterConnections(
+                        config,
+                        context.getTaskInfo().getIndexOfThisSubtask(),
+                        context.getTaskInfo().getNumberOfParallelSubtasks());
+        context.metricGroup()
+                .gauge("oldestPreparedBranchAgeMs", (Gauge<Long>) db2::oldestPreparedAgeMillis);
+        this.io = new WriterIoThread(context.getMailboxExecutor(), this::judge);
+        this.targets =
+                new WriteTargets(
+                        config,
+                        metrics,
+                        db2::fits,
+                        shape -> io.await(io.submit(() -> db2.ensure(shape))));
+        this.badRows = new BadRows(config, metrics.badRows());
+        this.timers = context.getProcessingTimeService();
+        int rowLimit = config.get(Db2SinkOptions.FLUSH_MAX_ROWS);
+        this.maxRows = rowLimit == 0 ? Integer.MAX_VALUE : rowLimit;
+        this.maxBytes = config.get(Db2SinkOptions.FLUSH_MAX_BYTES).getBytes();
+        this.intervalMillis = config.get(Db2SinkOptions.FLUSH_INTERVAL).toMillis();
+        this.replaying = context.getTaskInfo().getAttemptNumber() > 0;
+    }
+
+    @Override
+    public void write(WriterMessage message, Context context) {
+        if (message instanceof RoutedRow) {
+            add((RoutedRow) message);
+        } else if (message instanceof ShapeAnnouncement) {
+            targets.announce(((ShapeAnnouncement) message).shape());
+        } else if (message instanceof WriterStart) {
+            start((WriterStart) message);
+        } else {
+            handle((WriterSignal) message);
+        }
+    }
+
+    private void start(WriterStart start) {
+        io.run(() -> db2.start(start));
+        if (config.get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.DEAD_LETTER) {
+            Map.Entry<RowShape, Db2Table> table = io.await(io.submit(db2::ensureDeadLetterTable));
+            badRows.setDeadLetterTable(targets.bindAlone(table.getKey(), table.getValue()));
+        }
+    }
+
+    private void add(RoutedRow row) {
+        BoundShape shape = row.op() == RoutedRow.Op.REJECT ? null : targets.boundTo(row.shapeId());
+        try {
+            if (shape != null) {
+                buffer.add(shape.check(row));
+            } else if (row.op() == RoutedRow.Op.REJECT) {
+                throw new BadRowException(String.valueOf(row.values()[0]));
+            } else if (row.op() != RoutedRow.Op.TRUNCATE) {
+                throw new BadRowException(
+                        "The change has only nulls of unknown type, so its table cannot be created"
+                                + " from it. Create the table, or declare its columns.");
+            }
+        } catch (BadRowException problem) {
+            String routedTo = row.op() == RoutedRow.Op.REJECT ? (String) row.values()[1] : null;
+            rejections.add(
+                    badRows.reject(
+                            shape == null ? routedTo : shape.target.name,
+                            row.origin(),
+                            problem.getMessage(),
+                            row.event(),
+                            null));
+            rejectedBytes += row.heapBytes() + 2L * problem.getMessage().length();
+        }
+        if (isFlushDue()) {
+            send();
+        } else {
+            setTimer();
+        }
+    }
+
+    private boolean isFlushDue() {
+        // Db2 need not idle while a buffer fills, unless the user wants flushes by size alone.
+        return holds(maxRows, maxBytes)
+                || (intervalMillis > 0 && isWorthSending() && inFlight.isDone());
+    }
+
+    /** Whether waiting would save few round trips and few rows. Hot keys fold early on. */
+    private boolean isWorthSending() {
+        return buffer.hasLargeBatches()
+                && (buffer.foldsLittle() || holds(maxRows / 4, maxBytes / 4));
+    }
+
+    private boolean holds(int rows, long bytes) {
+        return buffer.rows() + rejections.size() >= rows || buffer.bytes() + rejectedBytes >= bytes;
+    }
+
+    private void handle(WriterSignal signal) {
+        long checkpoint = signal.checkpoint();
+        switch (signal.kind()) {
+            case BARRIER:
+                barrier = checkpoint;
+                prepareDue = true;
+                break;
+            case COMPLETED:
+                replaying = false;
+                io.run(() -> db2.transactions().completed(checkpoint));
+                break;
+            default:
+                send();
+                io.await(io.run(db2::unlock));
+                targets.forgetTables();
+        }
+    }
+
+    private void setTimer() {
+        if (timerSet || intervalMillis == 0) {
+            return;
+        }
+        timerSet = true;
+        timers.registerTimer(
+                timers.getCurrentProcessingTime() + intervalMillis,
+                time -> {
+                    timerSet = false;
+                    // A timer must neither enter the writer a second time, nor wait inside the
+                    // gate's wait.
+                    if (!io.isAwaited() && inFlight.isDone()) {
+                        send();
+                    } else {
+                        setTimer();
+                    }
+                });
+    }
+
+    /** Hands the buffer over, once the one before it is written. */
+    private void send() {
+        if (buffer.rows() == 0 && rejections.isEmpty()) {
+            return;
+        }
+        BufferFlush flush = new BufferFlush(buffer.runs(), rejections, badRows);
+        long bytes = buffer.bytes();
+        buffer = new RowBuffer();
+        rejections = new ArrayList<>();
+        rejectedBytes = 0;
+        CompletableFuture<?> before = inFlight;
+        inFlight =
+                io.run(
+                        () -> {
+                            long start = System.nanoTime();
+                            db2.transactions().write(flush);
+                            flush.record(metrics);
+                            metrics.flushed(bytes, System.nanoTime() - start);
+                        });
+        io.await(before);
+    }
+
+    @Override
+    public void flush(boolean endOfInput) {
+        send();
+        io.await(inFlight);
+        if (endOfInput) {
+            barrier = Long.MAX_VALUE;
+            prepareDue = true;
+        }
+    }
+
+    @Override
+    public Collection<Db2Committable> prepareCommit() {
+        checkState(prepareDue, "The gate did not tell the writer of the checkpoint.");
+        prepareDue = false;
+        long checkpoint = barrier;
+        return io.await(io.submit(() -> db2.transactions().prepare(checkpoint)));
+    }
+
+    /**
+     * A log that is too small for one checkpoint's rows would fail every replay in the same way.
+     */
+    private Throwable judge(Throwable failure) {
+        if (replaying
+                && SqlFailure.behind(failure)
+                        .filter(cause -> cause.kind() == SqlFailure.Kind.FULL)
+                        .isPresent()) {
+            return new BadInputException(String.valueOf(failure.getMessage()), failure.getCause());
+        }
+        return failure;
+    }
+
+    /** Prepared branches stay: only a later attempt can know whether their checkpoint completed. */
+    @Override
+    public void close() {
+        db2.stopRetrying();
+        CompletableFuture<Void> closed = io.stop(db2::close);
+        if (!awaitUninterruptibly(closed, CLOSE_GRACE)) {
+            db2.abort();
+            if (!awaitUninterruptibly(closed, CLOSE_LIMIT)) {
+                LOG.warn("A call to Db2 has not ended. Its connection is closed when it does.");
+            }
+        }
+    }
+
+    /** Flink interrupts a task that it cancels, but the open branch must still be rolled back. */
+    private static boolean awaitUninterruptibly(CompletableFuture<Void> closed, Duration limit) {
+        return closed.handle(
+                        (result, failure) -> {
+                            if (failure != null) {
+                                LOG.warn(
+                                        "The open branch could not be rolled back. Db2 frees it"
+                                                + " with its connection, or after"
+                                                + " sink.transaction-timeout.",
+                                        failure);
+                            }
+                            return true;
+                        })
+                .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+}

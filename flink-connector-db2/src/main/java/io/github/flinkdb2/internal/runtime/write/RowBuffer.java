@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.write;
+
+import io.github.flinkdb2.internal.model.Placement;
+import io.github.flinkdb2.internal.model.RoutedRow;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** The rows of all tables since the last flush. */
+final class RowBuffer {
+    private static final Object SHARED_LANE = new Object();
+
+    /** A batch of this size no longer spends its time on round trips. */
+    private static final int EFFICIENT_BATCH_ROWS = 2_000;
+
+    /** In the order of their first rows, which keeps a table's rows in order across an ALTER. */
+    private final List<BufferLane> lanes = new ArrayList<>();
+
+    private final Map<Object, BufferLane> openLanes = new IdentityHashMap<>();
+    private int added;
+    private int rows;
+    private long bytes;
+
+    void add(PendingRow row) {
+        Placement placement = row.target.placement;
+        boolean shared = placement.scope() == Placement.Scope.JOB || row.op == RoutedRow.Op.EXECUTE;
+        Object laneKey = shared ? SHARED_LANE : row.target;
+        BufferLane lane = row.op == RoutedRow.Op.TRUNCATE ? null : openLanes.get(laneKey);
+        if (lane == null) {
+            lane =
+                    BufferLane.of(
+                            row.op == RoutedRow.Op.TRUNCATE
+                                    ? Placement.Order.STRICT
+                                    : placement.order());
+            lanes.add(lane);
+            openLanes.put(laneKey, lane);
+        }
+        int before = lane.size();
+        bytes += lane.add(row);
+        rows += lane.size() - before;
+        added++;
+        if (row.op == RoutedRow.Op.TRUNCATE) {
+            openLanes.clear();
+        }
+    }
+
+    boolean hasLargeBatches() {
+        return rows >= EFFICIENT_BATCH_ROWS * Math.max(lanes.size(), 1);
+    }
+
+    boolean foldsLittle() {
+        return rows > added - added / 8;
+    }
+
+    int rows() {
+        return rows;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    List<StatementBatch> runs() {
+        return lanes.stream().flatMap(lane -> lane.runs().stream()).collect(Collectors.toList());
+    }
+}

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.write;
+
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.RowValues;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The user's own statement. */
+final class StatementTarget extends WriteTarget {
+    private final RowShape shape;
+    private final WriteStatement statement;
+
+    StatementTarget(RowShape shape, String sql, WriterMetrics metrics) {
+        super(shape.source(), shape.placement(), shape.key(), metrics);
+        this.shape = shape;
+        this.statement =
+                new WriteStatement(
+                        this,
+                        RoutedRow.Op.EXECUTE,
+                        sql,
+                        IntStream.range(0, shape.columns().size()).toArray(),
+                        WriteStatement.ASK_THE_DRIVER,
+                        null);
+    }
+
+    @Override
+    WriteStatement statementFor(RoutedRow.Op op, @Nullable Object[] values) {
+        return statement;
+    }
+
+    @Override
+    String columnName(int position) {
+        return shape.columns().get(position).getName();
+    }
+
+    @Override
+    String describeRow(@Nullable Object[] values, int[] keyPositions) {
+        return "The statement "
+                + RowValues.show(statement.sql)
+                + " with "
+                + Arrays.stream(values)
+                        .limit(5)
+                        .map(RowValues::show)
+                        .collect(Collectors.joining(", ", "(", values.length > 5 ? ", ...)" : ")"));
+    }
+}

@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.write;
+
+import io.github.flinkdb2.internal.model.Placement;
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowValues;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Where rows are written: a table as it was read from the catalog, or the user's statement. */
+abstract class WriteTarget {
+    /** The name in errors and metrics. */
+    final String name;
+
+    final Placement placement;
+
+    /** The positions of the key in a pending row's values. */
+    final int[] key;
+
+    final WriterMetrics.TableCounters counters;
+
+    WriteTarget(String name, Placement placement, int[] key, WriterMetrics metrics) {
+        this.name = name;
+        this.placement = placement;
+        this.key = key;
+        this.counters = metrics.countersOf(name);
+    }
+
+    /** The statement for a row, which sets just the columns that are not absent from it. */
+    abstract WriteStatement statementFor(RoutedRow.Op op, @Nullable Object[] values);
+
+    abstract String columnName(int position);
+
+    /** Whether an upsert of these values leaves nothing of the row that had the key before. */
+    boolean replacesWholeRow(@Nullable Object[] values) {
+        return false;
+    }
+
+    /** The start of an error about a row, from values in the order of the given key positions. */
+    String describeRow(@Nullable Object[] values, int[] keyPositions) {
+        StringJoiner keyText = new StringJoiner(", ", ", key (", ")").setEmptyValue("");
+        for (int i = 0; i < keyPositions.length; i++) {
+            keyText.add(columnName(key[i]) + " = " + RowValues.show(values[keyPositions[i]]));
+        }
+        return "Table " + name + keyText;
+    }
+}

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.TableName;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.SchemaChangeBehavior;
+import io.github.flinkdb2.options.WriteMode;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The shapes that a writer was told of, each laid over the latest reading of its table. */
+final class WriteTargets {
+    private static final Logger LOG = LoggerFactory.getLogger(WriteTargets.class);
+
+    private final SinkConfig config;
+    private final WriterMetrics metrics;
+    private final BiPredicate<Db2Table, RowShape> fits;
+    private final Function<RowShape, Optional<Db2Table>> ensure;
+    private final Map<Long, RowShape> shapes = new HashMap<>();
+    private final Map<Long, @Nullable BoundShape> bound = new HashMap<>();
+    private final Map<TableName, TableTarget> tables = new HashMap<>();
+    private final Set<String> warnedColumns = new HashSet<>();
+    private @Nullable BoundShape latest;
+
+    /**
+     * @param ensure reads the table, and creates or alters it as the shape needs
+     */
+    WriteTargets(
+            SinkConfig config,
+            WriterMetrics metrics,
+            BiPredicate<Db2Table, RowShape> fits,
+            Function<RowShape, Optional<Db2Table>> ensure) {
+        this.config = config;
+        this.metrics = metrics;
+        this.fits = fits;
+        this.ensure = ensure;
+    }
+
+    /** Acts at once, rows or not: an ALTER needs every writer to let go of its locks. */
+    void announce(RowShape shape) {
+        shapes.put(shape.id(), shape);
+        if (!shape.columns().isEmpty()) {
+            boundTo(shape.id());
+        }
+    }
+
+    /** Returns null where the table is missing, and the shape has no column to create it with. */
+    @Nullable BoundShape boundTo(long shapeId) {
+        if (latest == null || latest.shape.id() != shapeId) {
+            latest = bound.get(shapeId);
+            if (latest == null) {
+                latest =
+                        bind(requireNonNull(shapes.get(shapeId), "A row came before its shape."))
+                                .orElse(null);
+                bound.put(shapeId, latest);
+            }
+        }
+        return latest;
+    }
+
+    void forgetTables() {
+        tables.clear();
+        bound.clear();
+        latest = null;
+    }
+
+    private Optional<BoundShape> bind(RowShape shape) {
+        String statement = shape.statement();
+        if (statement != null) {
+            return Optional.of(
+                    new BoundShape(
+                            shape,
+                            new StatementTarget(shape, statement, metrics),
+                            config.timeZone()));
+        }
+        TableTarget known = tables.get(shape.table());
+        if (shape.columns().isEmpty()) {
+            // Only truncates have this shape. They need no key, and create no table.
+            return ensure.apply(shape).map(table -> bindAlone(shape, table));
+        } else if (known != null
+                && fits.test(known.table, shape)
+                && Arrays.equals(known.key, keyOf(shape, known.table))) {
+            return Optional.of(bind(shape, known));
+        }
+        return ensure.apply(shape)
+                .map(
+                        table -> {
+                            int[] key = keyOf(shape, table);
+                            if (known != null
+                                    && known.table.columns().equals(table.columns())
+                                    && Arrays.equals(known.key, key)) {
+                                return bind(shape, known);
+                            }
+                            TableTarget target =
+                                    new TableTarget(table, shape.placement(), key, config, metrics);
+                            tables.put(shape.table(), target);
+                            bound.values()
+                                    .removeIf(other -> other != null && other.target == known);
+                            return bind(shape, target);
+                        });
+    }
+
+    /** For a table whose rows share no lane with those of another shape. */
+    BoundShape bindAlone(RowShape shape, Db2Table table) {
+        return bind(
+                shape,
+                new TableTarget(table, shape.placement(), keyOf(shape, table), config, metrics));
+    }
+
+    private int[] keyOf(RowShape shape, Db2Table table) {
+        int[] positions = table.positionsOf(shape.columnNames());
+        boolean matchesByKey = config.get(Db2SinkOptions.WRITE_MODE) == WriteMode.UPSERT;
+        for (int column : shape.key()) {
+            String name = shape.columns().get(column).getName();
+            if (positions[column] < 0) {
+                throw new BadInputException(
+                        "The table "
+                                + table.name()
+                                + " lacks the key column "
+                                + name
+                                + ". Add it, or name another key.");
+            } else if (matchesByKey && !table.columns().get(positions[column]).isWritable()) {
+                throw new BadInputException(
+                        "The key column "
+                                + name
+                                + " of "
+                                + table.name()
+                                + " is GENERATED ALWAYS, so rows would not keep their keys. Make it"
+                                + " GENERATED BY DEFAULT, or name another key.");
+            }
+        }
+        return Arrays.stream(shape.key()).map(column -> positions[column]).toArray();
+    }
+
+    private BoundShape bind(RowShape shape, TableTarget target) {
+        int[] positions = target.table.positionsOf(shape.columnNames());
+        for (int i = 0; i < positions.length; i++) {
+            Column column = shape.columns().get(i);
+            if (positions[i] < 0 && column.getType().getKind() != ColumnType.Kind.NULL) {
+                leaveOut(column.getName(), shape);
+            } else if (positions[i] >= 0
+                    && !target.table.columns().get(positions[i]).isWritable()) {
+                positions[i] = -1;
+            }
+        }
+        return new BoundShape(shape, target, positions, config.timeZone());
+    }
+
+    private void leaveOut(String column, RowShape shape) {
+        String lack =
+                "The table "
+                        + shape.table()
+                        + " has no column "
+                        + column
+                        + " for "
+                        + shape.source();
+        if (config.get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR) != SchemaChangeBehavior.IGNORE) {
+            throw new BadInputException(
+                    lack
+                            + ", and the sink may not alter it. Add the column, or set the schema"
+                            + " change behavior to ignore to leave it out.");
+        } else if (warnedColumns.add(lack)) {
+            LOG.warn("{}. Its values are left out, as the schema change behavior is ignore.", lack);
+        }
+    }
+}

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.write;
+
+import static org.apache.flink.util.Preconditions.checkState;
+
+import io.github.flinkdb2.error.Db2SinkException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.flink.api.common.operators.MailboxExecutor;
+import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs a writer's JDBC calls, one after the other. While the task thread waits for one it runs its
+ * mailbox, so the commit that frees a lock can happen during the wait for that lock.
+ */
+final class WriterIoThread {
+    private static final Logger LOG = LoggerFactory.getLogger(WriterIoThread.class);
+
+    private final ExecutorService executor =
+            Executors.newSingleThreadExecutor(new ExecutorThreadFactory("db2-writer-io"));
+    private final MailboxExecutor mailbox;
+    private final UnaryOperator<Throwable> judge;
+
+    private volatile @Nullable Throwable failure;
+    private volatile boolean stopping;
+    private boolean waiting;
+
+    /**
+     * @param judge may replace a failure with the one that the job should see
+     */
+    WriterIoThread(MailboxExecutor mailbox, UnaryOperator<Throwable> judge) {
+        this.mailbox = mailbox;
+        this.judge = judge;
+    }
+
+    /** Queues work. Its failure fails the task, even an idle one, and all later work is skipped. */
+    <R> CompletableFuture<R> submit(Supplier<R> work) {
+        CompletableFuture<R> result = new CompletableFuture<>();
+        executor.execute(
+                () -> {
+                    try {
+                        if (failure == null && !stopping) {
+                            result.complete(work.get());
+                        }
+                    } catch (Throwable t) {
+                        failure = judge.apply(t);
+                    }
+                    try {
+                        mailbox.execute(this::rethrowFailure, "Db2 I/O has ended");
+                    } catch (RejectedExecutionException e) {
+                        LOG.debug("The task is shutting down.", e);
+                    }
+                });
+        return result;
+    }
+
+    CompletableFuture<Boolean> run(Runnable work) {
+        return submit(
+                () -> {
+                    work.run();
+                    return true;
+                });
+    }
+
+    <R> R await(CompletableFuture<R> result) {
+        checkState(!waiting, "The writer was called while it waited.");
+        waiting = true;
+        try {
+            while (!result.isDone()) {
+                rethrowFailure();
+                mailbox.yield();
+            }
+            return result.join();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new Db2SinkException("The writer was interrupted while it waited for Db2.", e);
+        } finally {
+            waiting = false;
+        }
+    }
+
+    /** Whether the task thread is inside {@link #await}, where timers also fire. */
+    boolean isAwaited() {
+        return waiting;
+    }
+
+    private void rethrowFailure() {
+        Throwable thrown = failure;
+        if (thrown != null) {
+            ExceptionUtils.rethrow(thrown);
+        }
+    }
+
+    /** Skips the queued work, and runs the clean-up as soon as the call under way has ended. */
+    CompletableFuture<Void> stop(Runnable cleanUp) {
+        stopping = true;
+        CompletableFuture<Void> done = CompletableFuture.runAsync(cleanUp, executor);
+        executor.shutdown();
+        return done;
+    }
+}

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.write;
+
+import io.github.flinkdb2.internal.model.RoutedRow;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.Gauge;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.groups.SinkWriterMetricGroup;
+
+/** A writer's metrics. The task thread registers them, and the I/O thread counts. */
+final class WriterMetrics {
+    private final SinkWriterMetricGroup group;
+    private final Map<String, TableCounters> tables = new HashMap<>();
+    private volatile long lastFlushMillis;
+
+    WriterMetrics(SinkWriterMetricGroup group) {
+        this.group = group;
+        group.setCurrentSendTimeGauge(() -> lastFlushMillis);
+        group.gauge("flushTimeMs", (Gauge<Long>) () -> lastFlushMillis);
+        group.counter("numBadRows", group.getNumRecordsSendErrorsCounter());
+    }
+
+    Counter badRows() {
+        return group.getNumRecordsSendErrorsCounter();
+    }
+
+    TableCounters countersOf(String table) {
+        return tables.computeIfAbsent(
+                table, name -> new TableCounters(group.addGroup("table", name)));
+    }
+
+    void written(WriteStatement statement, int rows) {
+        group.getNumRecordsSendCounter().inc(rows);
+        statement.target.counters.of(statement.op).inc(rows);
+    }
+
+    void flushed(long bytes, long nanos) {
+        group.getNumBytesSendCounter().inc(bytes);
+        lastFlushMillis = TimeUnit.NANOSECONDS.toMillis(nanos);
+    }
+
+    /** The rows sent to one table, after folding. */
+    static final class TableCounters {
+        private final Counter upserts;
+        private final Counter inserts;
+        private final Counter deletes;
+
+        private TableCounters(MetricGroup group) {
+            upserts = group.counter("numUpserts");
+            inserts = group.counter("numInserts");
+            deletes = group.counter("numDeletes");
+        }
+
+        private Counter of(RoutedRow.Op op) {
+            if (op == RoutedRow.Op.UPSERT) {
+                return upserts;
+            }
+            return op == RoutedRow.Op.INSERT || op == RoutedRow.Op.EXECUTE ? inserts : deletes;
+        }
+    }
+}

@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.schema;
+
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.TableName;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Plans a new table within Db2's limits on the size of a key and of a row. */
+final class CreateTablePlan {
+    /** The row limit with extended_row_sz, which is on by default. */
+    static final int MAX_EXTENDED_ROW_BYTES = 1_048_319;
+
+    static final int SMALLEST_PAGE = 4096;
+
+    private static final NavigableMap<Integer, Integer> PAGE_FOR_ROW_BYTES =
+            new TreeMap<>(Map.of(4005, 4, 8101, 8, 16_293, 16, 32_677, 32));
+
+    private final TableName name;
+    private final List<NewColumn> columns = new ArrayList<>();
+    private final List<NewColumn> key = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+    private final int largestPage;
+    private final @Nullable String roomiestSpace;
+    private @Nullable String tableSpace;
+
+    CreateTablePlan(RowShape shape, Map<String, Integer> pageSizes, SinkConfig config) {
+        this.name = shape.table();
+        Map<Integer, NewColumn> byPosition = new HashMap<>();
+        for (int i = 0; i < shape.columns().size(); i++) {
+            Column column = shape.columns().get(i);
+            if (column.getType().getKind() != ColumnType.Kind.NULL || shape.isKey(i)) {
+                columns.add(new NewColumn(name, column, config));
+                byPosition.put(i, columns.get(columns.size() - 1));
+            }
+        }
+        Arrays.stream(shape.key()).forEach(position -> key.add(byPosition.get(position)));
+        tableSpace =
+                config.find(Db2SinkOptions.TABLE_SPACE)
+                        .map(
+                                space ->
+                                        pageSizes.containsKey(space)
+                                                ? space
+                                                : space.toUpperCase(Locale.ROOT))
+                        .orElse(null);
+        largestPage =
+                tableSpace == null
+                        ? pageSizes.values().stream().max(Integer::compare).orElse(SMALLEST_PAGE)
+                        : pageSizes.getOrDefault(tableSpace, SMALLEST_PAGE);
+        roomiestSpace =
+                tableSpace != null
+                        ? tableSpace
+                        : pageSizes.entrySet().stream()
+                                .max(Map.Entry.comparingByValue())
+                                .map(Map.Entry::getKey)
+                                .orElse(null);
+        fitKey(tableSpace == null ? choosePage(pageSizes) : largestPage);
+        fitRow(MAX_EXTENDED_ROW_BYTES, column -> true);
+    }
+
+    static int maxKeyBytes(int pageBytes) {
+        return pageBytes / 4;
+    }
+
+    /** Db2 picks a table space by the row's width alone, so a long key needs one named. */
+    private int choosePage(Map<String, Integer> pageSizes) {
+        int smallest = pageSizes.values().stream().min(Integer::compare).orElse(SMALLEST_PAGE);
+        for (Map.Entry<String, Integer> space : pageSizes.entrySet()) {
+            if (keyBytes() <= maxKeyBytes(space.getValue()) || space.getValue() == largestPage) {
+                tableSpace = space.getValue() == smallest ? null : space.getKey();
+                return space.getValue();
+            }
+        }
+        return smallest;
+    }
+
+    private long keyBytes() {
+        return key.stream()
+                .mapToLong(
+                        column ->
+                                column.isAdjustable()
+                                        ? column.type().length() + 4L
+                                        : column.storedBytes())
+                .sum();
+    }
+
+    /** Short strings keep their length, and the long ones share what is left. */
+    private void fitKey(int pageBytes) {
+        long needed = keyBytes();
+        List<NewColumn> strings =
+                key.stream()
+                        .filter(NewColumn::isAdjustable)
+                        .sorted(Comparator.comparingInt(column -> column.type().length()))
+                        .collect(Collectors.toList());
+        int room =
+                maxKeyBytes(pageBytes)
+                        - key.stream()
+                                .filter(column -> !column.isAdjustable())
+                                .mapToInt(NewColumn::storedBytes)
+                                .sum();
+        List<String> narrowed = new ArrayList<>();
+        for (int i = 0; i < strings.size(); i++) {
+            NewColumn column = strings.get(i);
+            int share = room / (strings.size() - i) - 4;
+            if (column.type().length() > share) {
+                column.setType(TypeMapping.string(column.type().units(), share));
+                narrowed.add(column.name() + " " + column.type());
+            }
+            room -= column.storedBytes();
+        }
+        if (!narrowed.isEmpty()) {
+            boolean known = strings.stream().allMatch(NewColumn::hasKnownLength);
+            warnings.add(
+                    "The key of "
+                            + name
+                            + (known ? " needs " + needed + " bytes" : " has no known length")
+                            + ", and "
+                            + pageBytes / 1024
+                            + " KB pages allow "
+                            + maxKeyBytes(pageBytes)
+                            + " bytes. It is created as "
+                            + String.join(", ", narrowed)
+                            + ". A longer value is a bad row; larger pages allow more.");
+        }
+    }
+
+    /** Plans for a database without extended rows. Returns whether the statement has changed. */
+    boolean fitRowIntoPage() {
+        if (tableSpace != null && !tableSpace.equals(roomiestSpace)) {
+            // It was named for the key alone.
+            tableSpace = roomiestSpace;
+            return true;
+        }
+        long before = rowBytes();
+        int limit =
+                PAGE_FOR_ROW_BYTES.entrySet().stream()
+                        .filter(page -> page.getValue() * 1024 <= largestPage)
+                        .mapToInt(Map.Entry::getKey)
+                        .max()
+                        .orElse(0);
+        fitRow(limit, column -> !column.hasKnownLength());
+        return rowBytes() < before;
+    }
+
+    private void fitRow(int limit, Predicate<NewColumn> movable) {
+        List<NewColumn> widestFirst =
+                columns.stream()
+                        .filter(
+                                column ->
+                                        column.isAdjustable()
+                                                && column.type().isVarying()
+                                                && !key.contains(column))
+                        .filter(movable)
+                        .sorted(Comparator.comparingInt(NewColumn::storedBytes))
+                        .collect(Collectors.toList());
+        Collections.reverse(widestFirst);
+        for (NewColumn column : widestFirst) {
+            if (rowBytes() > limit) {
+                column.moveOutOfRow();
+            }
+        }
+    }
+
+    private long rowBytes() {
+        return columns.stream().mapToLong(column -> column.storedBytes() + 1).sum();
+    }
+
+    /** What the user needs to know when Db2 finds the row too wide. */
+    String pageAdvice() {
+        Map.Entry<Integer, Integer> page =
+                PAGE_FOR_ROW_BYTES.ceilingEntry((int) Math.min(rowBytes(), Integer.MAX_VALUE));
+        return "Its rows take up to "
+                + rowBytes()
+                + " bytes, which needs "
+                + (page == null ? "" : "a table space with " + page.getValue() + " KB pages, or ")
+                + "extended_row_sz enabled.";
+    }
+
+    boolean hasColumns() {
+        return !columns.isEmpty();
+    }
+
+    List<String> warnings() {
+        return warnings;
+    }
+
+    /** The statements, for one transaction. */
+    List<String> statements() {
+        List<String> parts =
+                columns.stream()
+                        .map(column -> column.sqlInNewTable(key.contains(column)))
+                        .collect(Collectors.toList());
+        if (!key.isEmpty()) {
+            parts.add(
+                    key.stream()
+                            .map(column -> TableName.quote(column.name()))
+                            .collect(Collectors.joining(", ", "PRIMARY KEY (", ")")));
+        }
+        return List.of(
+                "CREATE TABLE "
+                        + name.sql()
+                        + " ("
+                        + String.join(", ", parts)
+                        + ")"
+                        + (tableSpace == null ? "" : " IN " + TableName.quote(tableSpace)),
+                // Db2 would scan a small table, and so wait for the rows of other writers.
+                "ALTER TABLE " + name.sql() + " VOLATILE",
+                "COMMENT ON TABLE " + name.sql() + " IS '" + Db2Table.CREATED_BY_SINK + "'");
+    }
+}

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.schema;
+
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.Placement;
+import io.github.flinkdb2.internal.model.Placement.Order;
+import io.github.flinkdb2.internal.model.Placement.Scope;
+import io.github.flinkdb2.internal.sql.Db2Column;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.TruncatePolicy;
+import io.github.flinkdb2.options.WriteMode;
+import io.github.flinkdb2.options.WriteOrder;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Decides how far a table's rows may be spread over writers, and folded. */
+final class PlacementRule {
+    private static final Logger LOG = LoggerFactory.getLogger(PlacementRule.class);
+
+    private PlacementRule() {}
+
+    /**
+     * @param table is null where the sink will create it
+     * @param key holds the names that the table has
+     */
+    static Placement decide(@Nullable Db2Table table, Set<String> key, SinkConfig config) {
+        if (config.get(Db2SinkOptions.WRITE_ORDER) == WriteOrder.SOURCE
+                || (table != null && table.hasForeignKeys())) {
+            return new Placement(Scope.JOB, Order.STRICT);
+        } else if (table != null
+                && table.uniqueIndexes().stream()
+                        .anyMatch(index -> tiesKeysTogether(table, index, key))) {
+            return new Placement(Scope.TABLE, Order.STRICT);
+        }
+        // No writer could empty only its own share of a table.
+        boolean wholeTable = config.truncates() == TruncatePolicy.APPLY;
+        if (key.isEmpty()) {
+            return new Placement(wholeTable ? Scope.TABLE : Scope.NONE, Order.STRICT);
+        }
+        if (table != null
+                && !table.uniqueIndexes().contains(key)
+                && config.get(Db2SinkOptions.WRITE_MODE) == WriteMode.UPSERT) {
+            LOG.warn(
+                    "{} has no unique index on its key {}. Each change scans it, so it gets one"
+                            + " writer. Create that index.",
+                    table.name(),
+                    key);
+            wholeTable = true;
+        }
+        return new Placement(
+                wholeTable ? Scope.TABLE : Scope.KEY,
+                config.mayFold() ? Order.FOLDED : Order.PER_KEY);
+    }
+
+    /** Whether rows of different keys can collide in the index. */
+    private static boolean tiesKeysTogether(Db2Table table, Set<String> index, Set<String> key) {
+        if (!key.isEmpty() && index.containsAll(key)) {
+            return false;
+        }
+        return index.stream()
+                .noneMatch(name -> table.column(name).filter(Db2Column::isGenerated).isPresent());
+    }
+}

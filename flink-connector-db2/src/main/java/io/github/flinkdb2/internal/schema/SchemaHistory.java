@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.schema;
+
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.change.ColumnType.Kind;
+import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.ColumnChanges;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.runtime.route.RouteState;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.SchemaChangeBehavior;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Notes how each source table has changed, and reports what the sink does not follow. */
+@Internal
+public final class SchemaHistory {
+    private static final Logger LOG = LoggerFactory.getLogger(SchemaHistory.class);
+
+    /** Columns are widened only within these. */
+    private static final List<Set<Kind>> FAMILIES =
+            List.of(
+                    Set.of(
+                            Kind.SMALLINT,
+                            Kind.INTEGER,
+                            Kind.BIGINT,
+                            Kind.DECIMAL,
+                            Kind.REAL,
+                            Kind.DOUBLE),
+                    Set.of(Kind.STRING, Kind.TEXT),
+                    Set.of(Kind.BYTES, Kind.BLOB),
+                    Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT));
+
+    private final RouteState state;
+    private final SchemaChangeBehavior behavior;
+    private final Counter ignoredChanges;
+
+    public SchemaHistory(RouteState state, SinkConfig config, MetricGroup metrics) {
+        this.state = state;
+        this.behavior = config.get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR);
+        this.ignoredChanges = metrics.counter("numIgnoredSchemaChanges");
+    }
+
+    /**
+     * Returns the shape with the columns marked that differ from the table's earlier shapes.
+     *
+     * @param droppedInDb2 tells whether the Db2 table has lost a column too
+     */
+    public RowShape record(RowShape shape, Predicate<String> droppedInDb2) {
+        RowShape last = state.lastShapes.get(shape.source());
+        Set<String> changed = new HashSet<>();
+        if (last != null && last.table().equals(shape.table())) {
+            changed.addAll(last.changedColumns());
+            Map<String, Column> current =
+                    shape.columns().stream()
+                            .collect(Collectors.toMap(Column::getName, Function.identity()));
+            for (Column before : last.columns()) {
+                Column now = current.get(before.getName());
+                if (before.getType().getKind() == Kind.NULL) {
+                    continue;
+                } else if (now == null && !droppedInDb2.test(before.getName())) {
+                    reportDropped(shape, before.getName());
+                } else if (now != null && !areOfOneFamily(before.getType(), now.getType())) {
+                    reportRetyped(shape, before, now);
+                }
+                changed.addAll(changesOf(before, now));
+            }
+        }
+        RowShape marked =
+                RowShape.ofTable(
+                        shape.source(),
+                        shape.table(),
+                        shape.columns(),
+                        shape.key(),
+                        shape.placement(),
+                        changed);
+        state.lastShapes.put(shape.source(), marked);
+        state.changed = true;
+        return marked;
+    }
+
+    public void forget(TableId source) {
+        state.lastShapes.remove(source.toString());
+        state.changed = true;
+    }
+
+    private static List<String> changesOf(Column before, @Nullable Column now) {
+        List<String> changes = new ArrayList<>();
+        if (now == null || (now.isNullable() && !before.isNullable())) {
+            changes.add(ColumnChanges.OPTIONAL.of(before.getName()));
+        }
+        if (now != null && !now.getType().equals(before.getType())) {
+            changes.add(ColumnChanges.RETYPED.of(before.getName()));
+        }
+        return changes;
+    }
+
+    private static boolean areOfOneFamily(ColumnType before, ColumnType now) {
+        return before.getKind() == now.getKind()
+                || now.getKind() == Kind.NULL
+                || FAMILIES.stream()
+                        .anyMatch(
+                                family ->
+                                        family.contains(before.getKind())
+                                                && family.contains(now.getKind()));
+    }
+
+    private void reportRetyped(RowShape shape, Column before, Column now) {
+        ignoredChanges.inc();
+        LOG.warn(
+                "The column {} of {} has changed from {} to {}. The sink does not follow that:"
+                    + " values are converted to the column's type in {}, and those that do not fit"
+                    + " are bad rows.",
+                now.getName(),
+                shape.source(),
+                before.getType(),
+                now.getType(),
+                shape.table());
+    }
+
+    private void reportDropped(RowShape shape, String column) {
+        String event =
+                "The source table "
+                        + shape.source()
+                        + " no longer has the column "
+                        + column
+                        + ", which was dropped or renamed";
+        if (behavior == SchemaChangeBehavior.EXCEPTION) {
+            throw new BadInputException(
+                    event
+                            + ", and the schema change behavior is exception. Set it to lenient, or"
+                            + " drop the column from "
+                            + shape.table()
+                            + ".");
+        }
+        ignoredChanges.inc();
+        LOG.warn("{}. {} keeps the column and its values.", event, shape.table());
+    }
+}

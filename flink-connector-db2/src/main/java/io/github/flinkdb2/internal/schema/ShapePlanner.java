@@ -1,0 +1,263 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.config.TableRule;
+import io.github.flinkdb2.internal.jdbc.CatalogReader;
+import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.Placement;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.sql.Db2Column;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.TableName;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.WriteOrder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the shape of a source table's rows: Db2 table, column names, key and placement. */
+@Internal
+public final class ShapePlanner {
+    /** The most columns that any release of Db2 allows in a table. */
+    private static final int MAX_COLUMNS = 2048;
+
+    private final SinkConfig config;
+    private final CatalogReader catalog;
+    private final TargetNames names;
+    private final Consumer<TableName> beforeFirstLook;
+    private final List<MetadataColumn> metadata;
+    private final Map<TableName, Target> targets = new HashMap<>();
+
+    /**
+     * @param beforeFirstLook may still drop or empty the table
+     */
+    public ShapePlanner(
+            SinkConfig config, CatalogReader catalog, Consumer<TableName> beforeFirstLook) {
+        this.config = config;
+        this.catalog = catalog;
+        this.names = new TargetNames(config, catalog);
+        this.beforeFirstLook = beforeFirstLook;
+        this.metadata = MetadataColumn.enabledBy(config);
+    }
+
+    public TableName targetOf(TableId source) {
+        return names.targetOf(source);
+    }
+
+    /** The source's Db2 table as it was when this subtask first looked. */
+    public Optional<Db2Table> existing(TableId source) {
+        return Optional.ofNullable(target(source).existing);
+    }
+
+    /** Drops what is known of the source's Db2 table, after DDL from outside of the sink. */
+    public void forget(TableId source) {
+        targets.remove(names.targetOf(source));
+    }
+
+    /** The shape has the schema's columns in their order, and then the metadata columns. */
+    public RowShape plan(TableSchema schema) {
+        String source = schema.getId().toString();
+        List<Column> columns = columnsOf(schema);
+        Optional<String> statement = config.find(Db2SinkOptions.STATEMENT);
+        if (statement.isPresent()) {
+            boolean inOrder = config.get(Db2SinkOptions.WRITE_ORDER) == WriteOrder.SOURCE;
+            return RowShape.ofStatement(
+                    source,
+                    statement.get(),
+                    columns,
+                    positionsOf(inOrder ? List.of() : sourceKey(schema), columns, source));
+        }
+        Target target = target(schema.getId());
+        int[] key = positionsOf(target.keyFor(sourceKey(schema), columns, source), columns, source);
+        return RowShape.ofTable(source, target.name, columns, key, target.placement(), Set.of());
+    }
+
+    /** A shape with no columns, for a truncate. */
+    public RowShape planTruncate(TableId source) {
+        Target target = target(source);
+        Placement placement = PlacementRule.decide(target.existing, Set.of(), config);
+        return RowShape.ofTable(
+                source.toString(), target.name, List.of(), new int[0], placement, Set.of());
+    }
+
+    /** Whether the table exists without the column. This reads the catalog anew. */
+    public boolean hasLost(TableId source, String column) {
+        return catalog.read(names.targetOf(source))
+                .filter(table -> table.column(column).isEmpty())
+                .isPresent();
+    }
+
+    public List<MetadataColumn> metadata() {
+        return metadata;
+    }
+
+    private Target target(TableId source) {
+        return targets.computeIfAbsent(
+                names.targetOf(source),
+                name -> {
+                    beforeFirstLook.accept(name);
+                    return new Target(name, catalog.read(name).orElse(null));
+                });
+    }
+
+    private List<Column> columnsOf(TableSchema schema) {
+        if (schema.getColumns().size() > MAX_COLUMNS) {
+            throw new BadRowException(
+                    "it has "
+                            + schema.getColumns().size()
+                            + " columns, and the limit is "
+                            + MAX_COLUMNS
+                            + ". Leave some out in the source.");
+        }
+        List<Column> columns = new ArrayList<>();
+        schema.getColumns()
+                .forEach(column -> columns.add(column.withName(nameInDb2(column.getName()))));
+        metadata.forEach(column -> columns.add(column.column(config)));
+        Set<String> seen = new HashSet<>();
+        for (Column column : columns) {
+            if (!seen.add(TableName.checkName(column.getName()))) {
+                throw new BadInputException(
+                        "Two columns of "
+                                + schema.getId()
+                                + " would both be named "
+                                + column.getName()
+                                + " in Db2. Set sink.identifier-case to preserve, or rename one of"
+                                + " them.");
+            }
+        }
+        return columns;
+    }
+
+    private String nameInDb2(String column) {
+        return TableName.checkName(config.cased(column));
+    }
+
+    /** The key from the configuration, else from the source. */
+    private List<String> sourceKey(TableSchema schema) {
+        List<String> named =
+                config.keys().stream()
+                        .filter(rule -> rule.match(schema.getId()) != null)
+                        .map(TableRule::value)
+                        .findFirst()
+                        .orElse(schema.getPrimaryKey());
+        Set<String> key = new LinkedHashSet<>();
+        named.forEach(name -> key.add(nameInDb2(name)));
+        if (!key.isEmpty() && config.get(Db2SinkOptions.SOURCE_TABLE_IN_KEY)) {
+            key.add(MetadataColumn.SOURCE_TABLE.column(config).getName());
+        }
+        return List.copyOf(key);
+    }
+
+    private static int[] positionsOf(List<String> key, List<Column> columns, String source) {
+        return key.stream()
+                .mapToInt(
+                        name -> {
+                            int position = positionOf(name, columns);
+                            if (position < 0) {
+                                throw new BadInputException(
+                                        "The key column "
+                                                + name
+                                                + " is not among the columns of "
+                                                + source
+                                                + ": "
+                                                + columns.stream()
+                                                        .map(Column::getName)
+                                                        .limit(30)
+                                                        .collect(Collectors.joining(", "))
+                                                + ". Correct the table's primary key in the"
+                                                + " configuration.");
+                            }
+                            return position;
+                        })
+                .toArray();
+    }
+
+    private static int positionOf(String name, List<Column> columns) {
+        List<String> names = columns.stream().map(Column::getName).collect(Collectors.toList());
+        int exact = names.indexOf(name);
+        return exact >= 0
+                ? exact
+                : IntStream.range(0, names.size())
+                        .filter(i -> names.get(i).equalsIgnoreCase(name))
+                        .findFirst()
+                        .orElse(-1);
+    }
+
+    /** A Db2 table. Its first shape fixes its key, or a row's changes would go to two writers. */
+    private final class Target {
+        final TableName name;
+        final @Nullable Db2Table existing;
+        private @Nullable List<String> key;
+        private @Nullable Placement placement;
+
+        Target(TableName name, @Nullable Db2Table existing) {
+            this.name = name;
+            this.existing = existing;
+        }
+
+        List<String> keyFor(List<String> sourceKey, List<Column> columns, String source) {
+            List<String> named =
+                    sourceKey.stream().map(this::spelledAsInDb2).collect(Collectors.toList());
+            if (key == null) {
+                key = firstKey(named, columns);
+            } else if (!named.isEmpty() && !Set.copyOf(named).equals(Set.copyOf(key))) {
+                throw new BadInputException(
+                        "The key of "
+                                + source
+                                + " is "
+                                + named
+                                + ", but "
+                                + name
+                                + " is being written with the key "
+                                + key
+                                + ". Name one key for the table in the configuration, or route the"
+                                + " source to a table of its own.");
+            }
+            return key;
+        }
+
+        private List<String> firstKey(List<String> named, List<Column> columns) {
+            if (existing == null) {
+                return named;
+            }
+            List<String> primaryKey = existing.primaryKey();
+            if (named.isEmpty()) {
+                // A key that Db2 fills in by itself, such as an identity, makes the rows appends.
+                return primaryKey.stream().allMatch(column -> positionOf(column, columns) >= 0)
+                        ? primaryKey
+                        : named;
+            }
+            return Set.copyOf(named).equals(Set.copyOf(primaryKey)) ? primaryKey : named;
+        }
+
+        private String spelledAsInDb2(String column) {
+            return existing == null
+                    ? column
+                    : existing.column(column).map(Db2Column::name).orElse(column);
+        }
+
+        Placement placement() {
+            if (placement == null) {
+                placement = PlacementRule.decide(existing, Set.copyOf(requireNonNull(key)), config);
+            }
+            return placement;
+        }
+    }
+}

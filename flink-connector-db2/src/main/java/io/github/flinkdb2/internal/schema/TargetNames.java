@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.schema;
+
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.config.NameTemplate;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.config.TableRule;
+import io.github.flinkdb2.internal.jdbc.CatalogReader;
+import io.github.flinkdb2.internal.sql.TableName;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the Db2 table for a source table: by the first route that matches, else by table-name. */
+final class TargetNames {
+    private final SinkConfig config;
+    private final CatalogReader catalog;
+    private final Map<TableId, TableName> resolved = new HashMap<>();
+    private final Map<TableName, TableId> takenByDefault = new HashMap<>();
+
+    TargetNames(SinkConfig config, CatalogReader catalog) {
+        this.config = config;
+        this.catalog = catalog;
+    }
+
+    TableName targetOf(TableId source) {
+        return resolved.computeIfAbsent(source, this::resolve);
+    }
+
+    private TableName resolve(TableId source) {
+        for (TableRule<String> route : config.routes()) {
+            Matcher match = route.match(source);
+            if (match != null) {
+                return NameTemplate.parse(route.value(), match.groupCount())
+                        .resolve(name -> placeholder(name, source, match), config::cased, catalog);
+            }
+        }
+        TableName target =
+                NameTemplate.parse(config.get(Db2SinkOptions.TABLE_NAME), 0)
+                        .resolve(name -> placeholder(name, source, null), config::cased, catalog);
+        TableId other =
+                config.find(Db2SinkOptions.TABLE_NAME).isPresent()
+                        ? null
+                        : takenByDefault.putIfAbsent(target, source);
+        if (other != null) {
+            throw new BadInputException(
+                    "The source tables "
+                            + other
+                            + " and "
+                            + source
+                            + " would both be written to "
+                            + target
+                            + ". Add a route, or set table-name or sink.identifier-case, to keep"
+                            + " them apart or to merge them on purpose.");
+        }
+        return target;
+    }
+
+    /** A source with only one level above its tables gives that level for both placeholders. */
+    private static String placeholder(String name, TableId source, @Nullable Matcher match) {
+        String database = Objects.toString(source.getDatabase(), "");
+        String schema = Objects.toString(source.getSchema(), "");
+        switch (name) {
+            case "table_name":
+                return source.getTable();
+            case "database_name":
+                return database.isEmpty() ? schema : database;
+            case "schema_name":
+                return schema.isEmpty() ? database : schema;
+            default:
+                return Objects.toString(requireNonNull(match).group(Integer.parseInt(name)), "");
+        }
+    }
+}

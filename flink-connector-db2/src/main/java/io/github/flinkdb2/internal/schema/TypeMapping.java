@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.schema;
+
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.internal.sql.Db2Type;
+import io.github.flinkdb2.internal.sql.Db2Type.Kind;
+import io.github.flinkdb2.internal.sql.Db2Type.Units;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The Db2 type for a source type, and the wider type for a column that has become too narrow. */
+final class TypeMapping {
+    /** Db2's default of 1 MB is too small, and old releases log no LOB above this size. */
+    private static final int LOB_BYTES = 1 << 30;
+
+    private static final int MAX_UTF8_BYTES = 4;
+    private static final Db2Type DECFLOAT = Db2Type.of(Kind.DECFLOAT, 34, 0);
+    private static final List<Kind> INTEGERS = List.of(Kind.SMALLINT, Kind.INTEGER, Kind.BIGINT);
+    private static final List<Integer> INTEGER_DIGITS = List.of(5, 10, 19);
+
+    /** A fixed-length string grows as a varying one, which has no low limit and does not pad. */
+    private static final Map<Kind, Kind> GROWS_AS =
+            Map.of(
+                    Kind.CHARACTER,
+                    Kind.VARCHAR,
+                    Kind.VARCHAR,
+                    Kind.VARCHAR,
+                    Kind.GRAPHIC,
+                    Kind.VARGRAPHIC,
+                    Kind.VARGRAPHIC,
+                    Kind.VARGRAPHIC,
+                    Kind.BINARY,
+                    Kind.VARBINARY,
+                    Kind.VARBINARY,
+                    Kind.VARBINARY,
+                    Kind.CLOB,
+                    Kind.CLOB,
+                    Kind.DBCLOB,
+                    Kind.DBCLOB,
+                    Kind.BLOB,
+                    Kind.BLOB);
+
+    private TypeMapping() {}
+
+    static Db2Type forSource(ColumnType type) {
+        boolean sized = type.getSize() != ColumnType.UNKNOWN_SIZE;
+        switch (type.getKind()) {
+            case DECIMAL:
+                int scale = Math.max(type.getScale(), 0);
+                return sized
+                        ? decimal(Math.max((long) type.getSize() - type.getScale(), 0), scale)
+                        : DECFLOAT;
+            case NULL:
+            case STRING:
+                return string(
+                        Units.OCTETS,
+                        sized ? (long) MAX_UTF8_BYTES * type.getSize() : Db2Type.MAX_VARCHAR_BYTES);
+            case TEXT:
+                return string(Units.OCTETS, LOB_BYTES);
+            case BYTES:
+                return string(Units.BYTES, sized ? type.getSize() : LOB_BYTES);
+            case BLOB:
+                return string(Units.BYTES, LOB_BYTES);
+            case TIMESTAMP:
+            case INSTANT:
+                return Db2Type.of(Kind.TIMESTAMP, 0, type.getScale());
+            default:
+                return Db2Type.of(Kind.valueOf(type.getKind().name()));
+        }
+    }
+
+    /** A string type of so many bytes: a LOB only where it must be. */
+    static Db2Type string(Units units, long bytes) {
+        Db2Type inRow =
+                new Db2Type(
+                        units == Units.BYTES ? Kind.VARBINARY : Kind.VARCHAR,
+                        (int) Math.max(1, Math.min(bytes, LOB_BYTES)),
+                        0,
+                        units);
+        return bytes <= Db2Type.MAX_VARCHAR_BYTES ? inRow : outOfRow(inRow, true);
+    }
+
+    static Db2Type outOfRow(Db2Type type, boolean lengthKnown) {
+        return type.with(
+                type.isBinary() ? Kind.BLOB : Kind.CLOB, lengthKnown ? type.length() : LOB_BYTES);
+    }
+
+    /**
+     * A wider type that Db2 can change the column to in place, if the source's type needs one.
+     *
+     * @param room is the most bytes that a string in the row may grow by
+     */
+    static Optional<Db2Type> widen(Db2Type current, ColumnType source, long room) {
+        if (source.getKind() == ColumnType.Kind.NULL) {
+            return Optional.empty();
+        }
+        Db2Type needed = forSource(source);
+        Db2Type wider = current;
+        if (isExact(current)) {
+            wider = widenExact(current, needed);
+        } else if (current.kind() == Kind.DECFLOAT) {
+            wider =
+                    current.length() < DECFLOAT.length() && needsOver16Digits(needed)
+                            ? DECFLOAT
+                            : current;
+        } else if (current.kind() == Kind.DATE && needed.kind() == Kind.TIMESTAMP) {
+            wider = needed;
+        } else if (current.kind() == Kind.REAL && needed.kind() == Kind.DOUBLE) {
+            wider = needed;
+        } else if (current.kind() == Kind.TIMESTAMP && needed.kind() == Kind.TIMESTAMP) {
+            wider = needed.scale() > current.scale() ? needed : current;
+        } else if (areBothTextOrBothBinary(current, needed)) {
+            wider = widenString(current, needed, room);
+        }
+        return wider == current ? Optional.empty() : Optional.of(wider);
+    }
+
+    private static boolean areBothTextOrBothBinary(Db2Type one, Db2Type other) {
+        return (one.isText() && other.isText()) || (one.isBinary() && other.isBinary());
+    }
+
+    private static boolean needsOver16Digits(Db2Type type) {
+        return isExact(type)
+                ? wholeDigits(type) + type.scale() > 16
+                : type.kind() == Kind.DECFLOAT || type.kind() == Kind.DOUBLE;
+    }
+
+    private static Db2Type widenExact(Db2Type current, Db2Type needed) {
+        if (needed.kind() == Kind.DECFLOAT
+                || needed.kind() == Kind.DOUBLE
+                || needed.kind() == Kind.REAL) {
+            return DECFLOAT;
+        } else if (!isExact(needed)) {
+            return current;
+        }
+        int digits = wholeDigits(needed);
+        if (INTEGERS.contains(current.kind()) && INTEGERS.contains(needed.kind())) {
+            return digits > wholeDigits(current) ? needed : current;
+        }
+        // An integer type does not hold every number of its greatest length.
+        int room = wholeDigits(current) - (INTEGERS.contains(current.kind()) ? 1 : 0);
+        if (digits <= room && needed.scale() <= current.scale()) {
+            return current;
+        }
+        return decimal(
+                Math.max(digits, wholeDigits(current)), Math.max(needed.scale(), current.scale()));
+    }
+
+    /** A VARCHAR cannot become a LOB in place, so it stops at its own limit. */
+    private static Db2Type widenString(Db2Type current, Db2Type needed, long room) {
+        Kind kind = GROWS_AS.get(current.kind());
+        if (kind == null) {
+            return current;
+        }
+        long bytes = needed.length();
+        if (!current.isLarge()) {
+            long withinRoom = current.storedBytes() + room - current.with(kind, 0).storedBytes();
+            bytes = Math.min(bytes, Math.min(withinRoom, Db2Type.MAX_VARCHAR_BYTES));
+        }
+        int length = (int) (bytes / current.units().maxBytes());
+        return length > current.length() ? current.with(kind, length) : current;
+    }
+
+    private static Db2Type decimal(long wholeDigits, int scale) {
+        long precision = wholeDigits + scale;
+        return precision > Db2Type.MAX_DECIMAL_PRECISION
+                ? DECFLOAT
+                : Db2Type.of(Kind.DECIMAL, (int) precision, scale);
+    }
+
+    private static boolean isExact(Db2Type type) {
+        return type.kind() == Kind.DECIMAL || INTEGERS.contains(type.kind());
+    }
+
+    private static int wholeDigits(Db2Type type) {
+        return type.kind() == Kind.DECIMAL
+                ? type.length() - type.scale()
+                : INTEGER_DIGITS.get(INTEGERS.indexOf(type.kind()));
+    }
+}

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.sql;
+
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** A column as Db2's catalog describes it. */
+@Internal
+public final class Db2Column {
+
+    /** Where the value comes from when an insert gives none. */
+    public enum Filling {
+        NONE,
+        DEFAULT,
+        GENERATED_BY_DEFAULT,
+        GENERATED_ALWAYS
+    }
+
+    private final String name;
+    private final Db2Type type;
+    private final boolean nullable;
+    private final Filling filling;
+
+    public Db2Column(String name, Db2Type type, boolean nullable, Filling filling) {
+        this.name = name;
+        this.type = type;
+        this.nullable = nullable;
+        this.filling = filling;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public String sql() {
+        return TableName.quote(name);
+    }
+
+    public Db2Type type() {
+        return type;
+    }
+
+    public boolean isNullable() {
+        return nullable;
+    }
+
+    public boolean isWritable() {
+        return filling != Filling.GENERATED_ALWAYS;
+    }
+
+    public boolean isGenerated() {
+        return filling == Filling.GENERATED_ALWAYS || filling == Filling.GENERATED_BY_DEFAULT;
+    }
+
+    /** Whether an insert must give a value. */
+    public boolean isRequired() {
+        return !nullable && filling == Filling.NONE;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Db2Column && toString().equals(other.toString());
+    }
+
+    @Override
+    public int hashCode() {
+        return name.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return sql()
+                + " "
+                + type
+                + (nullable ? "" : " NOT NULL")
+                + (filling == Filling.NONE ? "" : " " + filling);
+    }
+}

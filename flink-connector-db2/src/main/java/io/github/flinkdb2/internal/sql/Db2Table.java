@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.sql;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.flink.annotation.Internal;
+
+/** A table as Db2's catalog described it when it was read. */
+@Internal
+public final class Db2Table {
+    /** The comment that marks a table as the sink's to keep in step with its source. */
+    public static final String CREATED_BY_SINK = "Created by flink-connector-db2";
+
+    private final TableName name;
+    private final List<Db2Column> columns;
+    private final List<String> primaryKey;
+    private final List<Set<String>> uniqueIndexes;
+    private final boolean hasForeignKeys;
+    private final boolean createdBySink;
+    private final Map<String, Integer> positions = new HashMap<>();
+
+    public Db2Table(
+            TableName name,
+            List<Db2Column> columns,
+            List<String> primaryKey,
+            List<Set<String>> uniqueIndexes,
+            boolean hasForeignKeys,
+            boolean createdBySink) {
+        this.name = name;
+        this.columns = columns;
+        this.primaryKey = primaryKey;
+        this.uniqueIndexes = uniqueIndexes;
+        this.hasForeignKeys = hasForeignKeys;
+        this.createdBySink = createdBySink;
+        for (int i = 0; i < columns.size(); i++) {
+            positions.put(columns.get(i).name(), i);
+        }
+    }
+
+    public TableName name() {
+        return name;
+    }
+
+    public List<Db2Column> columns() {
+        return columns;
+    }
+
+    public List<String> primaryKey() {
+        return primaryKey;
+    }
+
+    /** The columns of each unique index, that of the primary key included. */
+    public List<Set<String>> uniqueIndexes() {
+        return uniqueIndexes;
+    }
+
+    /** Whether the table is the parent or the child of a foreign key. */
+    public boolean hasForeignKeys() {
+        return hasForeignKeys;
+    }
+
+    public boolean isCreatedBySink() {
+        return createdBySink;
+    }
+
+    /** The column of that name or, failing that, of that name in another letter case. */
+    public Optional<Db2Column> column(String columnName) {
+        int position = positionsOf(List.of(columnName))[0];
+        return position < 0 ? Optional.empty() : Optional.of(columns.get(position));
+    }
+
+    /**
+     * The position of each named column, or -1. A name with no exact match takes a column that
+     * differs in letter case only and that no other name has.
+     */
+    public int[] positionsOf(List<String> names) {
+        int[] found = names.stream().mapToInt(each -> positions.getOrDefault(each, -1)).toArray();
+        BitSet taken = new BitSet();
+        Arrays.stream(found).filter(position -> position >= 0).forEach(taken::set);
+        for (int i = 0; i < found.length; i++) {
+            for (int j = taken.nextClearBit(0);
+                    found[i] < 0 && j < columns.size();
+                    j = taken.nextClearBit(j + 1)) {
+                if (columns.get(j).name().equalsIgnoreCase(names.get(i))) {
+                    found[i] = j;
+                    taken.set(j);
+                }
+            }
+        }
+        return found;
+    }
+}

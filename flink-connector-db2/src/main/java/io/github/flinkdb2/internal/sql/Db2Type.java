@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.sql;
+
+import io.github.flinkdb2.change.ColumnType;
+import java.sql.Types;
+import org.apache.flink.annotation.Internal;
+
+/** The type of a Db2 column. */
+@Internal
+public final class Db2Type {
+    public static final int MAX_DECIMAL_PRECISION = 31;
+    public static final int MAX_VARCHAR_BYTES = 32_672;
+
+    /** Db2's built-in types, named as in its catalog. */
+    public enum Kind {
+        BOOLEAN(Types.BOOLEAN),
+        SMALLINT(Types.SMALLINT),
+        INTEGER(Types.INTEGER),
+        BIGINT(Types.BIGINT),
+        DECIMAL(Types.DECIMAL),
+        DECFLOAT(Types.DECIMAL),
+        REAL(Types.REAL),
+        DOUBLE(Types.DOUBLE),
+        CHARACTER(Types.CHAR),
+        VARCHAR(Types.VARCHAR),
+        LONG_VARCHAR(Types.LONGVARCHAR),
+        CLOB(Types.CLOB),
+        GRAPHIC(Types.CHAR),
+        VARGRAPHIC(Types.VARCHAR),
+        LONG_VARGRAPHIC(Types.LONGVARCHAR),
+        DBCLOB(Types.CLOB),
+        BINARY(Types.BINARY),
+        VARBINARY(Types.VARBINARY),
+        BLOB(Types.BLOB),
+        DATE(Types.DATE),
+        TIME(Types.TIME),
+        TIMESTAMP(Types.TIMESTAMP),
+        XML(Types.SQLXML),
+        /** A distinct, row or spatial type. The sink cannot write it. */
+        OTHER(Types.OTHER);
+
+        private final int jdbcType;
+
+        Kind(int jdbcType) {
+            this.jdbcType = jdbcType;
+        }
+    }
+
+    /** What the length of a string type counts. */
+    public enum Units {
+        NONE,
+        /** Bytes that are not text, also in a character type FOR BIT DATA. */
+        BYTES,
+        /** Bytes of UTF-8. */
+        OCTETS,
+        /** Bytes of another code page, of which a character takes at least one. */
+        CODE_PAGE_OCTETS,
+        CODEUNITS16,
+        CODEUNITS32;
+
+        /** The most bytes that one unit takes. */
+        public int maxBytes() {
+            return this == CODEUNITS32 ? 4 : this == CODEUNITS16 ? 2 : 1;
+        }
+    }
+
+    private final Kind kind;
+    private final int length;
+    private final int scale;
+    private final Units units;
+
+    /** The length is the precision of a DECIMAL or DECFLOAT; the scale also that of a TIMESTAMP. */
+    public Db2Type(Kind kind, int length, int scale, Units units) {
+        this.kind = kind;
+        this.length = length;
+        this.scale = scale;
+        this.units = units;
+    }
+
+    public static Db2Type of(Kind kind) {
+        return new Db2Type(kind, 0, 0, Units.NONE);
+    }
+
+    public static Db2Type of(Kind kind, int precision, int scale) {
+        return new Db2Type(kind, precision, scale, Units.NONE);
+    }
+
+    public Db2Type with(Kind newKind, int newLength) {
+        return new Db2Type(newKind, newLength, scale, units);
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public int length() {
+        return length;
+    }
+
+    public int scale() {
+        return scale;
+    }
+
+    public Units units() {
+        return units;
+    }
+
+    public boolean isBinary() {
+        return units == Units.BYTES;
+    }
+
+    public boolean isText() {
+        return (units != Units.NONE && units != Units.BYTES) || kind == Kind.XML;
+    }
+
+    /** Whether the value is kept outside of its row. Such values cannot be compared or indexed. */
+    public boolean isLarge() {
+        return kind.jdbcType == Types.CLOB
+                || kind.jdbcType == Types.LONGVARCHAR
+                || kind == Kind.BLOB
+                || kind == Kind.XML;
+    }
+
+    public boolean isVarying() {
+        return kind.jdbcType == Types.VARCHAR || kind == Kind.VARBINARY;
+    }
+
+    /** The type that a null is bound as. */
+    public int jdbcType() {
+        if (isBinary() && kind != Kind.BLOB) {
+            return isLarge() ? Types.LONGVARBINARY : Types.VARBINARY;
+        }
+        return kind.jdbcType;
+    }
+
+    /** The most bytes that a value takes in its row or index key, with its length field. */
+    public int storedBytes() {
+        if (isLarge()) {
+            return 316; // The largest LOB descriptor.
+        } else if (units != Units.NONE) {
+            return length * units.maxBytes() + (isVarying() ? 4 : 0);
+        }
+        switch (kind) {
+            case BOOLEAN:
+            case SMALLINT:
+                return 2;
+            case INTEGER:
+            case REAL:
+            case DATE:
+            case TIME:
+                return 4;
+            case DECIMAL:
+            case DECFLOAT:
+                return length / 2 + 1;
+            case TIMESTAMP:
+                return 7 + (scale + 1) / 2;
+            default:
+                return 8;
+        }
+    }
+
+    /** The nearest source type, for inputs that carry no types of their own. */
+    public ColumnType toColumnType() {
+        if (isText()) {
+            // The inverse of the mapping for new tables, so that the column is never widened.
+            return isLarge() ? ColumnType.TEXT : ColumnType.string(length * units.maxBytes() / 4);
+        } else if (isBinary()) {
+            return isLarge() ? ColumnType.BLOB : ColumnType.bytes(length);
+        }
+        switch (kind) {
+            case DECIMAL:
+                return ColumnType.decimal(length, scale);
+            case DECFLOAT:
+                return ColumnType.DECIMAL;
+            case TIMESTAMP:
+                return ColumnType.timestamp(scale);
+            case OTHER:
+                return ColumnType.STRING;
+            default:
+                return ColumnType.of(
+                        ColumnType.Kind.valueOf(kind.name()), ColumnType.UNKNOWN_SIZE, 0);
+        }
+    }
+
+    /** The type as it is written in DDL and casts. */
+    @Override
+    public String toString() {
+        String name = kind == Kind.CHARACTER ? "CHAR" : kind.name().replace('_', ' ');
+        switch (kind) {
+            case DECIMAL:
+                return name + "(" + length + "," + scale + ")";
+            case TIMESTAMP:
+                return name + "(" + scale + ")";
+            case DECFLOAT:
+            case BINARY:
+            case VARBINARY:
+            case BLOB:
+                return name + "(" + length + ")";
+            case LONG_VARCHAR:
+            case LONG_VARGRAPHIC:
+                return name + (isBinary() ? " FOR BIT DATA" : "");
+            default:
+                return units == Units.NONE ? name : name + sizeOfString();
+        }
+    }
+
+    private String sizeOfString() {
+        switch (units) {
+            case BYTES:
+                return "(" + length + ") FOR BIT DATA";
+            case CODE_PAGE_OCTETS:
+            case CODEUNITS16:
+                return "(" + length + ")";
+            default:
+                return "(" + length + " " + units + ")";
+        }
+    }
+}

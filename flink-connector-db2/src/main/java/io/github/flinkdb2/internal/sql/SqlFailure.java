@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.sql;
+
+import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.error.Db2SinkException;
+import java.sql.BatchUpdateException;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.util.ExceptionUtils;
+
+/**
+ * A driver's exception, judged by the most severe entry of its whole chain. The outer exception of
+ * a failed batch says nothing, and a lock timeout can hide behind several bad rows.
+ */
+@Internal
+public final class SqlFailure {
+    private static final Set<Integer> WRAPPER_CODES = Set.of(-4229, -4228, -4225);
+    private static final int MAX_MESSAGE = 500;
+
+    /** What can be done about a failure, from the least severe to the most. */
+    public enum Kind {
+        /** The row is at fault, and the transaction is intact. */
+        BAD_ROW,
+        /** No retry helps until someone acts. */
+        OTHER,
+        /** The transaction may succeed if repeated. */
+        TRANSIENT,
+        /** The transaction is too large for Db2's log or lock list, at least for now. */
+        FULL,
+        /** The transaction may succeed if repeated on a new connection. */
+        CONNECTION,
+        /** The job's settings are at fault. */
+        PERMANENT
+    }
+
+    private final SQLException thrown;
+    private final SQLException decisive;
+    private final SqlCodes.Advice advice;
+
+    private SqlFailure(SQLException thrown, SQLException decisive) {
+        this.thrown = thrown;
+        this.decisive = decisive;
+        this.advice = SqlCodes.adviceFor(decisive);
+    }
+
+    public static SqlFailure of(SQLException thrown) {
+        SqlFailure worst = null;
+        for (SqlFailure entry : entriesOf(thrown)) {
+            if (worst == null || entry.kind().compareTo(worst.kind()) > 0) {
+                worst = entry;
+            }
+        }
+        return worst == null ? new SqlFailure(thrown, thrown) : worst;
+    }
+
+    /** The errors in the chain, in order and without wrappers. A batch has one for each bad row. */
+    public static List<SqlFailure> entriesOf(SQLException thrown) {
+        List<SqlFailure> entries = new ArrayList<>();
+        Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        Deque<Throwable> unseen = new ArrayDeque<>(List.of(thrown));
+        while (!unseen.isEmpty()) {
+            Throwable next = unseen.pop();
+            if (!seen.add(next)) {
+                continue;
+            }
+            if (next.getCause() != null) {
+                unseen.push(next.getCause());
+            }
+            if (next instanceof SQLException) {
+                SQLException error = (SQLException) next;
+                if (error.getNextException() != null) {
+                    unseen.push(error.getNextException());
+                }
+                if (!isWrapper(error)) {
+                    entries.add(new SqlFailure(thrown, error));
+                }
+            }
+        }
+        return entries;
+    }
+
+    private static boolean isWrapper(SQLException error) {
+        if (error instanceof BatchUpdateException && error.getNextException() != null) {
+            return true;
+        }
+        boolean wraps =
+                error.getNextException() != null || error.getCause() instanceof SQLException;
+        return wraps
+                && (WRAPPER_CODES.contains(error.getErrorCode())
+                        || (error.getErrorCode() == 0 && error.getSQLState() == null));
+    }
+
+    public Kind kind() {
+        return advice.kind;
+    }
+
+    /** Whether the same transaction may succeed if it is repeated from its start. */
+    public boolean isRetryable() {
+        return kind() == Kind.TRANSIENT || kind() == Kind.FULL || kind() == Kind.CONNECTION;
+    }
+
+    public boolean hasCode(int... codes) {
+        return Arrays.stream(codes).anyMatch(code -> code == decisive.getErrorCode());
+    }
+
+    public boolean hasState(String... states) {
+        return Arrays.asList(states).contains(decisive.getSQLState());
+    }
+
+    /** The remedy, followed by Db2's own words. */
+    public String describe() {
+        String text = advice.text + " " + cause();
+        if (kind() == Kind.BAD_ROW) {
+            return text;
+        }
+        // A rollback or a closed connection is often only what an earlier error led to.
+        return entriesOf(thrown).stream()
+                .filter(entry -> entry.kind() != Kind.BAD_ROW)
+                .findFirst()
+                .filter(first -> first.advice != advice)
+                .map(first -> text + " Before that: " + first.advice.text + " " + first.cause())
+                .orElse(text);
+    }
+
+    /** Db2's own words. */
+    public String cause() {
+        String own = String.valueOf(decisive.getMessage()).replaceAll("\\s+", " ");
+        // Errors of XA calls have no SQLCODE.
+        String code =
+                decisive.getErrorCode() == 0 ? "" : "SQLCODE=" + decisive.getErrorCode() + ", ";
+        return "Db2 said: "
+                + code
+                + "SQLSTATE="
+                + decisive.getSQLState()
+                + ": "
+                + own.substring(0, Math.min(own.length(), MAX_MESSAGE));
+    }
+
+    /** The exception for the user. The action reads like "Writing to SHOP.ORDERS". */
+    public Db2SinkException toException(String action) {
+        String message = action + " failed. " + describe();
+        return kind() == Kind.PERMANENT || kind() == Kind.BAD_ROW
+                ? new BadInputException(message, thrown)
+                : new Db2SinkException(message, thrown);
+    }
+
+    /** The failure behind an exception that {@link #toException} made, if there is one. */
+    public static Optional<SqlFailure> behind(Throwable thrown) {
+        return ExceptionUtils.findThrowable(thrown, SQLException.class).map(SqlFailure::of);
+    }
+}

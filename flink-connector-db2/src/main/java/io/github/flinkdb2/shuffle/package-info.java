@@ -1,5 +1,0 @@
-/** The exchange that brings all changes of a key to one writer. */
-@NullMarked
-package io.github.flinkdb2.shuffle;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.runtime.gate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.StoredFormats;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class GateStateSerializerTest {
+    private final GateStateSerializer serializer = new GateStateSerializer();
+
+    private static GateState sample() {
+        RowShape table = StoredFormats.TABLE;
+        RowShape statement = StoredFormats.STATEMENT;
+        List<RoutedRow> rows = new ArrayList<>();
+        for (RoutedRow.Op op :
+                List.of(
+                        RoutedRow.Op.UPSERT,
+                        RoutedRow.Op.INSERT,
+                        RoutedRow.Op.DELETE,
+                        RoutedRow.Op.SOFT_DELETE,
+                        RoutedRow.Op.TRUNCATE)) {
+            Object[] values = {7L, null, Change.ABSENT};
+            rows.add(
+                    new RoutedRow(
+                            table.id(), table.hash(values), op, values, "events.jsonl:3", "{}"));
+        }
+        rows.add(
+                new RoutedRow(
+                        statement.id(),
+                        0,
+                        RoutedRow.Op.EXECUTE,
+                        StoredFormats.everyValue(),
+                        null,
+                        null));
+        return new GateState(
+                StoredFormats.ATTEMPT, Map.of(table.id(), table, statement.id(), statement), rows);
+    }
+
+    @Test
+    void readsVersion1() throws IOException {
+        assertThat(serializer.deserialize(1, StoredFormats.fixture("gate-state-v1.bin")))
+                .usingRecursiveComparison()
+                .isEqualTo(sample());
+    }
+
+    @Test
+    void writesTheBytesOfItsVersion() throws IOException {
+        assertThat(serializer.serialize(sample()))
+                .isEqualTo(
+                        StoredFormats.fixture("gate-state-v" + serializer.getVersion() + ".bin"));
+    }
+
+    @Test
+    void refusesALaterVersion() {
+        assertThatThrownBy(() -> serializer.deserialize(99, new byte[0]))
+                .hasMessageContaining("format version 99");
+    }
+}
