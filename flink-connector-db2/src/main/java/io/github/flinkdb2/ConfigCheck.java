@@ -42,10 +42,13 @@ import static io.github.flinkdb2.options.Db2SinkOptions.WRITE_MODE;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdb2.internal.commit.xa.BranchId;
+import io.github.flinkdb2.internal.config.ConnectionConfig;
 import io.github.flinkdb2.internal.config.NameTemplate;
 import io.github.flinkdb2.internal.config.OptionKeys;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.SessionFactory;
+import io.github.flinkdb2.internal.sql.Db2Limits;
+import io.github.flinkdb2.internal.sql.Db2Type;
 import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.DataSaveMode;
 import io.github.flinkdb2.options.DeleteMode;
@@ -57,22 +60,12 @@ import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 
 /** Refuses wrong values and combinations of options, and says what to set. */
 final class ConfigCheck {
-    /** Db2's limit for SET CURRENT LOCK TIMEOUT. */
-    private static final int MAX_LOCK_SECONDS = 32_767;
-
-    /**
-     * A type name with its size and modifiers, and nothing that could end the column's definition.
-     */
-    private static final Pattern DB2_TYPE =
-            Pattern.compile(
-                    "[A-Za-z][A-Za-z0-9_ ]*+(\\([A-Za-z0-9 ]++(,[0-9 ]++)?\\)[A-Za-z ]*+)?");
 
     private final SinkConfig config;
 
@@ -90,7 +83,8 @@ final class ConfigCheck {
     }
 
     private void connection() {
-        boolean supplied = config.dataSource() != null || config.xaDataSource() != null;
+        ConnectionConfig connection = config.connection();
+        boolean supplied = connection.dataSource != null || connection.xaDataSource != null;
         checkArgument(
                 supplied || isSet(URL),
                 "Set url, such as jdbc:db2://host:50000/SAMPLE, or give a data source.");
@@ -125,10 +119,10 @@ final class ConfigCheck {
             checkArgument(config.get(option).getBytes() > 0, "Set %s above 0.", option.key());
         }
         checkArgument(
-                config.get(LOCK_TIMEOUT).getSeconds() < MAX_LOCK_SECONDS,
+                config.get(LOCK_TIMEOUT).getSeconds() < Db2Limits.MAX_LOCK_TIMEOUT_SECONDS,
                 "Set %s below %s s, which is Db2's limit.",
                 LOCK_TIMEOUT.key(),
-                MAX_LOCK_SECONDS);
+                Db2Limits.MAX_LOCK_TIMEOUT_SECONDS);
         checkArgument(
                 config.get(MAX_COMMIT_ATTEMPTS) > 0,
                 "Set %s to 1 or more.",
@@ -169,7 +163,7 @@ final class ConfigCheck {
                 .forEach(
                         (column, type) ->
                                 checkArgument(
-                                        DB2_TYPE.matcher(type).matches(),
+                                        Db2Type.isSpelling(type),
                                         "'%s' is not a Db2 type. Set %s.%s to one such as"
                                                 + " VARCHAR(100) or DECIMAL(12,2).",
                                         type,
@@ -193,14 +187,14 @@ final class ConfigCheck {
                                         "Set %s to 1 to %s bytes.",
                                         TRANSACTIONAL_ID_PREFIX.key(),
                                         BranchId.MAX_PREFIX_BYTES));
-        if (config.isExactlyOnce()) {
+        if (config.usesXa()) {
             checkArgument(
                     isSet(TRANSACTIONAL_ID_PREFIX),
                     "Exactly-once needs %s, by which the sink finds its XA branches after a"
                             + " failure. Set it to a name that no other sink uses.",
                     TRANSACTIONAL_ID_PREFIX.key());
             checkArgument(
-                    isSet(URL) || config.xaDataSource() != null,
+                    config.connection().offersXa(),
                     "Exactly-once needs XA. Set url, or call setXaDataSource.");
             checkArgument(
                     config.get(COMMIT_MARKERS) || config.get(EARLY_COMMIT) != EarlyCommit.ALWAYS,

@@ -103,6 +103,6 @@ public final class Db2Sink<T>
 
     @Override
     public String toString() {
-        return "Db2Sink(" + SessionFactory.describe(config) + ")";
+        return "Db2Sink(" + SessionFactory.describe(config.connection()) + ")";
     }
 }

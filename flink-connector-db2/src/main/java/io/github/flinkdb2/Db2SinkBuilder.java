@@ -6,6 +6,7 @@ import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.change.StatementBinder;
+import io.github.flinkdb2.internal.config.ConnectionConfig;
 import io.github.flinkdb2.internal.config.NameTemplate;
 import io.github.flinkdb2.internal.config.OptionKeys;
 import io.github.flinkdb2.internal.config.SinkConfig;
@@ -138,7 +139,7 @@ public final class Db2SinkBuilder<T> {
      */
     public Db2SinkBuilder<T> addRoute(String sourceTables, String template) {
         TableRule<String> route = new TableRule<>(sourceTables, template);
-        NameTemplate.parse(template, route.groupCount());
+        NameTemplate.parse(template, route.tables().groupCount());
         routes.add(route);
         return this;
     }
@@ -210,7 +211,8 @@ public final class Db2SinkBuilder<T> {
                 List.of(Db2SinkOptions.STATEMENT, Db2SinkOptions.CUSTOM_SQL)) {
             options.getOptional(sql).ifPresent(text -> options.set(sql, withoutTerminator(text)));
         }
-        SinkConfig config = new SinkConfig(options, routes, keys, dataSource, xaDataSource);
+        ConnectionConfig connection = new ConnectionConfig(options, dataSource, xaDataSource);
+        SinkConfig config = new SinkConfig(options, routes, keys, connection);
         ConfigCheck.check(config);
         return config;
     }

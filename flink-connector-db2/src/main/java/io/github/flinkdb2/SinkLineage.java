@@ -35,7 +35,7 @@ final class SinkLineage implements LineageVertex {
                 Stream.concat(
                         config.routes().stream().map(TableRule::value),
                         Stream.of(config.get(Db2SinkOptions.TABLE_NAME)));
-        String database = SessionFactory.describe(config);
+        String database = SessionFactory.describe(config.connection());
         return templates
                 .map(this::spelledAsInDb2)
                 .distinct()

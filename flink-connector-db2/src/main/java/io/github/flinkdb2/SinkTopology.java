@@ -10,7 +10,7 @@ import io.github.flinkdb2.internal.runtime.gate.GateOperator;
 import io.github.flinkdb2.internal.runtime.route.RouteOperator;
 import io.github.flinkdb2.internal.runtime.route.SinkInput;
 import io.github.flinkdb2.internal.runtime.shuffle.KeyPartitioner;
-import io.github.flinkdb2.internal.runtime.shuffle.MessageTypeInfo;
+import io.github.flinkdb2.internal.runtime.shuffle.WriterMessageSerializer;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +81,7 @@ final class SinkTopology {
                 new DataStream<>(env, upstream)
                         .transform(
                                 "Route",
-                                new MessageTypeInfo(),
+                                WriterMessageSerializer.TYPE,
                                 new RouteOperator<>(config, input, jobToken, shuffled));
         routed.getTransformation()
                 .setParallelism(upstream.getParallelism(), upstream.isParallelismConfigured());
@@ -97,7 +97,7 @@ final class SinkTopology {
         SingleOutputStreamOperator<WriterMessage> gated =
                 exchanged.transform(
                         "Gate",
-                        new MessageTypeInfo(),
+                        WriterMessageSerializer.TYPE,
                         GateOperator.ofMessages(config, job.isBatch()));
         chainAndName(gated, "gate");
         return gated;

@@ -4,7 +4,6 @@ package io.github.flinkdb2.pipeline;
 import io.github.flinkdb2.Db2SinkBuilder;
 import io.github.flinkdb2.internal.admin.SinkInspector;
 import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.pipeline.config.NamedKey;
 import io.github.flinkdb2.pipeline.config.PipelineFile;
 import io.github.flinkdb2.pipeline.config.ValueParsers;
@@ -13,7 +12,6 @@ import io.github.flinkdb2.pipeline.file.JsonFileSource;
 import io.github.flinkdb2.pipeline.mysql.MySqlSyncSource;
 import io.github.flinkdb2.pipeline.source.SyncSource;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -110,14 +108,7 @@ public final class SyncJob<T> {
 
     /** Logs in to Db2, without the retries of a running job. */
     public SinkInspector connectToDb2() {
-        SinkInspector db2 = new SinkInspector(sinkConfig());
-        try {
-            db2.database().session();
-            return db2;
-        } catch (SQLException e) {
-            db2.close();
-            throw SqlFailure.of(e).toException("Connecting to Db2");
-        }
+        return SinkInspector.connect(sinkConfig());
     }
 
     /** The uids are fixed, so that a checkpoint can be restored after the file has changed. */

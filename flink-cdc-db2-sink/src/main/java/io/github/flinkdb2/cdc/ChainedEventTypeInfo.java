@@ -2,11 +2,11 @@
 package io.github.flinkdb2.cdc;
 
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.runtime.ImmutableSerializer;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.serialization.SerializerConfig;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
-import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
 import org.apache.flink.cdc.common.event.Event;
 import org.apache.flink.cdc.runtime.typeutils.EventTypeInfo;
 import org.apache.flink.core.memory.DataInputView;
@@ -26,28 +26,8 @@ final class ChainedEventTypeInfo extends EventTypeInfo {
         return new PassThrough();
     }
 
-    private static final class PassThrough extends TypeSerializerSingleton<Event> {
+    private static final class PassThrough extends ImmutableSerializer<Event> {
         private static final long serialVersionUID = 1L;
-
-        @Override
-        public boolean isImmutableType() {
-            return true;
-        }
-
-        @Override
-        public Event copy(Event from) {
-            return from;
-        }
-
-        @Override
-        public Event copy(Event from, Event reuse) {
-            return from;
-        }
-
-        @Override
-        public int getLength() {
-            return -1;
-        }
 
         @Override
         public Event createInstance() {
@@ -61,16 +41,6 @@ final class ChainedEventTypeInfo extends EventTypeInfo {
 
         @Override
         public Event deserialize(DataInputView in) {
-            throw notChained();
-        }
-
-        @Override
-        public Event deserialize(Event reuse, DataInputView in) {
-            throw notChained();
-        }
-
-        @Override
-        public void copy(DataInputView in, DataOutputView out) {
             throw notChained();
         }
 

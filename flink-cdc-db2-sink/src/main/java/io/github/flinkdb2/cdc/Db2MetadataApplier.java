@@ -2,22 +2,19 @@
 package io.github.flinkdb2.cdc;
 
 import io.github.flinkdb2.error.BadInputException;
-import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.internal.jdbc.CatalogReader;
-import io.github.flinkdb2.internal.jdbc.Db2Connection;
-import io.github.flinkdb2.internal.jdbc.Db2Session;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.schema.ShapePlanner;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 import org.apache.flink.cdc.common.event.SchemaChangeEventType;
 import org.apache.flink.cdc.common.sink.MetadataApplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Runs the destructive DDL, on the JobManager. All other changes are left to the writers, which
@@ -25,7 +22,6 @@ import org.slf4j.LoggerFactory;
  */
 final class Db2MetadataApplier implements MetadataApplier {
     private static final long serialVersionUID = 1L;
-    private static final Logger LOG = LoggerFactory.getLogger(Db2MetadataApplier.class);
 
     private final PipelineSettings settings;
 
@@ -54,47 +50,30 @@ final class Db2MetadataApplier implements MetadataApplier {
         } else if (!settings.destroysAt(event.getType())) {
             return;
         }
-        SinkConfig config = settings.config();
-        try (Db2Connection database = Db2Connection.plain(config)) {
-            CatalogReader catalog = new CatalogReader(database);
-            TableName target =
-                    new ShapePlanner(config, catalog, table -> {})
-                            .targetOf(RecordLayout.idOf(event.tableId()));
-            new DdlJournal(settings, database, catalog)
+        try (Db2Access db2 = new Db2Access(settings.config())) {
+            TableName target = new ShapePlanner(db2).targetOf(RecordLayout.idOf(event.tableId()));
+            new DdlJournal(db2, settings.journalTable())
                     .applyOnce(
                             target,
                             () ->
-                                    database.retrying(
-                                            SqlFailure::isRetryable,
-                                            () -> {
-                                                catalog.read(target)
-                                                        .ifPresent(
-                                                                table ->
-                                                                        run(
-                                                                                database,
-                                                                                table,
-                                                                                new DestructiveDdl(
-                                                                                                table,
-                                                                                                config)
-                                                                                        .statementsFor(
-                                                                                                event)));
-                                                return true;
-                                            }));
+                                    db2.connection()
+                                            .retrying(
+                                                    SqlFailure::isRetryable,
+                                                    () -> alter(db2, target, event)));
         }
     }
 
-    private static void run(Db2Connection database, Db2Table table, List<String> statements) {
-        try {
-            Db2Session session = database.session();
-            session.inTransaction(
-                    () -> {
-                        for (String statement : statements) {
-                            session.execute(statement);
-                        }
-                    });
-        } catch (SQLException e) {
-            throw SqlFailure.of(e).toException("Changing " + table.name());
+    /** Returns false if the table does not exist. */
+    private static boolean alter(Db2Access db2, TableName target, SchemaChangeEvent event) {
+        Optional<Db2Table> table = db2.catalog().read(target);
+        if (table.isPresent()) {
+            List<SqlText> ddl = new DestructiveDdl(table.get(), db2.config()).statementsFor(event);
+            try {
+                db2.connection().session().executeTogether(ddl);
+            } catch (SQLException e) {
+                throw SqlFailure.of(e).toException("Changing " + target);
+            }
         }
-        statements.forEach(statement -> LOG.info("Ran {}", statement));
+        return table.isPresent();
     }
 }

@@ -1,30 +1,22 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.cdc;
 
-import static java.util.Objects.requireNonNull;
-
-import io.github.flinkdb2.change.Column;
-import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.internal.config.NameTemplate;
-import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.internal.jdbc.CatalogReader;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
-import io.github.flinkdb2.internal.model.RowShape;
-import io.github.flinkdb2.internal.schema.TableKeeper;
+import io.github.flinkdb2.internal.schema.BookkeepingTable;
+import io.github.flinkdb2.internal.sql.BookkeepingLayout;
+import io.github.flinkdb2.internal.sql.BookkeepingSql;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import java.nio.charset.StandardCharsets;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Locale;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
-import java.util.UUID;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
@@ -52,18 +44,23 @@ final class DdlJournal {
 
     private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
 
-    private final SinkConfig config;
-    private final Db2Connection database;
-    private final CatalogReader catalog;
-    private final TableName table;
+    /** What the journal says about a table's next change. */
+    private enum Verdict {
+        WRITERS_MISSING,
+        DUE,
+        ALREADY_APPLIED
+    }
 
-    DdlJournal(PipelineSettings settings, Db2Connection database, CatalogReader catalog) {
-        this.config = settings.config();
-        this.database = database;
-        this.catalog = catalog;
-        this.table =
-                NameTemplate.parse(settings.journalTable(), 0)
-                        .resolve(placeholder -> "", name -> name.toUpperCase(Locale.ROOT), catalog);
+    private final Duration timeout;
+    private final Db2Connection connection;
+    private final BookkeepingTable table;
+    private final BookkeepingSql sql;
+
+    DdlJournal(Db2Access db2, String tableName) {
+        this.timeout = db2.config().get(Db2SinkOptions.SCHEMA_CHANGE_TIMEOUT);
+        this.connection = db2.connection();
+        this.table = new BookkeepingTable(db2, BookkeepingLayout.SCHEMA_CHANGES, tableName);
+        this.sql = new BookkeepingSql(table.name());
     }
 
     /**
@@ -71,48 +68,25 @@ final class DdlJournal {
      * recorded without it. Returns the number of the last change of each table, by its SQL name.
      */
     Map<String, Long> restart(String run, int writer) {
-        if (catalog.read(table).isEmpty()) {
+        if (!table.exists()) {
             return Map.of();
         }
-        return database.call(
-                "Reading " + table,
+        return connection.call(
+                "Reading " + table.name(),
                 session -> {
-                    session.update(
-                            "DELETE FROM " + table.sql() + " WHERE \"RUN\" = ? AND \"WRITER\" = ?",
-                            run,
-                            writer);
-                    return session
-                            .query(
-                                    "SELECT \"TARGET\", \"CHANGE\" FROM "
-                                            + table.sql()
-                                            + " WHERE \"RUN\" = ? AND \"WRITER\" = ?",
-                                    row -> Map.entry(row.getString(1), row.getLong(2)),
-                                    run,
-                                    RECORDED)
-                            .stream()
-                            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+                    session.update(sql.deleteEntriesOfWriter(run, writer));
+                    Map<String, Long> last = new HashMap<>();
+                    session.query(
+                            sql.findEntriesOfWriter(run, RECORDED),
+                            row -> last.put(row.getString(1), row.getLong(2)));
+                    return last;
                 });
     }
 
     void arrive(TableName target, String run, long change, int writer, int writers) {
-        new TableKeeper(config, database, catalog, true)
-                .ensureOwn(
-                        RowShape.ofOwnTable(
-                                table,
-                                2,
-                                Column.of("TARGET_ID", ColumnType.string(36)),
-                                Column.of("WRITER", ColumnType.INTEGER),
-                                Column.of("TARGET", ColumnType.string(260)),
-                                Column.of("RUN", ColumnType.string(36)),
-                                Column.of("CHANGE", ColumnType.BIGINT),
-                                Column.of("WRITERS", ColumnType.INTEGER),
-                                Column.of("DONE", ColumnType.SMALLINT)));
-        database.call(
-                "Writing to " + table,
-                session -> {
-                    put(session, target, new Entry(writer, run, change, writers, false));
-                    return true;
-                });
+        table.ensure();
+        Entry arrival = new Entry(writer, run, change, writers, false);
+        connection.run("Writing to " + table.name(), session -> put(session, target, arrival));
     }
 
     /**
@@ -120,116 +94,69 @@ final class DdlJournal {
      * must be safe to repeat, since a crash can keep its end from being recorded.
      */
     void applyOnce(TableName target, Runnable ddl) {
-        Duration limit = config.get(Db2SinkOptions.SCHEMA_CHANGE_TIMEOUT);
         long start = System.nanoTime();
-        Optional<Boolean> due = tryRecord(target);
-        while (due.isEmpty()) {
-            if (System.nanoTime() - start > limit.toNanos() || !database.pause(POLL_INTERVAL)) {
+        Verdict verdict = tryRecord(target);
+        while (verdict == Verdict.WRITERS_MISSING) {
+            if (System.nanoTime() - start > timeout.toNanos() || !connection.pause(POLL_INTERVAL)) {
                 throw new Db2SinkException(
                         "Not every writer committed its rows for "
                                 + target
                                 + " within "
-                                + Db2Session.wholeSeconds(limit)
+                                + Db2Limits.wholeSeconds(timeout)
                                 + " s, so the table was not changed. A restart replays the"
                                 + " change.");
             }
-            due = tryRecord(target);
+            verdict = tryRecord(target);
         }
-        if (due.get()) {
+        if (verdict == Verdict.DUE) {
             ddl.run();
-            database.call(
-                    "Writing to " + table,
-                    session -> {
-                        session.update(
-                                "UPDATE "
-                                        + table.sql()
-                                        + " SET \"DONE\" = 1 WHERE \"TARGET_ID\" = ? AND \"WRITER\""
-                                        + " = ?",
-                                idOf(target),
-                                RECORDED);
-                        return true;
-                    });
+            connection.run(
+                    "Writing to " + table.name(),
+                    session -> session.update(sql.markEntryDone(target, RECORDED)));
         }
     }
 
-    /** Returns whether the DDL is due, or nothing while a writer is missing. */
-    private Optional<Boolean> tryRecord(TableName target) {
-        if (catalog.read(table).isEmpty()) {
-            return Optional.empty();
+    private Verdict tryRecord(TableName target) {
+        if (!table.exists()) {
+            return Verdict.WRITERS_MISSING;
         }
-        AtomicReference<Optional<Boolean>> due = new AtomicReference<>(Optional.empty());
         try {
-            // Not retried: after a lost answer the arrivals would be gone, and only a replay renews
-            // them.
-            Db2Session session = database.session();
-            session.inTransaction(() -> due.set(record(session, target)));
+            // This is not retried. If Db2's answer was lost, the arrivals are gone, and only a
+            // replay renews them.
+            Db2Session session = connection.session();
+            return session.inTransaction(() -> record(session, target));
         } catch (SQLException e) {
-            throw SqlFailure.of(e).toException("Writing to " + table);
+            throw SqlFailure.of(e).toException("Writing to " + table.name());
         }
-        return requireNonNull(due.get());
     }
 
-    private Optional<Boolean> record(Db2Session session, TableName target) throws SQLException {
-        // This locks the rows, so a writer that restarts either withdraws first or sees the record.
-        session.update(
-                "UPDATE " + table.sql() + " SET \"DONE\" = \"DONE\" WHERE \"TARGET_ID\" = ?",
-                idOf(target));
-        Map<Integer, Entry> entries =
-                session
-                        .query(
-                                "SELECT \"WRITER\", \"RUN\", \"CHANGE\", \"WRITERS\", \"DONE\" FROM"
-                                        + " "
-                                        + table.sql()
-                                        + " WHERE \"TARGET_ID\" = ?",
-                                row ->
-                                        new Entry(
-                                                row.getInt(1),
-                                                row.getString(2),
-                                                row.getLong(3),
-                                                row.getInt(4),
-                                                row.getInt(5) == 1),
-                                idOf(target))
-                        .stream()
-                        .collect(Collectors.toMap(entry -> entry.writer, entry -> entry));
+    private Verdict record(Db2Session session, TableName target) throws SQLException {
+        // With the rows locked, a writer that restarts either withdraws first or sees the record.
+        session.update(sql.lockEntries(target));
+        Map<Integer, Entry> entries = new HashMap<>();
+        session.query(sql.findEntries(target), Entry::read)
+                .forEach(entry -> entries.put(entry.writer, entry));
         Entry first = entries.get(0);
         if (first == null
                 || !IntStream.range(0, first.writers)
                         .allMatch(writer -> first.isSameChange(entries.get(writer)))) {
-            return Optional.empty();
+            return Verdict.WRITERS_MISSING;
         }
-        session.update(
-                "DELETE FROM " + table.sql() + " WHERE \"TARGET_ID\" = ? AND \"WRITER\" <> ?",
-                idOf(target),
-                RECORDED);
+        session.update(sql.deleteOtherEntries(target, RECORDED));
         Entry last = entries.get(RECORDED);
         if (last != null && last.run.equals(first.run) && last.change >= first.change) {
-            return Optional.of(last.change == first.change && !last.done);
+            return last.change == first.change && !last.done
+                    ? Verdict.DUE
+                    : Verdict.ALREADY_APPLIED;
         }
         put(session, target, new Entry(RECORDED, first.run, first.change, first.writers, false));
-        return Optional.of(true);
+        return Verdict.DUE;
     }
 
     private void put(Db2Session session, TableName target, Entry entry) throws SQLException {
+        session.update(sql.deleteEntry(target, entry.writer));
         session.update(
-                "DELETE FROM " + table.sql() + " WHERE \"TARGET_ID\" = ? AND \"WRITER\" = ?",
-                idOf(target),
-                entry.writer);
-        session.update(
-                "INSERT INTO "
-                        + table.sql()
-                        + " (\"TARGET_ID\", \"WRITER\", \"TARGET\", \"RUN\", \"CHANGE\","
-                        + " \"WRITERS\", \"DONE\") VALUES (?, ?, ?, ?, ?, ?, 0)",
-                idOf(target),
-                entry.writer,
-                target.sql(),
-                entry.run,
-                entry.change,
-                entry.writers);
-    }
-
-    /** The digest keeps the key short enough for the smallest page. */
-    private static String idOf(TableName target) {
-        return UUID.nameUUIDFromBytes(target.sql().getBytes(StandardCharsets.UTF_8)).toString();
+                sql.insertEntry(target, entry.writer, entry.run, entry.change, entry.writers));
     }
 
     private static final class Entry {
@@ -245,6 +172,11 @@ final class DdlJournal {
             this.change = change;
             this.writers = writers;
             this.done = done;
+        }
+
+        static Entry read(ResultSet row) throws SQLException {
+            boolean done = row.getInt(5) == 1;
+            return new Entry(row.getInt(1), row.getString(2), row.getLong(3), row.getInt(4), done);
         }
 
         boolean isSameChange(@Nullable Entry other) {

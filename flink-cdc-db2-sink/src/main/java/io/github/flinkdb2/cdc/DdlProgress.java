@@ -2,8 +2,7 @@
 package io.github.flinkdb2.cdc;
 
 import io.github.flinkdb2.error.BadInputException;
-import io.github.flinkdb2.internal.jdbc.CatalogReader;
-import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.schema.ShapePlanner;
 import io.github.flinkdb2.internal.sql.TableName;
 import java.nio.charset.StandardCharsets;
@@ -31,7 +30,7 @@ final class DdlProgress implements AutoCloseable {
     private static final String RUN = "run";
 
     private final TaskInfo task;
-    private final Db2Connection database;
+    private final Db2Access db2;
     private final ShapePlanner names;
     private final DdlJournal journal;
 
@@ -62,14 +61,13 @@ final class DdlProgress implements AutoCloseable {
                     UUID.nameUUIDFromBytes(newRun.getBytes(StandardCharsets.UTF_8)).toString());
         }
         this.run = job.get(RUN);
-        this.database = Db2Connection.plain(settings.config());
+        this.db2 = new Db2Access(settings.config());
         try {
-            CatalogReader catalog = new CatalogReader(database);
-            this.names = new ShapePlanner(settings.config(), catalog, table -> {});
-            this.journal = new DdlJournal(settings, database, catalog);
+            this.names = new ShapePlanner(db2);
+            this.journal = new DdlJournal(db2, settings.journalTable());
             compareWithJournal(context.isRestored());
         } finally {
-            database.disconnect();
+            db2.connection().disconnect();
         }
     }
 
@@ -146,7 +144,7 @@ final class DdlProgress implements AutoCloseable {
                 seen(target.sql()),
                 task.getIndexOfThisSubtask(),
                 task.getNumberOfParallelSubtasks());
-        database.disconnect();
+        db2.connection().disconnect();
     }
 
     private long seen(String target) throws Exception {
@@ -159,6 +157,6 @@ final class DdlProgress implements AutoCloseable {
 
     @Override
     public void close() {
-        database.close();
+        db2.close();
     }
 }

@@ -7,6 +7,8 @@ import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.DdlSql;
+import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,25 +31,20 @@ final class DestructiveDdl {
         this.config = config;
     }
 
-    List<String> statementsFor(SchemaChangeEvent event) {
-        String name = table.name().sql();
+    List<SqlText> statementsFor(SchemaChangeEvent event) {
         if (event instanceof DropColumnEvent) {
             return dropColumns(((DropColumnEvent) event).getDroppedColumnNames());
         } else if (event instanceof RenameColumnEvent) {
             return renameColumns(((RenameColumnEvent) event).getNameMapping());
         } else if (event instanceof DropTableEvent) {
-            return List.of("DROP TABLE " + name);
+            return List.of(DdlSql.dropTable(table.name()));
         }
         checkArgument(event instanceof TruncateTableEvent, "%s is not destructive.", event);
-        return List.of(
-                table.hasForeignKeys()
-                        ? "DELETE FROM " + name
-                        : "TRUNCATE TABLE " + name + " IMMEDIATE");
+        return List.of(DdlSql.empty(table));
     }
 
-    /** In one statement, since Db2 allows only three such before a REORG. */
-    private List<String> dropColumns(List<String> names) {
-        List<String> clauses = new ArrayList<>();
+    private List<SqlText> dropColumns(List<String> names) {
+        List<Db2Column> dropped = new ArrayList<>();
         for (String name : names) {
             Db2Column column = table.column(config.cased(name)).orElse(null);
             if (column != null && table.primaryKey().contains(column.name())) {
@@ -59,14 +56,14 @@ final class DestructiveDdl {
                                 + ". Drop that table, and start the pipeline anew with a"
                                 + " snapshot.");
             } else if (column != null) {
-                clauses.add("DROP COLUMN " + column.sql());
+                dropped.add(column);
             }
         }
-        return clauses.isEmpty() ? List.of() : List.of(alter(String.join(" ", clauses)));
+        return dropped.isEmpty() ? List.of() : List.of(DdlSql.dropColumns(table.name(), dropped));
     }
 
-    private List<String> renameColumns(Map<String, String> newNames) {
-        List<String> statements = new ArrayList<>();
+    private List<SqlText> renameColumns(Map<String, String> newNames) {
+        List<SqlText> statements = new ArrayList<>();
         newNames.forEach(
                 (oldName, newName) -> {
                     Db2Column column = table.column(config.cased(oldName)).orElse(null);
@@ -88,17 +85,8 @@ final class DestructiveDdl {
                                         + column.name()
                                         + ", and start the job again.");
                     }
-                    statements.add(
-                            alter(
-                                    "RENAME COLUMN "
-                                            + column.sql()
-                                            + " TO "
-                                            + TableName.quote(wanted)));
+                    statements.add(DdlSql.renameColumn(table.name(), column, wanted));
                 });
         return statements;
-    }
-
-    private String alter(String clause) {
-        return "ALTER TABLE " + table.name().sql() + " " + clause;
     }
 }

@@ -3,8 +3,7 @@ package io.github.flinkdb2.cdc;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkdb2.internal.jdbc.CatalogReader;
-import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.model.Placement;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowKeys;
@@ -79,11 +78,8 @@ final class EventPartitioning implements HashFunctionProvider<DataChangeEvent> {
          * connection.
          */
         private RowShape plan() {
-            try (Db2Connection database = Db2Connection.plain(settings.config())) {
-                shape =
-                        new ShapePlanner(
-                                        settings.config(), new CatalogReader(database), table -> {})
-                                .plan(layout.schema());
+            try (Db2Access db2 = new Db2Access(settings.config())) {
+                shape = new ShapePlanner(db2).plan(layout.schema());
                 return shape;
             }
         }

@@ -4,6 +4,7 @@ package io.github.flinkdb2.cdc;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.runtime.write.Db2Writer;
 import io.github.flinkdb2.internal.sql.TableName;
@@ -61,7 +62,8 @@ final class EventWriter implements CommittingSinkWriter<Event, Db2Committable> {
         for (WriterMessage message : restored) {
             if (message instanceof ShapeAnnouncement) {
                 RowShape shape = ((ShapeAnnouncement) message).shape();
-                if (shape.statement() == null && isAheadInDb2.test(shape.table())) {
+                if (shape instanceof TableShape
+                        && isAheadInDb2.test(((TableShape) shape).table())) {
                     leftOut.put(shape.id(), (ShapeAnnouncement) message);
                 } else {
                     writer.write(message, context);

@@ -5,8 +5,7 @@ import static org.apache.flink.util.Preconditions.checkState;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.github.flinkdb2.internal.jdbc.CatalogReader;
-import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.testkit.EmbeddedDb2;
 import java.util.ArrayList;
@@ -26,14 +25,13 @@ class DdlJournalTest {
             new PipelineSettings(
                     Map.of("url", db.url(), "sink.schema-change.timeout", "1 ms"),
                     SchemaChangeBehavior.EVOLVE);
-    private final Db2Connection database = Db2Connection.plain(settings.config());
-    private final DdlJournal journal =
-            new DdlJournal(settings, database, new CatalogReader(database));
+    private final Db2Access db2 = new Db2Access(settings.config());
+    private final DdlJournal journal = new DdlJournal(db2, settings.journalTable());
     private final AtomicInteger runs = new AtomicInteger();
 
     @AfterEach
     void close() {
-        database.close();
+        db2.close();
         db.close();
     }
 

@@ -100,7 +100,7 @@ abstract class ExactlyOnceTestBase {
     /** Does what an operator does with db2-sync transactions. */
     void byHand(Consumer<SinkInspector> action) {
         try (SinkInspector inspector =
-                new SinkInspector(
+                SinkInspector.connect(
                         Db2Sink.builder()
                                 .setUrl(db.url())
                                 .setUsername(db.username())

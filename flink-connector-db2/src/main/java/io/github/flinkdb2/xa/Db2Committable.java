@@ -1,36 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.xa;
 
-import io.github.flinkdb2.internal.commit.xa.BranchId;
-import io.github.flinkdb2.internal.sql.TableName;
+import io.github.flinkdb2.internal.commit.PendingCommit;
 import org.apache.flink.annotation.Internal;
-import org.jspecify.annotations.Nullable;
 
-/** A prepared branch, waiting for its checkpoint. */
+/** What a writer hands to Flink at a checkpoint, and Flink hands to a committer afterwards. */
 @Internal
 public final class Db2Committable {
-    public static final long NO_MARKER = 0;
+    public final PendingCommit pending;
 
-    public final BranchId branch;
-
-    /** Where the branch wrote its marker, or null if it wrote none. */
-    public final @Nullable TableName markerTable;
-
-    /** The sequence of the attempt's marker before this one, which this one makes needless. */
-    public final long previousMarker;
-
-    public Db2Committable(BranchId branch, @Nullable TableName markerTable, long previousMarker) {
-        this.branch = branch;
-        this.markerTable = markerTable;
-        this.previousMarker = previousMarker;
-    }
-
-    public BranchId branch() {
-        return branch;
+    public Db2Committable(PendingCommit pending) {
+        this.pending = pending;
     }
 
     @Override
     public String toString() {
-        return branch.toString();
+        return pending.toString();
     }
 }

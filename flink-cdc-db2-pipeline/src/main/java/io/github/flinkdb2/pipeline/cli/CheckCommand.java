@@ -6,7 +6,10 @@ import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.admin.SinkInspector;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.TableShape;
+import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.run.Terminal;
@@ -38,7 +41,7 @@ final class CheckCommand {
         try (SinkInspector db2 = job.connectToDb2()) {
             show(CheckResult.ok("Db2 login"));
             attempt(() -> "Db2 table spaces and their page sizes: " + db2.catalog().pageSizes());
-            if (job.sinkConfig().isExactlyOnce()) {
+            if (job.sinkConfig().usesXa()) {
                 attempt(
                         () -> {
                             db2.checkXa();
@@ -69,37 +72,47 @@ final class CheckCommand {
     }
 
     private void checkTables(SinkInspector db2, List<TableSchema> tables) {
-        Db2Trials trials = new Db2Trials(db2);
+
         Set<TableName> seen = new HashSet<>();
         for (TableSchema table : tables) {
             try {
                 RowShape shape = db2.route(table);
-                if (shape.statement() != null) {
+                if (shape instanceof TableShape) {
+                    TableShape routed = (TableShape) shape;
+                    checkTable(db2, routed, seen.add(routed.table()));
+                } else {
                     terminal.print(table.getId() + " -> sink.statement");
-                    continue;
-                }
-                terminal.print(
-                        table.getId()
-                                + " -> "
-                                + shape.table()
-                                + ", key "
-                                + IntStream.of(shape.key())
-                                        .mapToObj(shape.columnNames()::get)
-                                        .collect(Collectors.joining(", ")));
-                boolean first = seen.add(shape.table());
-                Optional<Db2Table> existing = db2.catalog().read(shape.table());
-                List<String> ddl =
-                        first || existing.isPresent() ? db2.plannedDdl(shape) : List.of();
-                ddl.forEach(statement -> terminal.print("  " + statement + ";"));
-                if (first && existing.isPresent()) {
-                    trials.checkWrite(existing.get()).ifPresent(this::show);
-                } else if (first) {
-                    show(trials.checkCreate(shape.table(), ddl));
                 }
             } catch (Db2SinkException | BadRowException e) {
                 show(CheckResult.failed(table.getId() + ": " + e.getMessage()));
             }
         }
+    }
+
+    private void checkTable(SinkInspector db2, TableShape shape, boolean firstSource) {
+        TableName name = shape.table();
+        String key =
+                IntStream.of(shape.key())
+                        .mapToObj(shape.columnNames()::get)
+                        .collect(Collectors.joining(", "));
+        terminal.print(shape.source() + " -> " + name + ", key " + key);
+        Optional<Db2Table> existing = db2.catalog().read(name);
+        List<SqlText> ddl = firstSource || existing.isPresent() ? db2.plannedDdl(shape) : List.of();
+        ddl.forEach(statement -> terminal.print("  " + statement + ";"));
+        if (firstSource && existing.isPresent()) {
+            existing.get().columns().stream()
+                    .filter(Db2Column::isWritable)
+                    .findFirst()
+                    .ifPresent(
+                            column -> showTrial("writing to " + name, db2.tryWrite(name, column)));
+        } else if (firstSource) {
+            showTrial("creating " + name, db2.tryCreate(name, ddl));
+        }
+    }
+
+    private void showTrial(String action, Optional<String> error) {
+        String subject = "Db2 trial of " + action;
+        show(error.map(text -> CheckResult.failed(subject, text)).orElse(CheckResult.ok(subject)));
     }
 
     private void attempt(Supplier<String> check) {

@@ -4,7 +4,6 @@ package io.github.flinkdb2.pipeline.cli;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.admin.SinkInspector;
-import io.github.flinkdb2.internal.jdbc.Db2Session;
 import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.TableName;
@@ -13,9 +12,7 @@ import io.github.flinkdb2.pipeline.run.LocalRun;
 import io.github.flinkdb2.pipeline.run.StateDirectory;
 import io.github.flinkdb2.pipeline.run.Terminal;
 import io.github.flinkdb2.pipeline.source.CheckResult;
-import io.github.flinkdb2.pipeline.verify.Db2Values;
 import java.nio.file.Path;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,7 +66,7 @@ final class RunCommand {
         try {
             return run.run(job);
         } catch (JobExecutionException | Db2SinkException e) {
-            if (job.sinkConfig().isExactlyOnce()) {
+            if (job.sinkConfig().usesXa()) {
                 warnOfBranchesInDoubt(e);
             }
             throw e;
@@ -113,7 +110,7 @@ final class RunCommand {
             for (String name : names) {
                 Optional<Db2Table> table = find(db2, name);
                 if (table.isPresent()) {
-                    showTable(db2.database().session(), table.get(), shown++ < TABLES_WITH_ROWS);
+                    showTable(db2, table.get(), shown++ < TABLES_WITH_ROWS);
                 }
             }
         }
@@ -134,53 +131,36 @@ final class RunCommand {
                 .findFirst();
     }
 
-    private void showTable(Db2Session db2, Db2Table table, boolean withRows) throws SQLException {
-        long count =
-                db2.query("SELECT COUNT(*) FROM " + table.name().sql(), row -> row.getLong(1))
-                        .get(0);
+    private void showTable(SinkInspector db2, Db2Table table, boolean withRows)
+            throws SQLException {
+        long count = db2.count(table.name());
         List<Db2Column> columns =
                 table.columns().subList(0, Math.min(COLUMNS, table.columns().size()));
-        boolean cut = withRows && columns.size() < table.columns().size();
-        terminal.print(
+        String heading =
                 String.format(
-                                Locale.ROOT,
-                                "%s: %,d %s",
-                                table.name(),
-                                count,
-                                count == 1 ? "row" : "rows")
-                        + (cut
-                                ? ", first "
-                                        + COLUMNS
-                                        + " of "
-                                        + table.columns().size()
-                                        + " columns"
-                                : ""));
+                        Locale.ROOT,
+                        "%s: %,d %s",
+                        table.name(),
+                        count,
+                        count == 1 ? "row" : "rows");
+        if (withRows && columns.size() < table.columns().size()) {
+            heading += ", first " + COLUMNS + " of " + table.columns().size() + " columns";
+        }
+        terminal.print(heading);
         if (!withRows) {
             return;
         }
-        String order =
-                table.primaryKey().stream().map(TableName::quote).collect(Collectors.joining(", "));
-        String sql =
-                columns.stream()
-                                .map(Db2Column::sql)
-                                .collect(
-                                        Collectors.joining(
-                                                ", ", "SELECT ", " FROM " + table.name().sql()))
-                        + (order.isEmpty() ? "" : " ORDER BY " + order)
-                        + " FETCH FIRST "
-                        + ROWS
-                        + " ROWS ONLY";
+
         TextTable text = new TextTable();
         text.add(columns.stream().map(Db2Column::name).collect(Collectors.toList()));
-        db2.query(sql, row -> cells(row, columns)).forEach(text::add);
+        db2.firstRows(table, columns, ROWS).forEach(row -> text.add(cells(row)));
         text.lines().forEach(line -> terminal.print("  " + line));
         terminal.print("");
     }
 
-    private static List<String> cells(ResultSet row, List<Db2Column> columns) throws SQLException {
+    private static List<String> cells(@Nullable Object[] row) {
         List<String> cells = new ArrayList<>();
-        for (Db2Column column : columns) {
-            Object value = Db2Values.read(row, cells.size() + 1, column.type());
+        for (Object value : row) {
             String text =
                     value instanceof byte[]
                             ? StringUtils.byteToHexString((byte[]) value)

@@ -43,7 +43,7 @@ final class TransactionsCommand {
         table.add(List.of("ID", "SUBTASK", "SEQUENCE", "BEGUN AFTER CHECKPOINT"));
         branches.stream()
                 .sorted(
-                        Comparator.comparingLong(BranchId::tag)
+                        Comparator.comparingLong(BranchId::begunAfterCheckpoint)
                                 .thenComparingLong(BranchId::sequence))
                 .forEach(
                         branch ->
@@ -52,7 +52,9 @@ final class TransactionsCommand {
                                                 branch,
                                                 branch.subtask(),
                                                 branch.sequence(),
-                                                branch.tag() > 0 ? branch.tag() : "none")));
+                                                branch.begunAfterCheckpoint() > 0
+                                                        ? branch.begunAfterCheckpoint()
+                                                        : "none")));
         table.lines().forEach(terminal::print);
         terminal.print(
                 "A job that runs or resumes settles these itself. Else end each, from the top, with"

@@ -5,7 +5,7 @@ import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.admin.SinkInspector;
 import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.Db2SinkOptions;
@@ -60,13 +60,13 @@ final class VerifyCommand {
                         "No table with a key matches 'tables', so there is nothing to compare.");
             }
             source.warnings().forEach(warning -> terminal.tell("Warning: " + warning.text()));
-            Map<TableName, Map<TableSchema, RowShape>> routes = new LinkedHashMap<>();
+            Map<TableName, Map<TableSchema, TableShape>> routes = new LinkedHashMap<>();
             for (TableSchema table : source.tables()) {
-                RowShape shape = db2.route(table);
+                TableShape shape = (TableShape) db2.route(table);
                 routes.computeIfAbsent(shape.table(), unused -> new LinkedHashMap<>())
                         .put(table, shape);
             }
-            for (Map.Entry<TableName, Map<TableSchema, RowShape>> route : routes.entrySet()) {
+            for (Map.Entry<TableName, Map<TableSchema, TableShape>> route : routes.entrySet()) {
                 Optional<Db2Table> table = db2.catalog().read(route.getKey());
                 if (table.isPresent()) {
                     compare(

@@ -3,6 +3,8 @@ package io.github.flinkdb2.pipeline.config;
 
 import static org.apache.flink.util.Preconditions.checkArgument;
 
+import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.internal.config.TableMatcher;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,11 +22,11 @@ public final class TablePattern implements Serializable {
     private static final long serialVersionUID = 1L;
 
     private final List<String> regexes;
-    private final Pattern anyCase;
+    private final TableMatcher anyCase;
 
     private TablePattern(List<String> regexes) {
         this.regexes = List.copyOf(regexes);
-        this.anyCase = Pattern.compile(String.join("|", regexes), Pattern.CASE_INSENSITIVE);
+        this.anyCase = new TableMatcher(regex(), Pattern.CASE_INSENSITIVE);
     }
 
     public static TablePattern parse(String list) {
@@ -74,16 +76,17 @@ public final class TablePattern implements Serializable {
 
     /** One regular expression for the whole list. */
     public String regex() {
-        return anyCase.pattern();
+        return String.join("|", regexes);
     }
 
     /** Matches case-sensitively, for routes and keys, as Flink CDC's routes do. */
     public boolean matches(String table) {
-        return regexes.stream().anyMatch(table::matches);
+        return regexes.stream()
+                .anyMatch(regex -> new TableMatcher(regex).matches(TableId.of(table)));
     }
 
     /** Matches in any letter case, for selecting tables, as Flink CDC does. */
     public boolean matchesInAnyCase(String table) {
-        return anyCase.matcher(table).matches();
+        return anyCase.matches(TableId.of(table));
     }
 }

@@ -252,6 +252,6 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
 
     @Override
     public TypeInformation<MySqlEvent> getProducedType() {
-        return MySqlEventType.INSTANCE;
+        return MySqlEventSerializer.TYPE;
     }
 }

@@ -4,9 +4,9 @@ package io.github.flinkdb2.pipeline.mysql;
 import io.debezium.relational.Table;
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType.Kind;
-import io.github.flinkdb2.decode.debezium.BinaryHandlingMode;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.field.BadValueException;
+import io.github.flinkdb2.internal.field.BinaryEncoding;
 import io.github.flinkdb2.internal.field.ConnectTypes;
 import io.github.flinkdb2.internal.field.FieldType;
 import java.math.BigInteger;
@@ -146,7 +146,7 @@ final class MySqlColumn {
                         options.stream()
                                 .map(option -> option.replace(",", "\\,"))
                                 .collect(Collectors.joining(",")));
-        return ConnectTypes.of(connectType, logicalName, parameters, BinaryHandlingMode.BYTES);
+        return ConnectTypes.of(connectType, logicalName, parameters, BinaryEncoding.BYTES);
     }
 
     String name() {

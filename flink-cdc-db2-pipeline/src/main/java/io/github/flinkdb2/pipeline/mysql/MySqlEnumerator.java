@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.debezium.relational.Table;
 import io.debezium.relational.TableId;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.config.TableMatcher;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -110,13 +111,14 @@ final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorSta
         if (config.isScanNewlyAddedTableEnabled() || config.getStartupOptions().isStreamOnly()) {
             return;
         }
-        Pattern selected = Pattern.compile(before.selectionRegex, Pattern.CASE_INSENSITIVE);
+        TableMatcher selected = new TableMatcher(before.selectionRegex, Pattern.CASE_INSENSITIVE);
         List<String> added =
                 tables.stream()
                         .map(table -> table.id().toString())
                         .filter(
                                 table ->
-                                        !selected.matcher(table).matches()
+                                        !selected.matches(
+                                                        io.github.flinkdb2.change.TableId.of(table))
                                                 || (before.keylessTables.contains(table)
                                                         && settings.selection()
                                                                 .namedKey(table)

@@ -47,7 +47,7 @@ public final class MySqlSyncSource implements SyncSource<MySqlEvent> {
                 new MySqlEventSource(settings),
                 WatermarkStrategy.noWatermarks(),
                 "MySQL",
-                MySqlEventType.INSTANCE);
+                MySqlEventSerializer.TYPE);
     }
 
     @Override

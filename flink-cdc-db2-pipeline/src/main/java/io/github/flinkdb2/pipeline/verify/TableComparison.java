@@ -7,7 +7,7 @@ import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.admin.SinkInspector;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.BadRowException;
-import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.Db2Type;
@@ -15,9 +15,7 @@ import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.DeleteMode;
 import io.github.flinkdb2.pipeline.source.SourceContent;
 import java.io.IOException;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,13 +34,13 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class TableComparison {
     private static final long MEMORY_BYTES = 32L << 20;
-    private static final int FETCH_ROWS = 1000;
+
     private static final Object UNREADABLE = new Object();
 
     private final SinkConfig config;
     private final SinkInspector db2;
     private final Db2Table table;
-    private final Map<TableSchema, RowShape> sources;
+    private final Map<TableSchema, TableShape> sources;
     private final List<Db2Column> columns = new ArrayList<>();
     private final Set<String> lackedColumns = new TreeSet<>();
     private final List<UnaryOperator<@Nullable Object>> storedValues;
@@ -51,7 +49,7 @@ public final class TableComparison {
             SinkConfig config,
             SinkInspector db2,
             Db2Table table,
-            Map<TableSchema, RowShape> sources) {
+            Map<TableSchema, TableShape> sources) {
         this.config = config;
         this.db2 = db2;
         this.table = table;
@@ -73,7 +71,7 @@ public final class TableComparison {
     }
 
     /** The source's columns, and then the one that names the source table, if there is one. */
-    private List<String> comparedNames(TableSchema schema, RowShape shape) {
+    private List<String> comparedNames(TableSchema schema, TableShape shape) {
         List<String> names =
                 new ArrayList<>(shape.columnNames().subList(0, schema.getColumns().size()));
         config.find(Db2SinkOptions.SOURCE_TABLE_COLUMN).map(config::cased).ifPresent(names::add);
@@ -89,7 +87,7 @@ public final class TableComparison {
         List<String> names = columns.stream().map(Db2Column::name).collect(Collectors.toList());
         RowFingerprint.Maker fingerprints = new RowFingerprint.Maker(names, keyNames());
         try (RowMatcher matcher = new RowMatcher(names, MEMORY_BYTES)) {
-            for (Map.Entry<TableSchema, RowShape> source : sources.entrySet()) {
+            for (Map.Entry<TableSchema, TableShape> source : sources.entrySet()) {
                 TableSchema schema = source.getKey();
                 int[] positions =
                         comparedNames(schema, source.getValue()).stream()
@@ -110,7 +108,7 @@ public final class TableComparison {
     }
 
     private List<String> keyNames() {
-        RowShape shape = sources.values().iterator().next();
+        TableShape shape = sources.values().iterator().next();
         return IntStream.of(shape.key())
                 .mapToObj(shape.columnNames()::get)
                 .map(
@@ -160,30 +158,19 @@ public final class TableComparison {
     }
 
     private void scanDb2(Consumer<@Nullable Object[]> eachRow) throws SQLException {
-        String sql =
-                columns.stream()
-                        .map(Db2Column::sql)
-                        .collect(Collectors.joining(", ", "SELECT ", ""));
+
         Optional<Db2Column> deleted =
                 table.column(config.cased(config.get(Db2SinkOptions.SOFT_DELETE_COLUMN)))
                         .filter(column -> config.get(Db2SinkOptions.DELETES) == DeleteMode.SOFT);
-        sql +=
-                deleted.map(column -> ", " + column.sql()).orElse("")
-                        + " FROM "
-                        + table.name().sql();
-        try (Statement statement = db2.database().session().connection().createStatement()) {
-            statement.setFetchSize(FETCH_ROWS);
-            try (ResultSet result = statement.executeQuery(sql)) {
-                while (result.next()) {
-                    @Nullable Object[] row = new Object[columns.size()];
+        db2.scan(
+                table.name(),
+                columns,
+                deleted,
+                row -> {
                     for (int i = 0; i < row.length; i++) {
-                        row[i] = asStored(i, Db2Values.read(result, i + 1, columns.get(i).type()));
+                        row[i] = asStored(i, row[i]);
                     }
-                    if (deleted.isEmpty() || !result.getBoolean(row.length + 1)) {
-                        eachRow.accept(row);
-                    }
-                }
-            }
-        }
+                    eachRow.accept(row);
+                });
     }
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
+import io.github.flinkdb2.internal.field.BinaryEncoding;
 import java.util.Locale;
 import org.apache.flink.annotation.PublicEvolving;
 
@@ -12,6 +13,10 @@ public enum BinaryHandlingMode {
     BASE64,
     BASE64_URL_SAFE,
     HEX;
+
+    BinaryEncoding encoding() {
+        return BinaryEncoding.valueOf(name());
+    }
 
     /** The spelling in options. */
     @Override

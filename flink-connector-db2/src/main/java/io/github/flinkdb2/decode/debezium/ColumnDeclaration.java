@@ -4,32 +4,21 @@ package io.github.flinkdb2.decode.debezium;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.internal.config.TableMatcher;
 import io.github.flinkdb2.internal.field.SourceType;
 import java.io.Serializable;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.apache.flink.configuration.Configuration;
 
 /** A source type that the user declared for one column of the tables that match a pattern. */
 final class ColumnDeclaration implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    private final Pattern tables;
+    private final TableMatcher tables;
     private final String column;
     private final String type;
 
     ColumnDeclaration(String tableRegex, String column, String type) {
-        try {
-            this.tables = Pattern.compile(tableRegex);
-        } catch (PatternSyntaxException e) {
-            throw new IllegalArgumentException(
-                    "The table of a column type, "
-                            + tableRegex
-                            + ", is not a regular expression: "
-                            + e.getDescription()
-                            + ".",
-                    e);
-        }
+        this.tables = new TableMatcher(tableRegex);
         this.column = column;
         this.type = type;
         checkArgument(
@@ -43,7 +32,7 @@ final class ColumnDeclaration implements Serializable {
     }
 
     boolean covers(TableId table, String columnName) {
-        return column.equals(columnName) && tables.matcher(table.toString()).matches();
+        return column.equals(columnName) && tables.matches(table);
     }
 
     SourceType type() {

@@ -6,6 +6,7 @@ import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.internal.field.BadValueException;
+import io.github.flinkdb2.internal.field.BinaryEncoding;
 import io.github.flinkdb2.internal.field.FieldType;
 import io.github.flinkdb2.internal.field.NumberFields;
 import io.github.flinkdb2.internal.field.StringFields;
@@ -29,7 +30,7 @@ final class EventLayouts {
     private final Set<TableId> warned = new HashSet<>();
     private final List<ColumnDeclaration> declarations;
     private final SchemalessTypes schemaless;
-    private final BinaryHandlingMode binaryMode;
+    private final BinaryEncoding binaryMode;
     private final UnavailableValues placeholder;
     private final ChangeDecoder.Context context;
 
@@ -40,7 +41,7 @@ final class EventLayouts {
             ChangeDecoder.Context context) {
         this.declarations = declarations;
         this.schemaless = new SchemalessTypes(options);
-        this.binaryMode = options.get(DebeziumJsonOptions.BINARY_HANDLING_MODE);
+        this.binaryMode = options.get(DebeziumJsonOptions.BINARY_HANDLING_MODE).encoding();
         this.placeholder = placeholder;
         this.context = context;
     }
@@ -96,7 +97,7 @@ final class EventLayouts {
         if (field.type.equals("bytes")) {
             boolean binary = wanted == ColumnType.Kind.BYTES || wanted == ColumnType.Kind.BLOB;
             return binary
-                    ? StringFields.bytes(declared.columnType(), BinaryHandlingMode.BYTES)
+                    ? StringFields.bytes(declared.columnType(), BinaryEncoding.BYTES)
                     : described;
         }
         return declared;

@@ -2,6 +2,7 @@
 package io.github.flinkdb2.decode.debezium;
 
 import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.internal.field.BinaryEncoding;
 import io.github.flinkdb2.internal.field.ConnectTypes;
 import io.github.flinkdb2.internal.field.FieldType;
 import io.github.flinkdb2.internal.field.StringFields;
@@ -31,7 +32,7 @@ final class EventSchema {
         this.sourceName = source == null || source.logicalName == null ? "" : source.logicalName;
     }
 
-    FieldType typeOf(FieldSchema field, BinaryHandlingMode binaryMode) {
+    FieldType typeOf(FieldSchema field, BinaryEncoding binaryMode) {
         FieldSchema items = field.items;
         if (items != null && items.logicalName != null) {
             FieldType element = typeOf(items, binaryMode);

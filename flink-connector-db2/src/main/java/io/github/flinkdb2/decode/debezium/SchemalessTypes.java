@@ -8,6 +8,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.internal.field.BadValueException;
+import io.github.flinkdb2.internal.field.BinaryEncoding;
 import io.github.flinkdb2.internal.field.FieldType;
 import io.github.flinkdb2.internal.field.NumberFields;
 import io.github.flinkdb2.internal.field.SourceType;
@@ -34,13 +35,13 @@ final class SchemalessTypes {
 
     private final DecimalHandlingMode decimalMode;
     private final BigintUnsignedHandlingMode unsignedMode;
-    private final BinaryHandlingMode binaryMode;
+    private final BinaryEncoding binaryMode;
     private final TimePrecisionMode timeMode;
 
     SchemalessTypes(ReadableConfig options) {
         decimalMode = options.get(DebeziumJsonOptions.DECIMAL_HANDLING_MODE);
         unsignedMode = options.get(DebeziumJsonOptions.BIGINT_UNSIGNED_HANDLING_MODE);
-        binaryMode = options.get(DebeziumJsonOptions.BINARY_HANDLING_MODE);
+        binaryMode = options.get(DebeziumJsonOptions.BINARY_HANDLING_MODE).encoding();
         timeMode = options.get(DebeziumJsonOptions.TIME_PRECISION_MODE);
     }
 

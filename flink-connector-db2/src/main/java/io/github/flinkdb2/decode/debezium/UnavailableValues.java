@@ -3,9 +3,9 @@ package io.github.flinkdb2.decode.debezium;
 
 import static org.apache.flink.util.Preconditions.checkArgument;
 
+import io.github.flinkdb2.internal.field.BinaryEncoding;
 import io.github.flinkdb2.internal.field.JsonText;
 import io.github.flinkdb2.internal.field.NestedJson;
-import io.github.flinkdb2.internal.field.StringFields;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.List;
@@ -36,10 +36,10 @@ final class UnavailableValues {
         byte[] bytes = bytesOf(options.get(DebeziumJsonOptions.UNAVAILABLE_VALUE_PLACEHOLDER));
         String text = new String(bytes, StandardCharsets.UTF_8);
         Set<String> forms = new HashSet<>(Set.of(text));
-        for (BinaryHandlingMode mode : BinaryHandlingMode.values()) {
+        for (BinaryEncoding mode : BinaryEncoding.values()) {
             if (bytes.length >= DISTINCTIVE_BYTES
-                    || mode == options.get(DebeziumJsonOptions.BINARY_HANDLING_MODE)) {
-                forms.add(StringFields.encode(bytes, mode));
+                    || mode == options.get(DebeziumJsonOptions.BINARY_HANDLING_MODE).encoding()) {
+                forms.add(mode.encode(bytes));
             }
         }
         // PostgreSQL's arrays and hstore each have a form of their own.
@@ -60,8 +60,7 @@ final class UnavailableValues {
         try {
             bytes =
                     option.startsWith(HEX_PREFIX)
-                            ? StringFields.decode(
-                                    option.substring(HEX_PREFIX.length()), BinaryHandlingMode.HEX)
+                            ? BinaryEncoding.HEX.decode(option.substring(HEX_PREFIX.length()))
                             : option.getBytes(StandardCharsets.UTF_8);
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(

@@ -2,131 +2,168 @@
 package io.github.flinkdb2.internal.admin;
 
 import io.github.flinkdb2.change.TableSchema;
-import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.internal.commit.xa.AttemptBranches;
 import io.github.flinkdb2.internal.commit.xa.BranchId;
 import io.github.flinkdb2.internal.commit.xa.BranchResolver;
+import io.github.flinkdb2.internal.commit.xa.XaTrial;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.CatalogReader;
-import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
+import io.github.flinkdb2.internal.jdbc.Db2Session;
 import io.github.flinkdb2.internal.jdbc.ValueConverter;
+import io.github.flinkdb2.internal.jdbc.ValueReader;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.RowValues;
-import io.github.flinkdb2.internal.model.WriterSignal;
-import io.github.flinkdb2.internal.model.WriterStart;
+import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.schema.ShapePlanner;
 import io.github.flinkdb2.internal.schema.TableKeeper;
 import io.github.flinkdb2.internal.sql.Db2Column;
-import io.github.flinkdb2.xa.Db2Committable;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.InspectionSql;
+import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.SqlText;
+import io.github.flinkdb2.internal.sql.TableName;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.UUID;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Answers what a sink would do, and resolves its branches by hand. It changes no user table. */
+/**
+ * Answers what a sink would do, and resolves its transactions by hand. It changes no user table.
+ */
 @Internal
 public final class SinkInspector implements AutoCloseable {
-    private final SinkConfig config;
-    private final Db2Connection plain;
-    private final Db2Connection xa;
-    private final CatalogReader catalog;
+    private final Db2Access db2;
     private final ShapePlanner planner;
 
-    /**
-     * @param config comes from Db2SinkBuilder.buildConfig
-     */
-    public SinkInspector(SinkConfig config) {
-        this.config = config;
-        this.plain = Db2Connection.plain(config);
-        this.xa = Db2Connection.xa(config);
-        this.catalog = new CatalogReader(plain);
-        this.planner = new ShapePlanner(config, catalog, table -> {});
+    private SinkInspector(SinkConfig config) {
+        this.db2 = new Db2Access(config);
+        this.planner = new ShapePlanner(db2);
     }
 
-    /** An auto-commit connection with the sink's login and timeouts. */
-    public Db2Connection database() {
-        return plain;
+    /** Logs in once, without the retries of a running job. */
+    public static SinkInspector connect(SinkConfig config) {
+        SinkInspector inspector = new SinkInspector(config);
+        try {
+            inspector.session();
+            return inspector;
+        } catch (SQLException e) {
+            inspector.close();
+            throw SqlFailure.of(e).toException("Connecting to Db2");
+        }
     }
 
     public CatalogReader catalog() {
-        return catalog;
+        return db2.catalog();
     }
 
-    /** The Db2 table, key and columns of a source table: its own in order, then any metadata. */
+    /** Where a source table's rows go. Its own columns come first, and then any metadata. */
     public RowShape route(TableSchema schema) {
         return planner.plan(schema);
     }
 
     /** The DDL that the sink would run for the shape now. */
-    public List<String> plannedDdl(RowShape shape) {
-        return new TableKeeper(config, plain, catalog, true).plan(shape);
+    public List<SqlText> plannedDdl(TableShape shape) {
+        return new TableKeeper(db2, 0).plan(shape);
+    }
+
+    /** Tries the table's DDL under another name. Returns Db2's error, if there is one. */
+    public Optional<String> tryCreate(TableName table, List<SqlText> ddl) {
+        return tryOut(InspectionSql.trialOfCreate(table, ddl.get(0)));
+    }
+
+    /** Tries each kind of write. Returns Db2's error, if there is one. */
+    public Optional<String> tryWrite(TableName table, Db2Column writable) {
+        return tryOut(InspectionSql.trialOfWrite(table, writable));
+    }
+
+    /**
+     * Runs statements in a transaction that is rolled back. Reading the catalog's grants would miss
+     * privileges that come through groups and roles.
+     */
+    private Optional<String> tryOut(List<SqlText> statements) {
+        try {
+            Db2Session session = session();
+            session.connection().setAutoCommit(false);
+            try {
+                for (SqlText statement : statements) {
+                    session.execute(statement);
+                }
+            } finally {
+                session.connection().rollback();
+                session.connection().setAutoCommit(true);
+            }
+            return Optional.empty();
+        } catch (SQLException e) {
+            return Optional.of(SqlFailure.of(e).describe());
+        }
+    }
+
+    public long count(TableName table) throws SQLException {
+        return session().query(InspectionSql.count(table), row -> row.getLong(1)).get(0);
+    }
+
+    public List<@Nullable Object[]> firstRows(Db2Table table, List<Db2Column> columns, int rows)
+            throws SQLException {
+        SqlText query = InspectionSql.firstRows(table, columns, rows);
+        return session().query(query, row -> ValueReader.readRow(row, columns));
+    }
+
+    /** Streams the columns' values, leaving out the rows that {@code deleted} marks. */
+    public void scan(
+            TableName table,
+            List<Db2Column> columns,
+            Optional<Db2Column> deleted,
+            Consumer<@Nullable Object[]> eachRow)
+            throws SQLException {
+        List<Db2Column> selected = new ArrayList<>(columns);
+        deleted.ifPresent(selected::add);
+        session()
+                .scan(
+                        InspectionSql.allRows(table, selected),
+                        result -> {
+                            @Nullable Object[] row = ValueReader.readRow(result, columns);
+                            if (deleted.isEmpty() || !result.getBoolean(selected.size())) {
+                                eachRow.accept(row);
+                            }
+                        });
     }
 
     /**
      * Turns a change's value into what the column holds once it is written. The function throws a
-     * RowProblem for a value that does not fit.
+     * BadRowException for a value that does not fit.
      */
     public UnaryOperator<@Nullable Object> storedValue(Db2Column column) {
-        ValueConverter converter = new ValueConverter(column, config.timeZone(), () -> {});
+        ValueConverter converter = new ValueConverter(column, db2.config().timeZone(), () -> {});
         return value -> converter.convert(RowValues.normalize(value));
     }
 
-    /** The sink's prepared branches. Those of a running job are among them. */
+    /** The sink's prepared XA transactions. Those of a running job are among them. */
     public List<BranchId> inDoubt() {
-        return new BranchResolver(config, xa).inDoubt();
+        return new BranchResolver(db2).inDoubt();
     }
 
     public void commit(BranchId branch) {
-        new BranchResolver(config, xa).commit(branch);
+        new BranchResolver(db2).commit(branch);
     }
 
     public void rollBack(BranchId branch) {
-        new BranchResolver(config, xa).rollBack(branch);
+        new BranchResolver(db2).rollBack(branch);
     }
 
-    /**
-     * Prepares a branch that holds a commit marker, finds it from a second connection, and rolls it
-     * back there. It creates the marker table if the sink would.
-     */
     public void checkXa() {
-        try (Db2Connection first = Db2Connection.xa(config)) {
-            AttemptBranches branches =
-                    new AttemptBranches(
-                            config,
-                            first,
-                            new WriterStart(
-                                    UUID.randomUUID(), WriterSignal.NO_CHECKPOINT, Set.of()),
-                            0);
-            branches.useMarkers(catalog, new TableKeeper(config, plain, catalog, true));
-            try {
-                branches.enlist();
-                branches.prepare(WriterSignal.NO_CHECKPOINT)
-                        .map(Db2Committable::branch)
-                        .ifPresent(this::findAndRollBack);
-            } finally {
-                branches.rollBackOpen();
-            }
-        }
+        XaTrial.run(db2);
     }
 
-    private void findAndRollBack(BranchId branch) {
-        try {
-            if (!inDoubt().contains(branch)) {
-                throw new Db2SinkException(
-                        "A prepared branch is not listed on a second connection, so it could not be"
-                                + " recovered. Check that the server supports XA, or use"
-                                + " at-least-once.");
-            }
-        } finally {
-            rollBack(branch);
-        }
+    private Db2Session session() throws SQLException {
+        return db2.connection().session();
     }
 
     @Override
     public void close() {
-        IOUtils.closeAllQuietly(plain, xa);
+        db2.close();
     }
 }

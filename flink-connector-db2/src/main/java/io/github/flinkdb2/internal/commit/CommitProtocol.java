@@ -1,25 +1,35 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.commit;
 
-import io.github.flinkdb2.internal.runtime.write.BufferFlush;
-import io.github.flinkdb2.xa.Db2Committable;
-import java.util.List;
+import io.github.flinkdb2.internal.jdbc.Db2Session;
+import java.util.Optional;
 import org.apache.flink.annotation.Internal;
 
-/** How a writer's flushes become durable: one for each guarantee. I/O thread only. */
+/** How the flushes of one writer become durable. Only the writer's I/O thread uses it. */
 @Internal
 public interface CommitProtocol {
-
-    void write(BufferFlush flush);
+    void write(Writes flush);
 
     /** Ends the transaction that belongs to the checkpoint, and returns what is left to commit. */
-    List<Db2Committable> prepare(long checkpoint);
+    Optional<PendingCommit> prepare(long checkpoint);
 
+    /** Returns once later writes can no longer overtake those of the completed checkpoint. */
     void completed(long checkpoint);
 
-    /** Commits all that is written, if that is allowed ahead of its checkpoint. */
+    /** Commits ahead of the checkpoint if that is allowed. Returns whether no lock is left. */
     boolean tryCommitEarly();
 
-    /** Rolls back what is not yet prepared. Returns whether there was any. */
+    /** Rolls back what is not yet prepared. Returns whether there was anything. */
     boolean rollBack();
+
+    /** How long the oldest pending commit has waited, or 0. Any thread may call this. */
+    long oldestPendingMillis();
+
+    /** The statements of one flush. They can be sent again after a rollback. */
+    interface Writes {
+        void sendTo(Db2Session session);
+
+        /** Whether, once these are committed, replaying the input still gives the same rows. */
+        boolean isReplayable();
+    }
 }

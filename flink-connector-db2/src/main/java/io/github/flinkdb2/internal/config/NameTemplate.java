@@ -3,15 +3,13 @@ package io.github.flinkdb2.internal.config;
 
 import static org.apache.flink.util.Preconditions.checkArgument;
 
-import io.github.flinkdb2.internal.jdbc.CatalogReader;
 import io.github.flinkdb2.internal.sql.TableName;
-import java.util.Locale;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.configuration.ConfigOption;
 
 /**
  * A table name as the user writes it: TABLE or SCHEMA.TABLE, with placeholders and quoted parts. It
@@ -61,21 +59,14 @@ public final class NameTemplate {
         return new NameTemplate(parts.group(1) == null ? "" : parts.group(1), parts.group(2));
     }
 
-    /** The name of one of the sink's own tables. */
-    public static TableName resolveOwn(
-            ConfigOption<String> option, SinkConfig config, CatalogReader catalog) {
-        return parse(config.get(option), 0)
-                .resolve(placeholder -> "", name -> name.toUpperCase(Locale.ROOT), catalog);
-    }
-
     /** Fills the placeholders. An empty schema is the connection's current one. */
     public TableName resolve(
             UnaryOperator<String> placeholders,
             UnaryOperator<String> casing,
-            CatalogReader catalog) {
+            Supplier<String> currentSchema) {
         String schemaName = fill(schema, placeholders, casing);
         return new TableName(
-                schemaName.isEmpty() ? catalog.currentSchema() : schemaName,
+                schemaName.isEmpty() ? currentSchema.get() : schemaName,
                 fill(table, placeholders, casing));
     }
 

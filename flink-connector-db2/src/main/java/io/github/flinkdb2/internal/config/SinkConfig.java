@@ -14,14 +14,10 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import javax.sql.DataSource;
-import javax.sql.XADataSource;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.base.DeliveryGuarantee;
-import org.apache.flink.util.function.SerializableSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** All that a sink was told, as it travels to the cluster. */
 @Internal
@@ -31,20 +27,17 @@ public final class SinkConfig implements Serializable {
     private final Configuration options;
     private final List<TableRule<String>> routes;
     private final List<TableRule<List<String>>> keys;
-    private final @Nullable SerializableSupplier<? extends DataSource> dataSource;
-    private final @Nullable SerializableSupplier<? extends XADataSource> xaDataSource;
+    private final ConnectionConfig connection;
 
     public SinkConfig(
             Configuration options,
             List<TableRule<String>> routes,
             List<TableRule<List<String>>> keys,
-            @Nullable SerializableSupplier<? extends DataSource> dataSource,
-            @Nullable SerializableSupplier<? extends XADataSource> xaDataSource) {
+            ConnectionConfig connection) {
         this.options = new Configuration(options);
         this.routes = List.copyOf(routes);
         this.keys = List.copyOf(keys);
-        this.dataSource = dataSource;
-        this.xaDataSource = xaDataSource;
+        this.connection = connection;
     }
 
     /** The value of an option that has a default or is known to be set. */
@@ -61,8 +54,13 @@ public final class SinkConfig implements Serializable {
         return get(Db2SinkOptions.DELIVERY_GUARANTEE) == DeliveryGuarantee.EXACTLY_ONCE;
     }
 
-    /** Folding needs the last change of a key to be the one that counts, and to be written. */
-    public boolean mayFold() {
+    /** Whether rows are written in XA transactions, which stay locked until their checkpoint. */
+    public boolean usesXa() {
+        return isExactlyOnce();
+    }
+
+    /** Whether only the last change of a key counts, and is sure to be written. */
+    public boolean mayDeduplicate() {
         return get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.FAIL
                 && get(Db2SinkOptions.WRITE_MODE) == WriteMode.UPSERT
                 && get(Db2SinkOptions.DELETES) != DeleteMode.SOFT
@@ -100,11 +98,7 @@ public final class SinkConfig implements Serializable {
         return keys;
     }
 
-    public @Nullable SerializableSupplier<? extends DataSource> dataSource() {
-        return dataSource;
-    }
-
-    public @Nullable SerializableSupplier<? extends XADataSource> xaDataSource() {
-        return xaDataSource;
+    public ConnectionConfig connection() {
+        return connection;
     }
 }

@@ -6,7 +6,6 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.github.flinkdb2.change.ColumnType;
-import io.github.flinkdb2.decode.debezium.BinaryHandlingMode;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -56,7 +55,7 @@ public final class ConnectTypes {
             String type,
             @Nullable String logicalName,
             Map<String, String> parameters,
-            BinaryHandlingMode binaryMode) {
+            BinaryEncoding binaryMode) {
         SourceType source = SourceType.propagated(parameters);
         FieldType logical = null;
         if (logicalName != null) {
@@ -174,8 +173,7 @@ public final class ConnectTypes {
         return Math.max(longest, allowed.length() - start);
     }
 
-    private static FieldType physical(
-            String type, SourceType source, BinaryHandlingMode binaryMode) {
+    private static FieldType physical(String type, SourceType source, BinaryEncoding binaryMode) {
         if (type.startsWith("int") && source.unsignedBits() > 0) {
             return NumberFields.unsigned(source.unsignedBits());
         }
@@ -205,7 +203,7 @@ public final class ConnectTypes {
             case "bytes":
                 return StringFields.bytes(
                         Objects.requireNonNullElse(source.binaryType(), ColumnType.BYTES),
-                        BinaryHandlingMode.BYTES);
+                        BinaryEncoding.BYTES);
             case "array":
             case "map":
             case "struct":
@@ -217,7 +215,7 @@ public final class ConnectTypes {
         }
     }
 
-    private static FieldType string(SourceType source, BinaryHandlingMode binaryMode) {
+    private static FieldType string(SourceType source, BinaryEncoding binaryMode) {
         if (source.isDecimal()) {
             return NumberFields.plainDecimal(source.decimalType());
         }
@@ -226,7 +224,7 @@ public final class ConnectTypes {
             return StringFields.text(
                     Objects.requireNonNullElse(source.stringType(), ColumnType.STRING));
         }
-        if (binaryMode != BinaryHandlingMode.BYTES) {
+        if (binaryMode != BinaryEncoding.BYTES) {
             return StringFields.bytes(binary, binaryMode);
         }
         return new FieldType(

@@ -2,7 +2,6 @@
 package io.github.flinkdb2.internal.field;
 
 import io.github.flinkdb2.change.ColumnType;
-import io.github.flinkdb2.decode.debezium.BinaryHandlingMode;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Map;
@@ -79,7 +78,7 @@ public final class NumberFields {
     /** BIT(n), which comes with its lowest byte first. Past 64 bits it stays bytes. */
     public static FieldType bits(int length) {
         if (length > Long.SIZE) {
-            return StringFields.bytes(ColumnType.BLOB, BinaryHandlingMode.BYTES);
+            return StringFields.bytes(ColumnType.BLOB, BinaryEncoding.BYTES);
         }
         FieldType holder = length == 1 ? BOOLEAN : holderOf(length);
         return new FieldType(
@@ -102,7 +101,7 @@ public final class NumberFields {
     }
 
     public static Number fromBits(Object value) {
-        byte[] bytes = StringFields.toBytes(value, BinaryHandlingMode.BYTES);
+        byte[] bytes = StringFields.toBytes(value, BinaryEncoding.BYTES);
         if (bytes.length > Long.BYTES) {
             throw BadValueException.isNot(value, "a string of at most 64 bits");
         }
@@ -209,7 +208,7 @@ public final class NumberFields {
         checkLength(value);
         byte[] bytes;
         try {
-            bytes = StringFields.toBytes(value, BinaryHandlingMode.BYTES);
+            bytes = StringFields.toBytes(value, BinaryEncoding.BYTES);
         } catch (BadValueException e) {
             throw BadValueException.malformed(
                     value, "is not a decimal in base64. Set decimal.handling.mode as in Debezium.");

@@ -1,23 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.field;
 
-import static org.apache.flink.util.Preconditions.checkArgument;
-
 import io.github.flinkdb2.change.ColumnType;
-import io.github.flinkdb2.decode.debezium.BinaryHandlingMode;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.util.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Character and binary strings, and nested values as JSON text. */
 @Internal
 public final class StringFields {
-    private static final Pattern HEX = Pattern.compile("[0-9a-fA-F]*");
 
     private StringFields() {}
 
@@ -41,22 +34,17 @@ public final class StringFields {
                 });
     }
 
-    public static FieldType bytes(ColumnType type, BinaryHandlingMode mode) {
+    public static FieldType bytes(ColumnType type, BinaryEncoding mode) {
         return new FieldType(type, value -> toBytes(value, mode));
     }
 
-    static byte[] toBytes(Object value, BinaryHandlingMode mode) {
+    static byte[] toBytes(Object value, BinaryEncoding mode) {
         if (value instanceof String) {
             try {
-                return decode((String) value, mode);
+                return mode.decode((String) value);
             } catch (IllegalArgumentException e) {
                 throw BadValueException.malformed(
-                        value,
-                        "is not "
-                                + (mode == BinaryHandlingMode.BYTES
-                                        ? BinaryHandlingMode.BASE64
-                                        : mode)
-                                + ". Set binary.handling.mode as in Debezium.");
+                        value, "is not " + mode + ". Set binary.handling.mode as in Debezium.");
             }
         }
         if (value instanceof ByteBuffer) {
@@ -69,30 +57,5 @@ public final class StringFields {
             return (byte[]) value;
         }
         throw BadValueException.isNot(value, "a binary value");
-    }
-
-    public static byte[] decode(String text, BinaryHandlingMode mode) {
-        switch (mode) {
-            case HEX:
-                checkArgument(
-                        text.length() % 2 == 0 && HEX.matcher(text).matches(),
-                        "Not pairs of hex digits.");
-                return StringUtils.hexStringToByte(text);
-            case BASE64_URL_SAFE:
-                return Base64.getUrlDecoder().decode(text);
-            default:
-                return Base64.getDecoder().decode(text);
-        }
-    }
-
-    public static String encode(byte[] bytes, BinaryHandlingMode mode) {
-        switch (mode) {
-            case HEX:
-                return StringUtils.byteToHexString(bytes);
-            case BASE64_URL_SAFE:
-                return Base64.getUrlEncoder().encodeToString(bytes);
-            default:
-                return Base64.getEncoder().encodeToString(bytes);
-        }
     }
 }

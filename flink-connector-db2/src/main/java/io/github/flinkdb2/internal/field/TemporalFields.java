@@ -2,6 +2,7 @@
 package io.github.flinkdb2.internal.field;
 
 import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -25,8 +26,8 @@ import org.apache.flink.annotation.Internal;
 public final class TemporalFields {
     public static final FieldType DATE = new FieldType(ColumnType.DATE, TemporalFields::toDate);
 
-    private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
-    private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+    private static final long FIRST_DAY = Db2Limits.FIRST_DAY.toEpochDay();
+    private static final long LAST_DAY = Db2Limits.LAST_DAY.toEpochDay();
     private static final long SECONDS_PER_DAY = TimeUnit.DAYS.toSeconds(1);
     private static final Set<String> INFINITIES = Set.of("infinity", "-infinity");
 

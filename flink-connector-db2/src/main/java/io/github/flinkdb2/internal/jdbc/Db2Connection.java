@@ -2,9 +2,9 @@
 package io.github.flinkdb2.internal.jdbc;
 
 import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.config.ConnectionConfig;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.SqlFailure;
-import io.github.flinkdb2.options.Db2SinkOptions;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
@@ -12,47 +12,39 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.annotation.VisibleForTesting;
 import org.apache.flink.util.function.FunctionWithException;
 import org.apache.flink.util.function.SupplierWithException;
+import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * A connection that is opened when needed, and again after it failed. One thread uses it; any may
- * call {@link #stopRetrying} and {@link #abort}.
+ * call {@link #abort}.
  */
 @Internal
-public final class Db2Connection implements AutoCloseable {
+public final class Db2Connection {
     private static final Logger LOG = LoggerFactory.getLogger(Db2Connection.class);
     private static final Duration MAX_BACKOFF = Duration.ofSeconds(30);
-    private static final Duration IDLE_BEFORE_CHECK = Duration.ofSeconds(30);
 
     private final SupplierWithException<Db2Session, SQLException> opener;
-    private final SinkConfig config;
+    private final ConnectionConfig config;
     private final Duration idleBeforeCheck;
-    private final CountDownLatch stopped = new CountDownLatch(1);
+    private final CountDownLatch stopped;
 
     private volatile @Nullable Db2Session session;
     private long lastUseNanos;
 
-    @VisibleForTesting
     Db2Connection(
-            SinkConfig config,
+            ConnectionConfig config,
             SupplierWithException<Db2Session, SQLException> opener,
+            CountDownLatch stopped,
             Duration idleBeforeCheck) {
-        this.idleBeforeCheck = idleBeforeCheck;
         this.config = config;
         this.opener = opener;
-    }
-
-    public static Db2Connection plain(SinkConfig config) {
-        return new Db2Connection(config, new SessionFactory(config)::open, IDLE_BEFORE_CHECK);
-    }
-
-    public static Db2Connection xa(SinkConfig config) {
-        return new Db2Connection(config, new SessionFactory(config)::openXa, IDLE_BEFORE_CHECK);
+        this.stopped = stopped;
+        this.idleBeforeCheck = idleBeforeCheck;
     }
 
     /** The session, for the start of a transaction. One that has been idle is checked first. */
@@ -61,10 +53,7 @@ public final class Db2Connection implements AutoCloseable {
         long now = System.nanoTime();
         if (current != null
                 && now - lastUseNanos >= idleBeforeCheck.toNanos()
-                && !current.connection()
-                        .isValid(
-                                Db2Session.wholeSeconds(
-                                        config.get(Db2SinkOptions.CHECK_TIMEOUT)))) {
+                && !current.connection().isValid(Db2Limits.wholeSeconds(config.checkTimeout))) {
             disconnect();
             current = null;
         }
@@ -92,17 +81,27 @@ public final class Db2Connection implements AutoCloseable {
                 });
     }
 
+    /** The same as {@link #call}, for work with no result. */
+    public void run(String action, ThrowingConsumer<Db2Session, SQLException> work) {
+        call(
+                action,
+                session -> {
+                    work.accept(session);
+                    return true;
+                });
+    }
+
     /** Repeats the work on a new connection, with backoff, while Db2's error passes the test. */
     public <R> R retrying(Predicate<SqlFailure> retryable, Supplier<R> work) {
         for (int retry = 0; ; retry++) {
             try {
                 return work.get();
             } catch (Db2SinkException e) {
-                if (SqlFailure.behind(e).filter(retryable).isEmpty()) {
+                if (!SqlFailure.isBehind(e, retryable)) {
                     throw e;
                 }
                 disconnect();
-                if (retry >= config.get(Db2SinkOptions.MAX_RETRIES) || !backOff(retry)) {
+                if (retry >= config.maxRetries || !backOff(retry)) {
                     throw e;
                 }
                 LOG.warn("Trying again. {}", e.getMessage());
@@ -112,8 +111,7 @@ public final class Db2Connection implements AutoCloseable {
 
     /** Waits before a retry, counted from 0. Returns false if there must be none. */
     public boolean backOff(int retry) {
-        Duration wait =
-                config.get(Db2SinkOptions.RETRY_BACKOFF).multipliedBy(1L << Math.min(retry, 20));
+        Duration wait = config.retryBackoff.multipliedBy(1L << Math.min(retry, 20));
         return pause(wait.compareTo(MAX_BACKOFF) < 0 ? wait : MAX_BACKOFF);
     }
 
@@ -125,10 +123,6 @@ public final class Db2Connection implements AutoCloseable {
             Thread.currentThread().interrupt();
             return false;
         }
-    }
-
-    public void stopRetrying() {
-        stopped.countDown();
     }
 
     public boolean isStopping() {
@@ -150,11 +144,5 @@ public final class Db2Connection implements AutoCloseable {
             current.close();
             session = null;
         }
-    }
-
-    @Override
-    public void close() {
-        stopRetrying();
-        disconnect();
     }
 }

@@ -3,6 +3,9 @@ package io.github.flinkdb2.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkdb2.internal.sql.Db2Limits;
+import io.github.flinkdb2.internal.sql.SessionSql;
+import io.github.flinkdb2.internal.sql.SqlText;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -20,7 +23,8 @@ import javax.transaction.xa.XAResource;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.IOUtils;
 import org.apache.flink.util.function.FunctionWithException;
-import org.apache.flink.util.function.ThrowingRunnable;
+import org.apache.flink.util.function.SupplierWithException;
+import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,8 +34,7 @@ import org.slf4j.LoggerFactory;
 public final class Db2Session implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Db2Session.class);
 
-    /** IBM's driver runs out of handles at about 1,344 open statements. */
-    private static final int MAX_OPEN_STATEMENTS = 1_000;
+    private static final int FETCH_ROWS = 1000;
 
     private final Connection connection;
     private final @Nullable XAConnection xaConnection;
@@ -51,10 +54,11 @@ public final class Db2Session implements AutoCloseable {
     }
 
     /** A statement that the session owns. It stays open while it is among those used last. */
-    public PreparedStatement prepare(String sql) throws SQLException {
+    public PreparedStatement prepare(SqlText text) throws SQLException {
+        String sql = text.toString();
         PreparedStatement statement = statements.get(sql);
         if (statement == null) {
-            if (statements.size() >= MAX_OPEN_STATEMENTS) {
+            if (statements.size() >= Db2Limits.MAX_OPEN_STATEMENTS) {
                 Iterator<PreparedStatement> leastRecent = statements.values().iterator();
                 PreparedStatement evicted = leastRecent.next();
                 leastRecent.remove();
@@ -67,22 +71,31 @@ public final class Db2Session implements AutoCloseable {
     }
 
     /** Runs a statement that is not worth keeping prepared. */
-    public void execute(String sql) throws SQLException {
+    public void execute(SqlText sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
+            statement.execute(sql.toString());
         }
     }
 
-    public void update(String sql, Object... parameters) throws SQLException {
-        bind(sql, parameters).execute();
+    /** Runs DDL statements in one transaction, and logs them. */
+    public void executeTogether(List<SqlText> ddl) throws SQLException {
+        inTransaction(
+                () -> {
+                    for (SqlText statement : ddl) {
+                        execute(statement);
+                    }
+                    return true;
+                });
+        ddl.forEach(statement -> LOG.info("Ran {}", statement));
     }
 
-    public <R> List<R> query(
-            String sql,
-            FunctionWithException<ResultSet, R, SQLException> reader,
-            Object... parameters)
+    public void update(SqlText sql) throws SQLException {
+        bind(sql).execute();
+    }
+
+    public <R> List<R> query(SqlText sql, FunctionWithException<ResultSet, R, SQLException> reader)
             throws SQLException {
-        try (ResultSet rows = bind(sql, parameters).executeQuery()) {
+        try (ResultSet rows = bind(sql).executeQuery()) {
             List<R> results = new ArrayList<>();
             while (rows.next()) {
                 results.add(reader.apply(rows));
@@ -91,19 +104,37 @@ public final class Db2Session implements AutoCloseable {
         }
     }
 
-    private PreparedStatement bind(String sql, Object... parameters) throws SQLException {
+    public boolean findsRow(SqlText sql) throws SQLException {
+        return !query(sql, row -> true).isEmpty();
+    }
+
+    /** Streams a result that may be too large for memory. */
+    public void scan(SqlText sql, ThrowingConsumer<ResultSet, SQLException> eachRow)
+            throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setFetchSize(FETCH_ROWS);
+            try (ResultSet rows = statement.executeQuery(sql.toString())) {
+                while (rows.next()) {
+                    eachRow.accept(rows);
+                }
+            }
+        }
+    }
+
+    private PreparedStatement bind(SqlText sql) throws SQLException {
         PreparedStatement statement = prepare(sql);
-        for (int i = 0; i < parameters.length; i++) {
-            statement.setObject(i + 1, parameters[i]);
+        for (int i = 0; i < sql.parameters().size(); i++) {
+            statement.setObject(i + 1, sql.parameters().get(i));
         }
         return statement;
     }
 
     /** Runs the work in one transaction, and returns to auto-commit. */
-    public void inTransaction(ThrowingRunnable<SQLException> work) throws SQLException {
+    public <R> R inTransaction(SupplierWithException<R, SQLException> work) throws SQLException {
         connection.setAutoCommit(false);
+        R result;
         try {
-            work.run();
+            result = work.get();
             connection.commit();
         } catch (SQLException | RuntimeException e) {
             try {
@@ -116,10 +147,11 @@ public final class Db2Session implements AutoCloseable {
             throw e;
         }
         connection.setAutoCommit(true);
+        return result;
     }
 
     public void setLockTimeout(Duration timeout) throws SQLException {
-        execute("SET CURRENT LOCK TIMEOUT " + wholeSeconds(timeout));
+        execute(SessionSql.setLockTimeout(timeout));
     }
 
     public void setSocketTimeout(Duration timeout) throws SQLException {
@@ -130,11 +162,6 @@ public final class Db2Session implements AutoCloseable {
             LOG.warn(
                     "The data source ignores connection.socket-timeout. Set a read timeout on it.");
         }
-    }
-
-    /** Rounds up, since Db2 takes 0 seconds as "never wait" or "wait for ever". */
-    public static int wholeSeconds(Duration time) {
-        return (int) Math.min(time.plusNanos(999_999_999).getSeconds(), Integer.MAX_VALUE);
     }
 
     /** Drops the connection, which ends a call that another thread is blocked in. */

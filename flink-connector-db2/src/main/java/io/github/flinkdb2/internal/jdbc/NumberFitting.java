@@ -3,6 +3,7 @@ package io.github.flinkdb2.internal.jdbc;
 
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RowValues;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.Db2Type;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -100,7 +101,7 @@ final class NumberFitting {
 
     private static BigDecimal toDecfloat(
             BigDecimal value, Db2Type type, @Nullable Runnable onFractionLost) {
-        int maxExponent = type.length() == 16 ? 384 : 6144;
+        int maxExponent = Db2Limits.maxDecfloatExponent(type.length());
         if (value.signum() == 0) {
             return BigDecimal.ZERO;
         } else if (Math.abs(wholeDigits(value)) > maxExponent) {
@@ -160,10 +161,6 @@ final class NumberFitting {
     }
 
     private static BadRowException doesNotFit(Number value, Db2Type type) {
-        return new BadRowException(
-                RowValues.show(value)
-                        + " does not fit "
-                        + type
-                        + " (SQLCODE -302). Widen the column.");
+        return ValueConverter.tooLarge(RowValues.show(value) + " does not fit", type);
     }
 }

@@ -3,12 +3,10 @@ package io.github.flinkdb2.internal.jdbc;
 
 import io.github.flinkdb2.connect.DataSourceProvider;
 import io.github.flinkdb2.error.BadInputException;
-import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.internal.config.ConnectionConfig;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import java.sql.SQLException;
-import java.util.Properties;
 import java.util.ServiceLoader;
-import java.util.function.Supplier;
 import javax.sql.CommonDataSource;
 import javax.sql.DataSource;
 import javax.sql.XAConnection;
@@ -20,22 +18,16 @@ import org.jspecify.annotations.Nullable;
 /** Opens connections with finite timeouts, from the URL or from the user's data sources. */
 @Internal
 public final class SessionFactory {
-    private final SinkConfig config;
-    private final String url;
-    private final Properties properties = new Properties();
+    private final ConnectionConfig config;
     private final SecretMask secrets;
     private final ClassLoader userClassLoader = Thread.currentThread().getContextClassLoader();
 
     private @Nullable DataSource dataSource;
     private @Nullable XADataSource xaDataSource;
 
-    public SessionFactory(SinkConfig config) {
+    SessionFactory(ConnectionConfig config) {
         this.config = config;
-        this.url = config.find(Db2SinkOptions.URL).orElse("").strip();
-        properties.putAll(config.get(Db2SinkOptions.PROPERTIES));
-        config.find(Db2SinkOptions.USERNAME).ifPresent(user -> properties.put("user", user));
-        config.find(Db2SinkOptions.PASSWORD).ifPresent(word -> properties.put("password", word));
-        this.secrets = new SecretMask(url, properties);
+        this.secrets = new SecretMask(config.url, config.properties);
     }
 
     /** Refuses a URL that no data source could take. It needs neither the driver nor the server. */
@@ -47,16 +39,16 @@ public final class SessionFactory {
     }
 
     /** The database's address, without properties or login. */
-    public static String describe(SinkConfig config) {
-        String url = config.find(Db2SinkOptions.URL).orElse("db2").strip();
+    public static String describe(ConnectionConfig config) {
+        String url = config.url.isEmpty() ? "db2" : config.url;
         return url.startsWith(Db2Url.SCHEME)
                 ? Db2Url.parse(url).toString()
                 : url.replaceFirst("^jdbc:", "").replaceFirst("(?is)(;|[:?&]\\w+=).*", "");
     }
 
     /** A connection for local transactions, in auto-commit mode. */
-    public Db2Session open() throws SQLException {
-        if (url.isEmpty() && config.dataSource() == null) {
+    Db2Session open() throws SQLException {
+        if (config.url.isEmpty() && config.dataSource == null) {
             return openXa();
         }
         try {
@@ -67,7 +59,7 @@ public final class SessionFactory {
     }
 
     /** A connection for XA branches. Outside of one it is in auto-commit mode. */
-    public Db2Session openXa() throws SQLException {
+    Db2Session openXa() throws SQLException {
         XAConnection xa = null;
         try {
             xa = xaDataSource().getXAConnection();
@@ -84,8 +76,8 @@ public final class SessionFactory {
         try {
             checkPlatform(session.connection().getMetaData().getDatabaseProductVersion());
             session.connection().setAutoCommit(true);
-            session.setSocketTimeout(config.get(Db2SinkOptions.SOCKET_TIMEOUT));
-            session.setLockTimeout(config.get(Db2SinkOptions.LOCK_TIMEOUT));
+            session.setSocketTimeout(config.socketTimeout);
+            session.setLockTimeout(config.lockTimeout);
             return session;
         } catch (SQLException | RuntimeException e) {
             session.close();
@@ -106,34 +98,33 @@ public final class SessionFactory {
 
     private DataSource dataSource() throws SQLException {
         if (dataSource == null) {
-            Supplier<? extends DataSource> supplied = config.dataSource();
             dataSource =
-                    supplied != null
-                            ? supplied.get()
+                    config.dataSource != null
+                            ? config.dataSource.get()
                             : withLoginTimeout(
-                                    providerFor(url, userClassLoader)
-                                            .createDataSource(url, properties));
+                                    provider().createDataSource(config.url, config.properties));
         }
         return dataSource;
     }
 
     private XADataSource xaDataSource() throws SQLException {
         if (xaDataSource == null) {
-            Supplier<? extends XADataSource> supplied = config.xaDataSource();
             xaDataSource =
-                    supplied != null
-                            ? supplied.get()
+                    config.xaDataSource != null
+                            ? config.xaDataSource.get()
                             : withLoginTimeout(
-                                    providerFor(url, userClassLoader)
-                                            .createXaDataSource(url, properties));
+                                    provider().createXaDataSource(config.url, config.properties));
         }
         return xaDataSource;
     }
 
+    private DataSourceProvider provider() {
+        return providerFor(config.url, userClassLoader);
+    }
+
     private <S extends CommonDataSource> S withLoginTimeout(S source) throws SQLException {
         if (source.getLoginTimeout() == 0) {
-            source.setLoginTimeout(
-                    Db2Session.wholeSeconds(config.get(Db2SinkOptions.CHECK_TIMEOUT)));
+            source.setLoginTimeout(Db2Limits.wholeSeconds(config.checkTimeout));
         }
         return source;
     }

@@ -5,6 +5,7 @@ import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RowKeys;
 import io.github.flinkdb2.internal.model.RowValues;
 import io.github.flinkdb2.internal.sql.Db2Type;
+import io.github.flinkdb2.internal.sql.SqlCondition;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -73,8 +74,9 @@ final class StringFitting {
                         || !Character.isLowSurrogate(text.charAt(i))) {
                     throw new BadRowException(
                             RowValues.show(text)
-                                    + " holds half of a surrogate pair, which is not Unicode"
-                                    + " (SQLCODE -4220). Clean the string.");
+                                    + " holds half of a surrogate pair, which is not Unicode "
+                                    + SqlCondition.INVALID_CHARACTER.cite()
+                                    + ". Clean the string.");
                 }
             }
         }
@@ -82,12 +84,7 @@ final class StringFitting {
     }
 
     private static BadRowException tooLong(Object value, String size, Db2Type type) {
-        return new BadRowException(
-                RowValues.show(value)
-                        + " takes "
-                        + size
-                        + ", too many for "
-                        + type
-                        + " (SQLCODE -302). Widen the column.");
+        return ValueConverter.tooLarge(
+                RowValues.show(value) + " takes " + size + ", too many for", type);
     }
 }

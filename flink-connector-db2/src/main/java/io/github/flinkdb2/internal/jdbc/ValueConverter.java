@@ -4,7 +4,9 @@ package io.github.flinkdb2.internal.jdbc;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RowValues;
 import io.github.flinkdb2.internal.sql.Db2Column;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.Db2Type;
+import io.github.flinkdb2.internal.sql.SqlCondition;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -22,8 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class ValueConverter {
-    private static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
-    private static final LocalDate LAST_DAY = LocalDate.of(9999, 12, 31);
+
     private static final int NANO_DIGITS = 9;
 
     private final Db2Column column;
@@ -49,8 +50,9 @@ public final class ValueConverter {
         if (value == null) {
             if (!column.isNullable()) {
                 throw new BadRowException(
-                        "NULL does not fit a NOT NULL column (SQLCODE -407). Mend the data, or drop"
-                                + " the column's NOT NULL.");
+                        "NULL does not fit a NOT NULL column "
+                                + SqlCondition.NULL_NOT_ALLOWED.cite()
+                                + ". Mend the data, or drop the column's NOT NULL.");
             }
             return null;
         }
@@ -172,11 +174,12 @@ public final class ValueConverter {
 
     /** Refuses a day that Db2 or its driver would not store as it is. */
     static LocalDate checkDay(LocalDate day) {
-        if (day.isBefore(FIRST_DAY) || day.isAfter(LAST_DAY)) {
+        if (day.isBefore(Db2Limits.FIRST_DAY) || day.isAfter(Db2Limits.LAST_DAY)) {
             throw new BadRowException(
                     day
-                            + " is outside of Db2's years 0001 to 9999 (SQLCODE -181). Mend the"
-                            + " data, or check the input's time unit.");
+                            + " is outside of Db2's years 0001 to 9999 "
+                            + SqlCondition.DATE_OUT_OF_RANGE.cite()
+                            + ". Mend the data, or check the input's time unit.");
         } else if (day.getYear() == 1582
                 && day.getMonthValue() == 10
                 && day.getDayOfMonth() > 4
@@ -198,6 +201,11 @@ public final class ValueConverter {
                             + " holds, and a key is never shortened. Widen the column.");
         }
         onFractionLost.run();
+    }
+
+    static BadRowException tooLarge(String problem, Db2Type type) {
+        String code = SqlCondition.VALUE_TOO_LARGE.cite();
+        return new BadRowException(problem + " " + type + " " + code + ". Widen the column.");
     }
 
     private BadRowException mismatch(Object value) {

@@ -1,28 +1,47 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.model;
 
+import java.util.Collection;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.apache.flink.annotation.Internal;
 
-/** What a source has done to a column, and so what the sink may do to it in a user's table. */
+/**
+ * What a source has done to a table's columns since the job began. In a table that the user made,
+ * the sink alters only the columns that are named here. Immutable.
+ */
 @Internal
-public enum ColumnChanges {
-    RETYPED("type:"),
-    /** Made nullable, or dropped. */
-    OPTIONAL("null:");
+public final class ColumnChanges {
+    public static final ColumnChanges NONE = new ColumnChanges(List.of());
 
-    /** Kept in checkpoints. */
-    private final String prefix;
+    /** What happened to one column. */
+    public enum Kind {
+        RETYPED("type:"),
+        /** It was made nullable, or dropped. */
+        OPTIONAL("null:");
 
-    ColumnChanges(String prefix) {
-        this.prefix = prefix;
+        private final String storedPrefix;
+
+        Kind(String storedPrefix) {
+            this.storedPrefix = storedPrefix;
+        }
     }
 
-    /** The entry for {@link RowShape#changedColumns}. */
-    public String of(String column) {
-        return prefix + column;
+    /** The changes as checkpoints store them. */
+    final SortedSet<String> stored;
+
+    ColumnChanges(Collection<String> stored) {
+        this.stored = new TreeSet<>(stored);
     }
 
-    public boolean happenedTo(String column, RowShape shape) {
-        return shape.changedColumns().stream().anyMatch(of(column)::equalsIgnoreCase);
+    public ColumnChanges with(Kind kind, String column) {
+        ColumnChanges more = new ColumnChanges(stored);
+        more.stored.add(kind.storedPrefix + column);
+        return more;
+    }
+
+    public boolean has(Kind kind, String column) {
+        return stored.stream().anyMatch((kind.storedPrefix + column)::equalsIgnoreCase);
     }
 }

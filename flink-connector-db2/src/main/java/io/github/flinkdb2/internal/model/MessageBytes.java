@@ -11,9 +11,11 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.jspecify.annotations.Nullable;
@@ -28,22 +30,28 @@ public final class MessageBytes {
 
     private MessageBytes() {}
 
-    static byte[] toBytes(RowShape shape) {
+    static long digest(RowShape shape) {
         DataOutputSerializer out = new DataOutputSerializer(256);
         try {
             writeShape(shape, out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return out.getCopyOfBuffer();
+        UUID digest = UUID.nameUUIDFromBytes(out.getCopyOfBuffer());
+        return digest.getMostSignificantBits() ^ digest.getLeastSignificantBits();
     }
 
     public static void writeShape(RowShape shape, DataOutput out) throws IOException {
         RowValues.write(shape.source(), out);
-        RowValues.write(shape.statement(), out);
-        if (shape.statement() == null) {
-            out.writeUTF(shape.table().schema());
-            out.writeUTF(shape.table().name());
+        ColumnChanges changes = ColumnChanges.NONE;
+        if (shape instanceof TableShape) {
+            TableShape ofTable = (TableShape) shape;
+            RowValues.write(null, out);
+            out.writeUTF(ofTable.table().schema());
+            out.writeUTF(ofTable.table().name());
+            changes = ofTable.changes();
+        } else {
+            RowValues.write(((StatementShape) shape).sql(), out);
         }
         out.writeInt(shape.columns().size());
         for (Column column : shape.columns()) {
@@ -55,8 +63,8 @@ public final class MessageBytes {
         }
         out.writeUTF(shape.placement().scope().name());
         out.writeUTF(shape.placement().order().name());
-        out.writeInt(shape.changedColumns().size());
-        for (String name : shape.changedColumns()) {
+        out.writeInt(changes.stored.size());
+        for (String name : changes.stored) {
             out.writeUTF(name);
         }
     }
@@ -81,7 +89,10 @@ public final class MessageBytes {
         for (int left = in.readInt(); left > 0; left--) {
             changed.add(in.readUTF());
         }
-        return new RowShape(source, table, statement, columns, key, placement, changed);
+        return table == null
+                ? new StatementShape(source, requireNonNull(statement), columns, key)
+                : new TableShape(
+                        source, table, columns, key, placement, new ColumnChanges(changed));
     }
 
     private static void writeColumn(Column column, DataOutput out) throws IOException {
@@ -129,6 +140,20 @@ public final class MessageBytes {
                 op,
                 values,
                 (String) RowValues.read(in),
+                (String) RowValues.read(in));
+    }
+
+    public static void writeRejection(RejectedRow row, DataOutput out) throws IOException {
+        for (String text : Arrays.asList(row.table, row.origin, row.problem, row.event)) {
+            RowValues.write(text, out);
+        }
+    }
+
+    public static RejectedRow readRejection(DataInput in) throws IOException {
+        return new RejectedRow(
+                (String) RowValues.read(in),
+                (String) RowValues.read(in),
+                (String) requireNonNull(RowValues.read(in)),
                 (String) RowValues.read(in));
     }
 

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.model;
 
+import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** A bad row that the job goes on without. */
 @Internal
-public final class RejectedRow {
+public final class RejectedRow implements WriterMessage {
     /** The Db2 table, or null if the event did not get as far as having one. */
     public final @Nullable String table;
 
@@ -23,5 +24,10 @@ public final class RejectedRow {
         this.origin = origin;
         this.problem = problem;
         this.event = event;
+    }
+
+    /** An estimate of the heap that the row takes while it waits in a buffer. */
+    public long heapBytes() {
+        return 128 + Stream.of(table, origin, problem, event).mapToLong(RowValues::heapBytes).sum();
     }
 }

@@ -17,9 +17,7 @@ public final class RoutedRow implements WriterMessage {
         SOFT_DELETE('S'),
         /** Runs the user's statement. */
         EXECUTE('E'),
-        TRUNCATE('T'),
-        /** An event that the route stage refused. It has no shape, only a reason and a table. */
-        REJECT('R');
+        TRUNCATE('T');
 
         /** The op's byte in checkpoints. */
         final byte code;

@@ -67,8 +67,9 @@ public final class JobRequirements {
                         + " Enable %s.",
                 CheckpointingOptions.ENABLE_CHECKPOINTS_AFTER_TASKS_FINISH.key());
         checkArgument(
-                checkpoints.getCheckpointInterval()
-                        < config.get(Db2SinkOptions.TRANSACTION_TIMEOUT).toMillis(),
+                !config.usesXa()
+                        || checkpoints.getCheckpointInterval()
+                                < config.get(Db2SinkOptions.TRANSACTION_TIMEOUT).toMillis(),
                 "A branch stays open for a checkpoint interval, so sink.transaction-timeout must be"
                         + " above execution.checkpointing.interval.");
     }

@@ -2,13 +2,15 @@
 package io.github.flinkdb2.internal.schema;
 
 import io.github.flinkdb2.change.Column;
-import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.ColumnChanges;
-import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.sql.Db2Column;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.Db2Type;
+import io.github.flinkdb2.internal.sql.DdlSql;
+import io.github.flinkdb2.internal.sql.SqlText;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,14 +24,14 @@ import java.util.Set;
  */
 final class AlterTablePlan {
     private final Db2Table table;
-    private final RowShape shape;
+    private final TableShape shape;
     private final SinkConfig config;
     private final boolean rowIsFull;
-    private final List<String> statements = new ArrayList<>();
+    private final List<SqlText> statements = new ArrayList<>();
     private long rowBytes;
     private long keyBytes;
 
-    private AlterTablePlan(Db2Table table, RowShape shape, SinkConfig config, boolean rowIsFull) {
+    private AlterTablePlan(Db2Table table, TableShape shape, SinkConfig config, boolean rowIsFull) {
         this.rowIsFull = rowIsFull;
         this.table = table;
         this.shape = shape;
@@ -42,16 +44,17 @@ final class AlterTablePlan {
                         .sum();
     }
 
-    static List<String> plan(Db2Table table, RowShape shape, SinkConfig config) {
+    static List<SqlText> plan(Db2Table table, TableShape shape, SinkConfig config) {
         return plan(table, shape, config, false);
     }
 
     /** Where Db2 has found the row too wide, a string of unknown length is added as a LOB. */
-    static List<String> plan(Db2Table table, RowShape shape, SinkConfig config, boolean rowIsFull) {
+    static List<SqlText> plan(
+            Db2Table table, TableShape shape, SinkConfig config, boolean rowIsFull) {
         return new AlterTablePlan(table, shape, config, rowIsFull).plan();
     }
 
-    private List<String> plan() {
+    private List<SqlText> plan() {
         int[] positions = table.positionsOf(shape.columnNames());
         Set<Db2Column> unfed = new LinkedHashSet<>(table.columns());
         for (int i = 0; i < positions.length; i++) {
@@ -62,14 +65,14 @@ final class AlterTablePlan {
             }
             Db2Column column = table.columns().get(positions[i]);
             unfed.remove(column);
-            if (column.isWritable() && mayFollow(ColumnChanges.RETYPED, source.getName())) {
+            if (column.isWritable() && mayFollow(ColumnChanges.Kind.RETYPED, source.getName())) {
                 widen(column, source);
             }
             boolean refusesNull =
                     source.isNullable() && !column.isNullable() && column.isWritable();
             if (refusesNull
                     && !shape.isKey(i)
-                    && mayFollow(ColumnChanges.OPTIONAL, source.getName())) {
+                    && mayFollow(ColumnChanges.Kind.OPTIONAL, source.getName())) {
                 dropNotNull(column);
             }
         }
@@ -77,29 +80,28 @@ final class AlterTablePlan {
                 .filter(
                         column ->
                                 column.isRequired()
-                                        && mayFollow(ColumnChanges.OPTIONAL, column.name()))
+                                        && mayFollow(ColumnChanges.Kind.OPTIONAL, column.name()))
                 .forEach(this::dropNotNull);
         return statements;
     }
 
-    private boolean mayFollow(ColumnChanges change, String column) {
-        return table.isCreatedBySink() || change.happenedTo(column, shape);
+    private boolean mayFollow(ColumnChanges.Kind change, String column) {
+        return table.isCreatedBySink() || shape.changes().has(change, column);
     }
 
     private void add(Column source) {
-        if (source.getType().getKind() == ColumnType.Kind.NULL) {
+        NewColumn column = new NewColumn(table.name(), source, config);
+        if (!column.hasType()) {
             return;
         }
-        NewColumn column = new NewColumn(table.name(), source, config);
         boolean tooWide =
                 (rowIsFull && !column.hasKnownLength())
-                        || rowBytes + column.storedBytes()
-                                >= CreateTablePlan.MAX_EXTENDED_ROW_BYTES;
+                        || rowBytes + column.storedBytes() >= Db2Limits.MAX_EXTENDED_ROW_BYTES;
         if (column.isAdjustable() && tooWide) {
             column.moveOutOfRow();
         }
         rowBytes += column.storedBytes() + 1;
-        alter("ADD COLUMN " + column.sqlInFilledTable());
+        statements.add(DdlSql.addColumn(table.name(), column.inFilledTable()));
     }
 
     private void widen(Db2Column column, Column source) {
@@ -108,13 +110,10 @@ final class AlterTablePlan {
         }
         boolean inKey = table.primaryKey().contains(column.name());
         Db2Type current = column.type();
-        long room = CreateTablePlan.MAX_EXTENDED_ROW_BYTES - rowBytes;
+        long room = Db2Limits.MAX_EXTENDED_ROW_BYTES - rowBytes;
         // Only the smallest page's key limit is sure to hold, wherever the table is.
         if (inKey && current.units() != Db2Type.Units.NONE) {
-            room =
-                    Math.min(
-                            room,
-                            CreateTablePlan.maxKeyBytes(CreateTablePlan.SMALLEST_PAGE) - keyBytes);
+            room = Math.min(room, Db2Limits.maxKeyBytes(Db2Limits.SMALLEST_PAGE) - keyBytes);
         }
         Optional<Db2Type> wider = TypeMapping.widen(current, source.getType(), room);
         // A day and its midnight are hashed apart, so they would reach different writers.
@@ -124,16 +123,12 @@ final class AlterTablePlan {
         int growth = wider.get().storedBytes() - current.storedBytes();
         rowBytes += growth;
         keyBytes += inKey ? growth : 0;
-        alter("ALTER COLUMN " + column.sql() + " SET DATA TYPE " + wider.get());
+        statements.add(DdlSql.setType(table.name(), column, wider.get()));
     }
 
     private void dropNotNull(Db2Column column) {
         if (!table.primaryKey().contains(column.name())) {
-            alter("ALTER COLUMN " + column.sql() + " DROP NOT NULL");
+            statements.add(DdlSql.dropNotNull(table.name(), column));
         }
-    }
-
-    private void alter(String clause) {
-        statements.add("ALTER TABLE " + table.name().sql() + " " + clause);
     }
 }

@@ -2,35 +2,25 @@
 package io.github.flinkdb2.internal.schema;
 
 import io.github.flinkdb2.change.Column;
-import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.internal.model.RowShape;
-import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.Db2Limits;
+import io.github.flinkdb2.internal.sql.DdlSql;
+import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Plans a new table within Db2's limits on the size of a key and of a row. */
 final class CreateTablePlan {
-    /** The row limit with extended_row_sz, which is on by default. */
-    static final int MAX_EXTENDED_ROW_BYTES = 1_048_319;
-
-    static final int SMALLEST_PAGE = 4096;
-
-    private static final NavigableMap<Integer, Integer> PAGE_FOR_ROW_BYTES =
-            new TreeMap<>(Map.of(4005, 4, 8101, 8, 16_293, 16, 32_677, 32));
 
     private final TableName name;
     private final List<NewColumn> columns = new ArrayList<>();
@@ -40,17 +30,21 @@ final class CreateTablePlan {
     private final @Nullable String roomiestSpace;
     private @Nullable String tableSpace;
 
-    CreateTablePlan(RowShape shape, Map<String, Integer> pageSizes, SinkConfig config) {
-        this.name = shape.table();
-        Map<Integer, NewColumn> byPosition = new HashMap<>();
-        for (int i = 0; i < shape.columns().size(); i++) {
-            Column column = shape.columns().get(i);
-            if (column.getType().getKind() != ColumnType.Kind.NULL || shape.isKey(i)) {
-                columns.add(new NewColumn(name, column, config));
-                byPosition.put(i, columns.get(columns.size() - 1));
-            }
-        }
-        Arrays.stream(shape.key()).forEach(position -> key.add(byPosition.get(position)));
+    CreateTablePlan(
+            TableName name,
+            List<Column> source,
+            int[] keyPositions,
+            Map<String, Integer> pageSizes,
+            SinkConfig config) {
+        this.name = name;
+        List<NewColumn> all =
+                source.stream()
+                        .map(column -> new NewColumn(name, column, config))
+                        .collect(Collectors.toList());
+        Arrays.stream(keyPositions).mapToObj(all::get).forEach(key::add);
+        all.stream()
+                .filter(column -> column.hasType() || key.contains(column))
+                .forEach(columns::add);
         tableSpace =
                 config.find(Db2SinkOptions.TABLE_SPACE)
                         .map(
@@ -61,8 +55,10 @@ final class CreateTablePlan {
                         .orElse(null);
         largestPage =
                 tableSpace == null
-                        ? pageSizes.values().stream().max(Integer::compare).orElse(SMALLEST_PAGE)
-                        : pageSizes.getOrDefault(tableSpace, SMALLEST_PAGE);
+                        ? pageSizes.values().stream()
+                                .max(Integer::compare)
+                                .orElse(Db2Limits.SMALLEST_PAGE)
+                        : pageSizes.getOrDefault(tableSpace, Db2Limits.SMALLEST_PAGE);
         roomiestSpace =
                 tableSpace != null
                         ? tableSpace
@@ -71,18 +67,16 @@ final class CreateTablePlan {
                                 .map(Map.Entry::getKey)
                                 .orElse(null);
         fitKey(tableSpace == null ? choosePage(pageSizes) : largestPage);
-        fitRow(MAX_EXTENDED_ROW_BYTES, column -> true);
-    }
-
-    static int maxKeyBytes(int pageBytes) {
-        return pageBytes / 4;
+        fitRow(Db2Limits.MAX_EXTENDED_ROW_BYTES, column -> true);
     }
 
     /** Db2 picks a table space by the row's width alone, so a long key needs one named. */
     private int choosePage(Map<String, Integer> pageSizes) {
-        int smallest = pageSizes.values().stream().min(Integer::compare).orElse(SMALLEST_PAGE);
+        int smallest =
+                pageSizes.values().stream().min(Integer::compare).orElse(Db2Limits.SMALLEST_PAGE);
         for (Map.Entry<String, Integer> space : pageSizes.entrySet()) {
-            if (keyBytes() <= maxKeyBytes(space.getValue()) || space.getValue() == largestPage) {
+            if (keyBytes() <= Db2Limits.maxKeyBytes(space.getValue())
+                    || space.getValue() == largestPage) {
                 tableSpace = space.getValue() == smallest ? null : space.getKey();
                 return space.getValue();
             }
@@ -109,7 +103,7 @@ final class CreateTablePlan {
                         .sorted(Comparator.comparingInt(column -> column.type().length()))
                         .collect(Collectors.toList());
         int room =
-                maxKeyBytes(pageBytes)
+                Db2Limits.maxKeyBytes(pageBytes)
                         - key.stream()
                                 .filter(column -> !column.isAdjustable())
                                 .mapToInt(NewColumn::storedBytes)
@@ -133,7 +127,7 @@ final class CreateTablePlan {
                             + ", and "
                             + pageBytes / 1024
                             + " KB pages allow "
-                            + maxKeyBytes(pageBytes)
+                            + Db2Limits.maxKeyBytes(pageBytes)
                             + " bytes. It is created as "
                             + String.join(", ", narrowed)
                             + ". A longer value is a bad row; larger pages allow more.");
@@ -149,7 +143,7 @@ final class CreateTablePlan {
         }
         long before = rowBytes();
         int limit =
-                PAGE_FOR_ROW_BYTES.entrySet().stream()
+                Db2Limits.PAGE_FOR_ROW_BYTES.entrySet().stream()
                         .filter(page -> page.getValue() * 1024 <= largestPage)
                         .mapToInt(Map.Entry::getKey)
                         .max()
@@ -184,7 +178,8 @@ final class CreateTablePlan {
     /** What the user needs to know when Db2 finds the row too wide. */
     String pageAdvice() {
         Map.Entry<Integer, Integer> page =
-                PAGE_FOR_ROW_BYTES.ceilingEntry((int) Math.min(rowBytes(), Integer.MAX_VALUE));
+                Db2Limits.PAGE_FOR_ROW_BYTES.ceilingEntry(
+                        (int) Math.min(rowBytes(), Integer.MAX_VALUE));
         return "Its rows take up to "
                 + rowBytes()
                 + " bytes, which needs "
@@ -201,26 +196,13 @@ final class CreateTablePlan {
     }
 
     /** The statements, for one transaction. */
-    List<String> statements() {
-        List<String> parts =
+    List<SqlText> statements() {
+        return DdlSql.createTable(
+                name,
                 columns.stream()
-                        .map(column -> column.sqlInNewTable(key.contains(column)))
-                        .collect(Collectors.toList());
-        if (!key.isEmpty()) {
-            parts.add(
-                    key.stream()
-                            .map(column -> TableName.quote(column.name()))
-                            .collect(Collectors.joining(", ", "PRIMARY KEY (", ")")));
-        }
-        return List.of(
-                "CREATE TABLE "
-                        + name.sql()
-                        + " ("
-                        + String.join(", ", parts)
-                        + ")"
-                        + (tableSpace == null ? "" : " IN " + TableName.quote(tableSpace)),
-                // Db2 would scan a small table, and so wait for the rows of other writers.
-                "ALTER TABLE " + name.sql() + " VOLATILE",
-                "COMMENT ON TABLE " + name.sql() + " IS '" + Db2Table.CREATED_BY_SINK + "'");
+                        .map(column -> column.inNewTable(key.contains(column)))
+                        .collect(Collectors.toList()),
+                key.stream().map(NewColumn::name).collect(Collectors.toList()),
+                tableSpace);
     }
 }

@@ -1,35 +1,24 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.schema;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.ValueConverter;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RowValues;
+import io.github.flinkdb2.internal.sql.ColumnSql;
 import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2Type;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import org.apache.flink.util.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A column that is about to be created. Its type may still be narrowed to meet Db2's limits. */
 final class NewColumn {
-    private static final int MAX_DEFAULT_BYTES = 250;
-    private static final DateTimeFormatter TIMESTAMP =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSSSSS", Locale.ROOT);
 
     private final Column source;
     private final @Nullable String userType;
@@ -74,6 +63,11 @@ final class NewColumn {
         return userType == null ? type.storedBytes() : 0;
     }
 
+    /** False while the source has sent only nulls for the column. */
+    boolean hasType() {
+        return source.getType().getKind() != ColumnType.Kind.NULL;
+    }
+
     boolean hasKnownLength() {
         return source.getType().getSize() != ColumnType.UNKNOWN_SIZE;
     }
@@ -82,64 +76,36 @@ final class NewColumn {
         type = TypeMapping.outOfRow(type, hasKnownLength());
     }
 
-    String sqlInNewTable(boolean key) {
-        return sql(key || !source.isNullable(), key ? "" : defaultClause());
+    ColumnSql inNewTable(boolean key) {
+        ColumnSql column = key ? bare() : withDefault();
+        return key || !source.isNullable() ? column.notNull() : column;
     }
 
     /** Rows that are there already, or are replayed, have no value unless there is a default. */
-    String sqlInFilledTable() {
-        String defaultClause = defaultClause();
-        return sql(!source.isNullable() && !defaultClause.isEmpty(), defaultClause);
+    ColumnSql inFilledTable() {
+        ColumnSql column = withDefault();
+        return !source.isNullable() && column.hasDefault() ? column.notNull() : column;
     }
 
-    private String sql(boolean notNull, String defaultClause) {
-        return TableName.quote(name())
-                + " "
-                + (userType == null ? type : userType)
-                + (notNull ? " NOT NULL" : "")
-                + defaultClause;
+    private ColumnSql bare() {
+        return ColumnSql.of(name(), userType == null ? type.toString() : userType);
     }
 
     /** A default that Db2 cannot declare is left out. Every change carries its own value anyway. */
-    private String defaultClause() {
+    private ColumnSql withDefault() {
         if (userType != null || type.isLarge()) {
-            return "";
+            return bare();
         } else if (source.defaultsToNow()) {
-            return type.kind() == Db2Type.Kind.TIMESTAMP ? " DEFAULT CURRENT TIMESTAMP" : "";
-        } else if (source.getDefault() == null) {
-            return "";
+            return type.kind() == Db2Type.Kind.TIMESTAMP ? bare().withDefaultNow() : bare();
         }
         try {
             Db2Column column = new Db2Column(name(), type, true, Db2Column.Filling.NONE);
-            String literal =
-                    literal(
-                            requireNonNull(
-                                    new ValueConverter(column, zone, null)
-                                            .convert(RowValues.normalize(source.getDefault()))));
-            return literal.getBytes(StandardCharsets.UTF_8).length > MAX_DEFAULT_BYTES
-                    ? ""
-                    : " DEFAULT " + literal;
+            Object value =
+                    new ValueConverter(column, zone, null)
+                            .convert(RowValues.normalize(source.getDefault()));
+            return value == null ? bare() : bare().withDefault(value, type);
         } catch (BadRowException unfit) {
-            return "";
+            return bare();
         }
-    }
-
-    /** DDL takes no parameters, so this is the one place where a value becomes SQL text. */
-    private String literal(Object value) {
-        if (value instanceof Boolean) {
-            return (Boolean) value ? "TRUE" : "FALSE";
-        } else if (value instanceof BigDecimal && type.kind() == Db2Type.Kind.DECIMAL) {
-            return ((BigDecimal) value).toPlainString();
-        } else if (value instanceof Number) {
-            return value.toString();
-        } else if (value instanceof byte[]) {
-            return "BX'" + StringUtils.byteToHexString((byte[]) value) + "'";
-        } else if (value instanceof LocalDateTime) {
-            int length = type.scale() == 0 ? 19 : 20 + Math.min(type.scale(), 9);
-            return "'" + TIMESTAMP.format((LocalDateTime) value).substring(0, length) + "'";
-        } else if (value instanceof LocalTime) {
-            return "'" + DateTimeFormatter.ISO_LOCAL_TIME.format((LocalTime) value) + "'";
-        }
-        return "'" + value.toString().replace("'", "''") + "'";
     }
 }

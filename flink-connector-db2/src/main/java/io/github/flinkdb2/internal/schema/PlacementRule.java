@@ -52,7 +52,7 @@ final class PlacementRule {
         }
         return new Placement(
                 wholeTable ? Scope.TABLE : Scope.KEY,
-                config.mayFold() ? Order.FOLDED : Order.PER_KEY);
+                config.mayDeduplicate() ? Order.FOLDED : Order.PER_KEY);
     }
 
     /** Whether rows of different keys can collide in the index. */

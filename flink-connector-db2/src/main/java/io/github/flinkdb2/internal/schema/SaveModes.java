@@ -1,25 +1,24 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.schema;
 
-import io.github.flinkdb2.change.Column;
-import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.error.BadInputException;
-import io.github.flinkdb2.internal.config.NameTemplate;
 import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.internal.jdbc.CatalogReader;
-import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
-import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.sql.BookkeepingLayout;
+import io.github.flinkdb2.internal.sql.BookkeepingSql;
 import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.DdlSql;
+import io.github.flinkdb2.internal.sql.InspectionSql;
+import io.github.flinkdb2.internal.sql.SqlCondition;
 import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.DataSaveMode;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaSaveMode;
-import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.Optional;
-import java.util.UUID;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +38,8 @@ public final class SaveModes {
     private static final Logger LOG = LoggerFactory.getLogger(SaveModes.class);
     private static final String WHOLE_JOB = "*";
 
+    private final Db2Access db2;
     private final SinkConfig config;
-    private final CatalogReader catalog;
-    private final Db2Connection database;
     private final String runId;
     private final boolean restored;
     private final boolean recreate;
@@ -49,15 +47,9 @@ public final class SaveModes {
     private boolean active;
     private @Nullable TableName claims;
 
-    public SaveModes(
-            SinkConfig config,
-            Db2Connection database,
-            CatalogReader catalog,
-            String runId,
-            boolean restored) {
-        this.config = config;
-        this.database = database;
-        this.catalog = catalog;
+    public SaveModes(Db2Access db2, String runId, boolean restored) {
+        this.db2 = db2;
+        this.config = db2.config();
         this.runId = runId;
         this.restored = restored;
         this.recreate = config.get(Db2SinkOptions.SCHEMA_SAVE_MODE) == SchemaSaveMode.RECREATE;
@@ -86,21 +78,21 @@ public final class SaveModes {
                 customSql.isPresent() ? "Running sink.custom-sql" : "Recording the save modes",
                 claim -> {
                     if (customSql.isPresent()) {
-                        runCustomSql(claim, customSql.get());
+                        runCustomSql(claim, SqlText.ofUser(customSql.get()));
                     }
                 });
         active = true;
     }
 
     /** Commits with its claim, unless it is a TRUNCATE, which must be first in its transaction. */
-    private void runCustomSql(Db2Session claim, String sql) throws SQLException {
+    private void runCustomSql(Db2Session claim, SqlText sql) throws SQLException {
         try {
             claim.execute(sql);
         } catch (SQLException e) {
-            if (!SqlFailure.of(e).hasState("25001")) {
+            if (!SqlFailure.of(e).is(SqlCondition.MUST_START_TRANSACTION)) {
                 throw e;
             }
-            database.session().execute(sql);
+            db2.connection().session().execute(sql);
         }
     }
 
@@ -114,7 +106,7 @@ public final class SaveModes {
                     name.toString(),
                     "Applying the save mode to " + name,
                     claim -> {
-                        Optional<Db2Table> table = catalog.read(name);
+                        Optional<Db2Table> table = db2.catalog().read(name);
                         if (table.isPresent()) {
                             apply(table.get());
                         }
@@ -126,16 +118,14 @@ public final class SaveModes {
      * Runs beside the claim, as TRUNCATE must be first in its transaction. It is safe to repeat.
      */
     private void apply(Db2Table table) throws SQLException {
-        Db2Session session = database.session();
-        String name = table.name().sql();
+        Db2Session session = db2.connection().session();
         if (recreate) {
-            session.execute("DROP TABLE " + name);
+            session.execute(DdlSql.dropTable(table.name()));
             LOG.info("Dropped {}.", table.name());
         } else if (dataMode == DataSaveMode.EMPTY_FIRST) {
             empty(session, table);
             LOG.info("Emptied {}.", table.name());
-        } else if (!session.query("SELECT 1 FROM " + name + " FETCH FIRST 1 ROWS ONLY", row -> true)
-                .isEmpty()) {
+        } else if (session.findsRow(InspectionSql.anyRow(table.name()))) {
             throw new BadInputException(
                     "The table "
                             + table.name()
@@ -145,15 +135,11 @@ public final class SaveModes {
     }
 
     private static void empty(Db2Session session, Db2Table table) throws SQLException {
-        String name = table.name().sql();
         try {
-            session.execute(
-                    table.hasForeignKeys()
-                            ? "DELETE FROM " + name
-                            : "TRUNCATE TABLE " + name + " IMMEDIATE");
+            session.execute(DdlSql.empty(table));
         } catch (SQLException e) {
             SqlFailure failure = SqlFailure.of(e);
-            if (failure.hasState("23001", "23504")) {
+            if (failure.is(SqlCondition.PARENT_HAS_CHILDREN)) {
                 throw new BadInputException(
                         "The table "
                                 + table.name()
@@ -167,18 +153,14 @@ public final class SaveModes {
         }
     }
 
-    /** The digest keeps the key short enough for the smallest page. Restored jobs depend on it. */
+    /** Restored jobs depend on this function, so it must never change. */
     static String claimId(String runId, String subject) {
-        return UUID.nameUUIDFromBytes((runId + subject).getBytes(StandardCharsets.UTF_8))
-                .toString();
+        return BookkeepingSql.idOf(runId + subject);
     }
 
     private boolean isClaimed(String subject) {
-        String select = "SELECT 1 FROM " + claims().sql() + " WHERE \"CLAIM\" = ?";
-        return !database.call(
-                        "Reading " + claims(),
-                        session -> session.query(select, row -> true, claimId(runId, subject)))
-                .isEmpty();
+        SqlText find = new BookkeepingSql(claims()).findClaim(claimId(runId, subject));
+        return db2.connection().call("Reading " + claims(), session -> session.findsRow(find));
     }
 
     private void once(
@@ -186,51 +168,35 @@ public final class SaveModes {
             String target,
             String action,
             ThrowingConsumer<Db2Session, SQLException> work) {
-        String claimId = claimId(runId, subject);
-        String insert =
-                "INSERT INTO "
-                        + claims().sql()
-                        + " (\"CLAIM\", \"TARGET\", \"APPLIED_AT\") VALUES (?, ?, CURRENT"
-                        + " TIMESTAMP)";
-        try (Db2Connection claiming = Db2Connection.plain(config)) {
-            claiming.call(
-                    action,
-                    session -> {
-                        session.inTransaction(
-                                () -> {
-                                    if (claim(session, insert, claimId, target)) {
-                                        work.accept(session);
-                                    }
-                                });
-                        return true;
-                    });
+        SqlText insert = new BookkeepingSql(claims()).insertClaim(claimId(runId, subject), target);
+        try (Db2Access claiming = new Db2Access(config)) {
+            claiming.connection()
+                    .run(
+                            action,
+                            session -> session.inTransaction(() -> claim(session, insert, work)));
         }
     }
 
-    private static boolean claim(Db2Session session, String insert, String claimId, String target)
+    /** Does the work only if no other subtask has inserted the claim. Returns whether it did. */
+    private static boolean claim(
+            Db2Session session, SqlText insert, ThrowingConsumer<Db2Session, SQLException> work)
             throws SQLException {
         try {
-            session.update(insert, claimId, target);
-            return true;
+            session.update(insert);
         } catch (SQLException e) {
-            if (SqlFailure.of(e).hasState("23505")) {
+            if (SqlFailure.of(e).is(SqlCondition.DUPLICATE_KEY)) {
                 return false;
             }
             throw e;
         }
+        work.accept(session);
+        return true;
     }
 
     private TableName claims() {
         if (claims == null) {
-            claims = NameTemplate.resolveOwn(Db2SinkOptions.SAVE_MODE_TABLE, config, catalog);
-            new TableKeeper(config, database, catalog, true)
-                    .ensureOwn(
-                            RowShape.ofOwnTable(
-                                    claims,
-                                    1,
-                                    Column.of("CLAIM", ColumnType.string(36)),
-                                    Column.of("TARGET", ColumnType.string(260)),
-                                    Column.of("APPLIED_AT", ColumnType.timestamp(6))));
+            String name = config.get(Db2SinkOptions.SAVE_MODE_TABLE);
+            claims = new BookkeepingTable(db2, BookkeepingLayout.SAVE_MODES, name).ensure().name();
         }
         return claims;
     }

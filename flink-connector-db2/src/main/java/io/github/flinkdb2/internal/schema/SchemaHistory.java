@@ -8,12 +8,9 @@ import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.ColumnChanges;
-import io.github.flinkdb2.internal.model.RowShape;
-import io.github.flinkdb2.internal.runtime.route.RouteState;
+import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,12 +43,16 @@ public final class SchemaHistory {
                     Set.of(Kind.BYTES, Kind.BLOB),
                     Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT));
 
-    private final RouteState state;
+    private final Map<String, TableShape> lastShapes;
     private final SchemaChangeBehavior behavior;
     private final Counter ignoredChanges;
 
-    public SchemaHistory(RouteState state, SinkConfig config, MetricGroup metrics) {
-        this.state = state;
+    /**
+     * @param lastShapes holds the last shape of each source table, and is kept up to date
+     */
+    public SchemaHistory(
+            Map<String, TableShape> lastShapes, SinkConfig config, MetricGroup metrics) {
+        this.lastShapes = lastShapes;
         this.behavior = config.get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR);
         this.ignoredChanges = metrics.counter("numIgnoredSchemaChanges");
     }
@@ -61,11 +62,11 @@ public final class SchemaHistory {
      *
      * @param droppedInDb2 tells whether the Db2 table has lost a column too
      */
-    public RowShape record(RowShape shape, Predicate<String> droppedInDb2) {
-        RowShape last = state.lastShapes.get(shape.source());
-        Set<String> changed = new HashSet<>();
+    public TableShape record(TableShape shape, Predicate<String> droppedInDb2) {
+        TableShape last = lastShapes.get(shape.source());
+        ColumnChanges changes = ColumnChanges.NONE;
         if (last != null && last.table().equals(shape.table())) {
-            changed.addAll(last.changedColumns());
+            changes = last.changes();
             Map<String, Column> current =
                     shape.columns().stream()
                             .collect(Collectors.toMap(Column::getName, Function.identity()));
@@ -78,34 +79,27 @@ public final class SchemaHistory {
                 } else if (now != null && !areOfOneFamily(before.getType(), now.getType())) {
                     reportRetyped(shape, before, now);
                 }
-                changed.addAll(changesOf(before, now));
+                changes = withChangesOf(changes, before, now);
             }
         }
-        RowShape marked =
-                RowShape.ofTable(
-                        shape.source(),
-                        shape.table(),
-                        shape.columns(),
-                        shape.key(),
-                        shape.placement(),
-                        changed);
-        state.lastShapes.put(shape.source(), marked);
-        state.changed = true;
+        TableShape marked = shape.with(changes);
+        lastShapes.put(shape.source(), marked);
+
         return marked;
     }
 
     public void forget(TableId source) {
-        state.lastShapes.remove(source.toString());
-        state.changed = true;
+        lastShapes.remove(source.toString());
     }
 
-    private static List<String> changesOf(Column before, @Nullable Column now) {
-        List<String> changes = new ArrayList<>();
+    private static ColumnChanges withChangesOf(
+            ColumnChanges earlier, Column before, @Nullable Column now) {
+        ColumnChanges changes = earlier;
         if (now == null || (now.isNullable() && !before.isNullable())) {
-            changes.add(ColumnChanges.OPTIONAL.of(before.getName()));
+            changes = changes.with(ColumnChanges.Kind.OPTIONAL, before.getName());
         }
         if (now != null && !now.getType().equals(before.getType())) {
-            changes.add(ColumnChanges.RETYPED.of(before.getName()));
+            changes = changes.with(ColumnChanges.Kind.RETYPED, before.getName());
         }
         return changes;
     }
@@ -120,7 +114,7 @@ public final class SchemaHistory {
                                                 && family.contains(now.getKind()));
     }
 
-    private void reportRetyped(RowShape shape, Column before, Column now) {
+    private void reportRetyped(TableShape shape, Column before, Column now) {
         ignoredChanges.inc();
         LOG.warn(
                 "The column {} of {} has changed from {} to {}. The sink does not follow that:"
@@ -133,7 +127,7 @@ public final class SchemaHistory {
                 shape.table());
     }
 
-    private void reportDropped(RowShape shape, String column) {
+    private void reportDropped(TableShape shape, String column) {
         String event =
                 "The source table "
                         + shape.source()

@@ -10,10 +10,15 @@ import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.config.TableRule;
 import io.github.flinkdb2.internal.jdbc.CatalogReader;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.ColumnChanges;
 import io.github.flinkdb2.internal.model.Placement;
 import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.StatementShape;
+import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.sql.Db2Column;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.Db2SinkOptions;
@@ -35,26 +40,27 @@ import org.jspecify.annotations.Nullable;
 /** Works out the shape of a source table's rows: Db2 table, column names, key and placement. */
 @Internal
 public final class ShapePlanner {
-    /** The most columns that any release of Db2 allows in a table. */
-    private static final int MAX_COLUMNS = 2048;
 
     private final SinkConfig config;
     private final CatalogReader catalog;
     private final TargetNames names;
     private final Consumer<TableName> beforeFirstLook;
-    private final List<MetadataColumn> metadata;
+    private final List<SinkMetadataColumn> metadata;
     private final Map<TableName, Target> targets = new HashMap<>();
 
+    public ShapePlanner(Db2Access db2) {
+        this(db2, table -> {});
+    }
+
     /**
-     * @param beforeFirstLook may still drop or empty the table
+     * @param beforeFirstLook is called before a table is first read, and may drop or empty it
      */
-    public ShapePlanner(
-            SinkConfig config, CatalogReader catalog, Consumer<TableName> beforeFirstLook) {
-        this.config = config;
-        this.catalog = catalog;
-        this.names = new TargetNames(config, catalog);
+    public ShapePlanner(Db2Access db2, Consumer<TableName> beforeFirstLook) {
+        this.config = db2.config();
+        this.catalog = db2.catalog();
+        this.names = new TargetNames(config, catalog::currentSchema);
         this.beforeFirstLook = beforeFirstLook;
-        this.metadata = MetadataColumn.enabledBy(config);
+        this.metadata = SinkMetadataColumn.enabledBy(config);
     }
 
     public TableName targetOf(TableId source) {
@@ -78,7 +84,7 @@ public final class ShapePlanner {
         Optional<String> statement = config.find(Db2SinkOptions.STATEMENT);
         if (statement.isPresent()) {
             boolean inOrder = config.get(Db2SinkOptions.WRITE_ORDER) == WriteOrder.SOURCE;
-            return RowShape.ofStatement(
+            return new StatementShape(
                     source,
                     statement.get(),
                     columns,
@@ -86,15 +92,21 @@ public final class ShapePlanner {
         }
         Target target = target(schema.getId());
         int[] key = positionsOf(target.keyFor(sourceKey(schema), columns, source), columns, source);
-        return RowShape.ofTable(source, target.name, columns, key, target.placement(), Set.of());
+        return new TableShape(
+                source, target.name, columns, key, target.placement(), ColumnChanges.NONE);
     }
 
     /** A shape with no columns, for a truncate. */
     public RowShape planTruncate(TableId source) {
         Target target = target(source);
         Placement placement = PlacementRule.decide(target.existing, Set.of(), config);
-        return RowShape.ofTable(
-                source.toString(), target.name, List.of(), new int[0], placement, Set.of());
+        return new TableShape(
+                source.toString(),
+                target.name,
+                List.of(),
+                new int[0],
+                placement,
+                ColumnChanges.NONE);
     }
 
     /** Whether the table exists without the column. This reads the catalog anew. */
@@ -104,7 +116,7 @@ public final class ShapePlanner {
                 .isPresent();
     }
 
-    public List<MetadataColumn> metadata() {
+    public List<SinkMetadataColumn> metadata() {
         return metadata;
     }
 
@@ -118,12 +130,12 @@ public final class ShapePlanner {
     }
 
     private List<Column> columnsOf(TableSchema schema) {
-        if (schema.getColumns().size() > MAX_COLUMNS) {
+        if (schema.getColumns().size() > Db2Limits.MAX_COLUMNS) {
             throw new BadRowException(
                     "it has "
                             + schema.getColumns().size()
                             + " columns, and the limit is "
-                            + MAX_COLUMNS
+                            + Db2Limits.MAX_COLUMNS
                             + ". Leave some out in the source.");
         }
         List<Column> columns = new ArrayList<>();
@@ -153,40 +165,40 @@ public final class ShapePlanner {
     private List<String> sourceKey(TableSchema schema) {
         List<String> named =
                 config.keys().stream()
-                        .filter(rule -> rule.match(schema.getId()) != null)
+                        .filter(rule -> rule.tables().matches(schema.getId()))
                         .map(TableRule::value)
                         .findFirst()
                         .orElse(schema.getPrimaryKey());
         Set<String> key = new LinkedHashSet<>();
         named.forEach(name -> key.add(nameInDb2(name)));
         if (!key.isEmpty() && config.get(Db2SinkOptions.SOURCE_TABLE_IN_KEY)) {
-            key.add(MetadataColumn.SOURCE_TABLE.column(config).getName());
+            key.add(SinkMetadataColumn.SOURCE_TABLE.column(config).getName());
         }
         return List.copyOf(key);
     }
 
     private static int[] positionsOf(List<String> key, List<Column> columns, String source) {
-        return key.stream()
-                .mapToInt(
-                        name -> {
-                            int position = positionOf(name, columns);
-                            if (position < 0) {
-                                throw new BadInputException(
-                                        "The key column "
-                                                + name
-                                                + " is not among the columns of "
-                                                + source
-                                                + ": "
-                                                + columns.stream()
-                                                        .map(Column::getName)
-                                                        .limit(30)
-                                                        .collect(Collectors.joining(", "))
-                                                + ". Correct the table's primary key in the"
-                                                + " configuration.");
-                            }
-                            return position;
-                        })
-                .toArray();
+        return key.stream().mapToInt(name -> positionOfKey(name, columns, source)).toArray();
+    }
+
+    private static int positionOfKey(String name, List<Column> columns, String source) {
+        int position = positionOf(name, columns);
+        if (position < 0) {
+            String names =
+                    columns.stream()
+                            .map(Column::getName)
+                            .limit(30)
+                            .collect(Collectors.joining(", "));
+            throw new BadInputException(
+                    "The key column "
+                            + name
+                            + " is not among the columns of "
+                            + source
+                            + ": "
+                            + names
+                            + ". Correct the table's primary key in the configuration.");
+        }
+        return position;
     }
 
     private static int positionOf(String name, List<Column> columns) {

@@ -5,11 +5,16 @@ import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.CatalogReader;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
-import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.TableShape;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.DdlSql;
+import io.github.flinkdb2.internal.sql.SqlCondition;
 import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
@@ -20,6 +25,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -44,37 +50,29 @@ public final class TableKeeper {
 
     private static final int MAX_PAUSE_MILLIS = 500;
 
+    private final Db2Access db2;
     private final SinkConfig config;
-    private final Db2Connection database;
+    private final Db2Connection connection;
     private final CatalogReader catalog;
-    private final boolean firstWriter;
+    private final int writer;
 
-    public TableKeeper(
-            SinkConfig config, Db2Connection database, CatalogReader catalog, boolean firstWriter) {
-        this.config = config;
-        this.database = database;
-        this.catalog = catalog;
-        this.firstWriter = firstWriter;
-    }
-
-    /** Creates one of the sink's own tables if it is missing, whatever the save mode. */
-    public Db2Table ensureOwn(RowShape shape) {
-        return catalog.read(shape.table())
-                .orElseGet(
-                        () -> {
-                            create(shape);
-                            return catalog.read(shape.table()).orElseThrow();
-                        });
+    /** Writer 0 alters a table at once. The others give it a head start, and watch the catalog. */
+    public TableKeeper(Db2Access db2, int writer) {
+        this.db2 = db2;
+        this.config = db2.config();
+        this.connection = db2.connection();
+        this.catalog = db2.catalog();
+        this.writer = writer;
     }
 
     /**
      * Returns the table once it fits, or nothing if it is missing and the shape has no column to
      * create it with.
      *
-     * @param letGoOfLocks is run before the first ALTER, which would wait for the caller's own
+     * @param releaseLocks is run before the first ALTER, which would wait for the caller's own
      *     locks
      */
-    public Optional<Db2Table> ensure(RowShape shape, Runnable letGoOfLocks) {
+    public Optional<Db2Table> ensure(TableShape shape, Runnable releaseLocks) {
         long start = System.nanoTime();
         Duration limit = config.get(Db2SinkOptions.SCHEMA_CHANGE_TIMEOUT);
         Duration headStart = headStartWithin(limit);
@@ -83,7 +81,7 @@ public final class TableKeeper {
         Db2SinkException blocked = null;
         for (int round = 0; ; round++) {
             Optional<Db2Table> table = catalog.read(shape.table());
-            List<String> alterations =
+            List<SqlText> alterations =
                     table.map(existing -> alterations(existing, shape, rowIsFull.get()))
                             .orElse(List.of());
             if (table.isPresent() && alterations.isEmpty() && !needsReorg(shape.table())) {
@@ -94,18 +92,18 @@ public final class TableKeeper {
                 throw timedOut(shape, limit, blocked);
             }
             if (holdsLocks && !alterations.isEmpty()) {
-                letGoOfLocks.run();
+                releaseLocks.run();
                 holdsLocks = false;
             }
             try {
                 if (table.isEmpty()) {
-                    if (!createIfAllowed(shape)) {
+                    if (!creatorOf(shape).create()) {
                         return table;
                     }
                 } else if (spent.compareTo(headStart) >= 0) {
                     alterOrReorg(shape.table(), alterations);
                 } else {
-                    database.pause(
+                    connection.pause(
                             Duration.ofMillis(
                                     Math.min(10L << Math.min(round, 10), MAX_PAUSE_MILLIS)));
                 }
@@ -114,33 +112,32 @@ public final class TableKeeper {
                     continue;
                 }
                 blocked = rethrowUnlessContended(e);
-                database.pause(Duration.ofMillis(100));
+                connection.pause(Duration.ofMillis(100));
             }
         }
     }
 
     private Duration headStartWithin(Duration limit) {
-        return firstWriter
+        return writer == 0
                 ? Duration.ZERO
                 : Collections.min(List.of(FIRST_WRITERS_HEAD_START, limit.dividedBy(2)));
     }
 
     private boolean mustGiveUp(Duration spent, Duration limit) {
-        return spent.compareTo(limit) > 0 || database.isStopping();
+        return spent.compareTo(limit) > 0 || connection.isStopping();
     }
 
     /** The statements that {@link #ensure} would run now. */
-    public List<String> plan(RowShape shape) {
+    public List<SqlText> plan(TableShape shape) {
         Optional<Db2Table> table = catalog.read(shape.table());
         if (table.isPresent()) {
             return alterations(table.get(), shape, false);
         }
-        checkMayCreate(shape);
-        return new CreateTablePlan(shape, catalog.pageSizes(), config).statements();
+        return creatorOf(shape).statements();
     }
 
     /** Whether this earlier reading of the table already fits the shape. */
-    public boolean fits(Db2Table table, RowShape shape) {
+    public boolean fits(Db2Table table, TableShape shape) {
         return AlterTablePlan.plan(table, shape, config).isEmpty();
     }
 
@@ -152,12 +149,12 @@ public final class TableKeeper {
         return config.get(Db2SinkOptions.SCHEMA_SAVE_MODE) != SchemaSaveMode.IGNORE;
     }
 
-    private List<String> alterations(Db2Table table, RowShape shape, boolean rowIsFull) {
+    private List<SqlText> alterations(Db2Table table, TableShape shape, boolean rowIsFull) {
         SchemaChangeBehavior behavior = config.get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR);
         if (behavior == SchemaChangeBehavior.IGNORE || !mayAlter()) {
             return List.of();
         }
-        List<String> statements = AlterTablePlan.plan(table, shape, config, rowIsFull);
+        List<SqlText> statements = AlterTablePlan.plan(table, shape, config, rowIsFull);
         if (behavior == SchemaChangeBehavior.EXCEPTION && !statements.isEmpty()) {
             throw new BadInputException(
                     "The source table "
@@ -166,12 +163,14 @@ public final class TableKeeper {
                             + table.name()
                             + ", and the schema change behavior is exception. Set it to lenient, or"
                             + " run this yourself: "
-                            + String.join("; ", statements));
+                            + statements.stream()
+                                    .map(SqlText::toString)
+                                    .collect(Collectors.joining("; ")));
         }
         return statements;
     }
 
-    private void checkMayCreate(RowShape shape) {
+    private TableCreator creatorOf(TableShape shape) {
         SchemaSaveMode mode = config.get(Db2SinkOptions.SCHEMA_SAVE_MODE);
         if (mode == SchemaSaveMode.FAIL_IF_MISSING || mode == SchemaSaveMode.IGNORE) {
             throw new BadInputException(
@@ -181,104 +180,50 @@ public final class TableKeeper {
                             + mode
                             + ". Create it, or check table-name and sink.identifier-case.");
         }
+        return new TableCreator(db2, shape.table(), shape.columns(), shape.key());
     }
 
-    private boolean createIfAllowed(RowShape shape) {
-        checkMayCreate(shape);
-        return create(shape);
-    }
-
-    private boolean create(RowShape shape) {
-        CreateTablePlan plan = new CreateTablePlan(shape, catalog.pageSizes(), config);
-        if (!plan.hasColumns()) {
-            return false;
-        }
-        return database.call(
-                "Creating " + shape.table(),
-                session -> {
-                    while (true) {
-                        try {
-                            runTogether(session, plan.statements());
-                            plan.warnings().forEach(LOG::warn);
-                            return true;
-                        } catch (SQLException e) {
-                            SqlFailure failure = SqlFailure.of(e);
-                            if (failure.hasCode(-601) || catalog.read(shape.table()).isPresent()) {
-                                return true;
-                            } else if (!failure.hasCode(-286, -670)) {
-                                throw e;
-                            } else if (!plan.fitRowIntoPage()) {
-                                throw new BadInputException(
-                                        "Creating "
-                                                + shape.table()
-                                                + " failed. "
-                                                + plan.pageAdvice()
-                                                + " "
-                                                + failure.describe(),
-                                        e);
-                            }
-                        }
-                    }
-                });
-    }
-
-    private void alterOrReorg(TableName table, List<String> alterations) {
+    private void alterOrReorg(TableName table, List<SqlText> alterations) {
         try {
-            Db2Session session = database.session();
+            Db2Session session = connection.session();
             session.setLockTimeout(DDL_LOCK_TIMEOUT);
             if (alterations.isEmpty()) {
                 LOG.info("Reorganizing {}, which Db2 requires after its last change.", table);
                 session.setSocketTimeout(REORG_SOCKET_TIMEOUT);
-                session.update("CALL SYSPROC.ADMIN_CMD(?)", "REORG TABLE " + table.sql());
+                session.update(DdlSql.reorg(table));
             } else {
-                runTogether(session, alterations);
+                session.executeTogether(alterations);
             }
         } catch (SQLException e) {
             throw SqlFailure.of(e)
                     .toException((alterations.isEmpty() ? "Reorganizing " : "Altering ") + table);
         } finally {
             // The next connection has the usual timeouts again.
-            database.disconnect();
+            connection.disconnect();
         }
     }
 
-    private static void runTogether(Db2Session session, List<String> statements)
-            throws SQLException {
-        session.inTransaction(
-                () -> {
-                    for (String statement : statements) {
-                        session.execute(statement);
-                    }
-                });
-        statements.forEach(statement -> LOG.info("Ran {}", statement));
-    }
-
     private static boolean isRowTooWide(Db2SinkException e) {
-        return SqlFailure.behind(e).filter(failure -> failure.hasCode(-670)).isPresent();
+        return SqlFailure.isBehind(e, failure -> failure.is(SqlCondition.ROW_TOO_WIDE));
     }
 
     private static Db2SinkException rethrowUnlessContended(Db2SinkException e) {
-        if (SqlFailure.behind(e)
-                .filter(
-                        failure ->
-                                failure.isRetryable()
-                                        || failure.hasCode(-612)
-                                        || failure.hasState("42711"))
-                .isEmpty()) {
+        if (!SqlFailure.isBehind(
+                e, failure -> failure.isRetryable() || failure.is(SqlCondition.COLUMN_EXISTS))) {
             throw e;
         }
         return e;
     }
 
     private static Db2SinkException timedOut(
-            RowShape shape, Duration limit, @Nullable Db2SinkException blocked) {
+            TableShape shape, Duration limit, @Nullable Db2SinkException blocked) {
         return new Db2SinkException(
                 "The table "
                         + shape.table()
                         + " could not be changed to fit "
                         + shape.source()
                         + " within "
-                        + Db2Session.wholeSeconds(limit)
+                        + Db2Limits.wholeSeconds(limit)
                         + " s. End the transactions that use it, or raise"
                         + " sink.schema-change.timeout."
                         + (blocked == null ? "" : " " + blocked.getMessage()),

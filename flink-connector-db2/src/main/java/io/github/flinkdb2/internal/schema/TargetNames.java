@@ -8,25 +8,25 @@ import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.NameTemplate;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.config.TableRule;
-import io.github.flinkdb2.internal.jdbc.CatalogReader;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
+import java.util.function.Supplier;
+import java.util.regex.MatchResult;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the Db2 table for a source table: by the first route that matches, else by table-name. */
 final class TargetNames {
     private final SinkConfig config;
-    private final CatalogReader catalog;
+    private final Supplier<String> currentSchema;
     private final Map<TableId, TableName> resolved = new HashMap<>();
     private final Map<TableName, TableId> takenByDefault = new HashMap<>();
 
-    TargetNames(SinkConfig config, CatalogReader catalog) {
+    TargetNames(SinkConfig config, Supplier<String> currentSchema) {
         this.config = config;
-        this.catalog = catalog;
+        this.currentSchema = currentSchema;
     }
 
     TableName targetOf(TableId source) {
@@ -35,15 +35,21 @@ final class TargetNames {
 
     private TableName resolve(TableId source) {
         for (TableRule<String> route : config.routes()) {
-            Matcher match = route.match(source);
+            MatchResult match = route.tables().match(source).orElse(null);
             if (match != null) {
                 return NameTemplate.parse(route.value(), match.groupCount())
-                        .resolve(name -> placeholder(name, source, match), config::cased, catalog);
+                        .resolve(
+                                name -> placeholder(name, source, match),
+                                config::cased,
+                                currentSchema);
             }
         }
         TableName target =
                 NameTemplate.parse(config.get(Db2SinkOptions.TABLE_NAME), 0)
-                        .resolve(name -> placeholder(name, source, null), config::cased, catalog);
+                        .resolve(
+                                name -> placeholder(name, source, null),
+                                config::cased,
+                                currentSchema);
         TableId other =
                 config.find(Db2SinkOptions.TABLE_NAME).isPresent()
                         ? null
@@ -63,7 +69,7 @@ final class TargetNames {
     }
 
     /** A source with only one level above its tables gives that level for both placeholders. */
-    private static String placeholder(String name, TableId source, @Nullable Matcher match) {
+    private static String placeholder(String name, TableId source, @Nullable MatchResult match) {
         String database = Objects.toString(source.getDatabase(), "");
         String schema = Objects.toString(source.getSchema(), "");
         switch (name) {

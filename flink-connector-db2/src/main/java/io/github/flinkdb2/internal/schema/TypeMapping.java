@@ -2,6 +2,7 @@
 package io.github.flinkdb2.internal.schema;
 
 import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.Db2Type;
 import io.github.flinkdb2.internal.sql.Db2Type.Kind;
 import io.github.flinkdb2.internal.sql.Db2Type.Units;
@@ -11,8 +12,8 @@ import java.util.Optional;
 
 /** The Db2 type for a source type, and the wider type for a column that has become too narrow. */
 final class TypeMapping {
-    /** Db2's default of 1 MB is too small, and old releases log no LOB above this size. */
-    private static final int LOB_BYTES = 1 << 30;
+    /** Db2's default of 1 MB is too small. */
+    private static final int LOB_BYTES = Db2Limits.MAX_LOGGED_LOB_BYTES;
 
     private static final int MAX_UTF8_BYTES = 4;
     private static final Db2Type DECFLOAT = Db2Type.of(Kind.DECFLOAT, 34, 0);
@@ -21,25 +22,16 @@ final class TypeMapping {
 
     /** A fixed-length string grows as a varying one, which has no low limit and does not pad. */
     private static final Map<Kind, Kind> GROWS_AS =
-            Map.of(
-                    Kind.CHARACTER,
-                    Kind.VARCHAR,
-                    Kind.VARCHAR,
-                    Kind.VARCHAR,
-                    Kind.GRAPHIC,
-                    Kind.VARGRAPHIC,
-                    Kind.VARGRAPHIC,
-                    Kind.VARGRAPHIC,
-                    Kind.BINARY,
-                    Kind.VARBINARY,
-                    Kind.VARBINARY,
-                    Kind.VARBINARY,
-                    Kind.CLOB,
-                    Kind.CLOB,
-                    Kind.DBCLOB,
-                    Kind.DBCLOB,
-                    Kind.BLOB,
-                    Kind.BLOB);
+            Map.ofEntries(
+                    Map.entry(Kind.CHARACTER, Kind.VARCHAR),
+                    Map.entry(Kind.VARCHAR, Kind.VARCHAR),
+                    Map.entry(Kind.GRAPHIC, Kind.VARGRAPHIC),
+                    Map.entry(Kind.VARGRAPHIC, Kind.VARGRAPHIC),
+                    Map.entry(Kind.BINARY, Kind.VARBINARY),
+                    Map.entry(Kind.VARBINARY, Kind.VARBINARY),
+                    Map.entry(Kind.CLOB, Kind.CLOB),
+                    Map.entry(Kind.DBCLOB, Kind.DBCLOB),
+                    Map.entry(Kind.BLOB, Kind.BLOB));
 
     private TypeMapping() {}
 
@@ -55,7 +47,9 @@ final class TypeMapping {
             case STRING:
                 return string(
                         Units.OCTETS,
-                        sized ? (long) MAX_UTF8_BYTES * type.getSize() : Db2Type.MAX_VARCHAR_BYTES);
+                        sized
+                                ? (long) MAX_UTF8_BYTES * type.getSize()
+                                : Db2Limits.MAX_VARCHAR_BYTES);
             case TEXT:
                 return string(Units.OCTETS, LOB_BYTES);
             case BYTES:
@@ -78,7 +72,7 @@ final class TypeMapping {
                         (int) Math.max(1, Math.min(bytes, LOB_BYTES)),
                         0,
                         units);
-        return bytes <= Db2Type.MAX_VARCHAR_BYTES ? inRow : outOfRow(inRow, true);
+        return bytes <= Db2Limits.MAX_VARCHAR_BYTES ? inRow : outOfRow(inRow, true);
     }
 
     static Db2Type outOfRow(Db2Type type, boolean lengthKnown) {
@@ -156,7 +150,7 @@ final class TypeMapping {
         long bytes = needed.length();
         if (!current.isLarge()) {
             long withinRoom = current.storedBytes() + room - current.with(kind, 0).storedBytes();
-            bytes = Math.min(bytes, Math.min(withinRoom, Db2Type.MAX_VARCHAR_BYTES));
+            bytes = Math.min(bytes, Math.min(withinRoom, Db2Limits.MAX_VARCHAR_BYTES));
         }
         int length = (int) (bytes / current.units().maxBytes());
         return length > current.length() ? current.with(kind, length) : current;
@@ -164,7 +158,7 @@ final class TypeMapping {
 
     private static Db2Type decimal(long wholeDigits, int scale) {
         long precision = wholeDigits + scale;
-        return precision > Db2Type.MAX_DECIMAL_PRECISION
+        return precision > Db2Limits.MAX_DECIMAL_PRECISION
                 ? DECFLOAT
                 : Db2Type.of(Kind.DECIMAL, (int) precision, scale);
     }

@@ -32,7 +32,7 @@ public final class Db2Column {
         return name;
     }
 
-    public String sql() {
+    String sql() {
         return TableName.quote(name);
     }
 
@@ -59,20 +59,18 @@ public final class Db2Column {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Db2Column && toString().equals(other.toString());
+        if (!(other instanceof Db2Column)) {
+            return false;
+        }
+        Db2Column that = (Db2Column) other;
+        return name.equals(that.name)
+                && type.equals(that.type)
+                && nullable == that.nullable
+                && filling == that.filling;
     }
 
     @Override
     public int hashCode() {
         return name.hashCode();
-    }
-
-    @Override
-    public String toString() {
-        return sql()
-                + " "
-                + type
-                + (nullable ? "" : " NOT NULL")
-                + (filling == Filling.NONE ? "" : " " + filling);
     }
 }

@@ -13,15 +13,17 @@ import org.apache.flink.annotation.Internal;
 /** A table as Db2's catalog described it when it was read. */
 @Internal
 public final class Db2Table {
-    /** The comment that marks a table as the sink's to keep in step with its source. */
-    public static final String CREATED_BY_SINK = "Created by flink-connector-db2";
+    /** What the catalog says of the table as a whole. */
+    public enum Trait {
+        CREATED_BY_SINK,
+        HAS_FOREIGN_KEYS
+    }
 
     private final TableName name;
     private final List<Db2Column> columns;
     private final List<String> primaryKey;
     private final List<Set<String>> uniqueIndexes;
-    private final boolean hasForeignKeys;
-    private final boolean createdBySink;
+    private final Set<Trait> traits;
     private final Map<String, Integer> positions = new HashMap<>();
 
     public Db2Table(
@@ -29,14 +31,12 @@ public final class Db2Table {
             List<Db2Column> columns,
             List<String> primaryKey,
             List<Set<String>> uniqueIndexes,
-            boolean hasForeignKeys,
-            boolean createdBySink) {
+            Set<Trait> traits) {
         this.name = name;
         this.columns = columns;
         this.primaryKey = primaryKey;
         this.uniqueIndexes = uniqueIndexes;
-        this.hasForeignKeys = hasForeignKeys;
-        this.createdBySink = createdBySink;
+        this.traits = traits;
         for (int i = 0; i < columns.size(); i++) {
             positions.put(columns.get(i).name(), i);
         }
@@ -61,11 +61,11 @@ public final class Db2Table {
 
     /** Whether the table is the parent or the child of a foreign key. */
     public boolean hasForeignKeys() {
-        return hasForeignKeys;
+        return traits.contains(Trait.HAS_FOREIGN_KEYS);
     }
 
     public boolean isCreatedBySink() {
-        return createdBySink;
+        return traits.contains(Trait.CREATED_BY_SINK);
     }
 
     /** The column of that name or, failing that, of that name in another letter case. */

@@ -3,13 +3,17 @@ package io.github.flinkdb2.internal.sql;
 
 import io.github.flinkdb2.change.ColumnType;
 import java.sql.Types;
+import java.util.Objects;
+import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /** The type of a Db2 column. */
 @Internal
 public final class Db2Type {
-    public static final int MAX_DECIMAL_PRECISION = 31;
-    public static final int MAX_VARCHAR_BYTES = 32_672;
+    private static final Pattern SPELLING =
+            Pattern.compile(
+                    "[A-Za-z][A-Za-z0-9_ ]*+(\\([A-Za-z0-9 ]++(,[0-9 ]++)?\\)[A-Za-z ]*+)?");
 
     /** Db2's built-in types, named as in its catalog. */
     public enum Kind {
@@ -83,6 +87,11 @@ public final class Db2Type {
 
     public static Db2Type of(Kind kind, int precision, int scale) {
         return new Db2Type(kind, precision, scale, Units.NONE);
+    }
+
+    /** Whether a user's text is a type, with nothing that could end a column's definition. */
+    public static boolean isSpelling(String text) {
+        return SPELLING.matcher(text).matches();
     }
 
     public Db2Type with(Kind newKind, int newLength) {
@@ -180,6 +189,23 @@ public final class Db2Type {
                 return ColumnType.of(
                         ColumnType.Kind.valueOf(kind.name()), ColumnType.UNKNOWN_SIZE, 0);
         }
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        if (!(other instanceof Db2Type)) {
+            return false;
+        }
+        Db2Type that = (Db2Type) other;
+        return kind == that.kind
+                && length == that.length
+                && scale == that.scale
+                && units == that.units;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(kind, length, scale, units);
     }
 
     /** The type as it is written in DDL and casts. */

@@ -7,13 +7,12 @@ import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.ExceptionUtils;
 
@@ -108,12 +107,8 @@ public final class SqlFailure {
         return kind() == Kind.TRANSIENT || kind() == Kind.FULL || kind() == Kind.CONNECTION;
     }
 
-    public boolean hasCode(int... codes) {
-        return Arrays.stream(codes).anyMatch(code -> code == decisive.getErrorCode());
-    }
-
-    public boolean hasState(String... states) {
-        return Arrays.asList(states).contains(decisive.getSQLState());
+    public boolean is(SqlCondition condition) {
+        return condition.matches(decisive);
     }
 
     /** The remedy, followed by Db2's own words. */
@@ -153,8 +148,11 @@ public final class SqlFailure {
                 : new Db2SinkException(message, thrown);
     }
 
-    /** The failure behind an exception that {@link #toException} made, if there is one. */
-    public static Optional<SqlFailure> behind(Throwable thrown) {
-        return ExceptionUtils.findThrowable(thrown, SQLException.class).map(SqlFailure::of);
+    /** Whether an exception was caused by a driver's error that passes the test. */
+    public static boolean isBehind(Throwable thrown, Predicate<SqlFailure> test) {
+        return ExceptionUtils.findThrowable(thrown, SQLException.class)
+                .map(SqlFailure::of)
+                .filter(test)
+                .isPresent();
     }
 }

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 /** A Db2 table's schema and name, in their exact spelling. */
 @Internal
 public final class TableName {
-    private static final int MAX_NAME_BYTES = 128;
 
     private final String schema;
     private final String name;
@@ -22,10 +21,12 @@ public final class TableName {
     /** Refuses a name that Db2 cannot have, and drops trailing blanks as Db2 does. */
     public static String checkName(String given) {
         String name = given.stripTrailing();
-        if (name.isBlank() || name.getBytes(StandardCharsets.UTF_8).length > MAX_NAME_BYTES) {
+        if (name.isBlank()
+                || name.getBytes(StandardCharsets.UTF_8).length > Db2Limits.MAX_NAME_BYTES) {
             throw new BadInputException(
                     "The name '"
-                            + name.substring(0, Math.min(name.length(), 2 * MAX_NAME_BYTES))
+                            + name.substring(
+                                    0, Math.min(name.length(), 2 * Db2Limits.MAX_NAME_BYTES))
                             + "' cannot be used in Db2, whose names have 1 to 128 bytes. Route the"
                             + " table to another name, or rename the column.");
         }
@@ -33,7 +34,7 @@ public final class TableName {
     }
 
     /** A name as it goes into SQL. */
-    public static String quote(String name) {
+    static String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 

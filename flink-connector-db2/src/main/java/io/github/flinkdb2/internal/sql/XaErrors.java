@@ -20,9 +20,7 @@ public final class XaErrors {
     public static boolean isConnectionLost(XAException e) {
         return e.errorCode == XAException.XAER_RMFAIL
                 || e.errorCode == XAException.XA_RETRY
-                || SqlFailure.behind(e)
-                        .filter(failure -> failure.kind() == SqlFailure.Kind.CONNECTION)
-                        .isPresent();
+                || SqlFailure.isBehind(e, failure -> failure.kind() == SqlFailure.Kind.CONNECTION);
     }
 
     /** The error in the form that the rest of the sink judges: a lost connection reads as one. */

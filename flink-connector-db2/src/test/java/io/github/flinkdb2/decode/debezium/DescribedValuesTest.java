@@ -10,6 +10,7 @@ import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.decode.Decoding;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.field.BinaryEncoding;
 import io.github.flinkdb2.internal.field.ConnectTypes;
 import io.github.flinkdb2.internal.field.UtcText;
 import java.math.BigDecimal;
@@ -327,7 +328,7 @@ class DescribedValuesTest {
     }
 
     private static Object convert(String type, String name, Object value) {
-        return ConnectTypes.of(type, name, Map.of("scale", "2"), BinaryHandlingMode.BYTES)
+        return ConnectTypes.of(type, name, Map.of("scale", "2"), BinaryEncoding.BYTES)
                 .convert(value);
     }
 }

@@ -4,7 +4,7 @@ package io.github.flinkdb2.internal.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.Db2Sink;
-import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.config.ConnectionConfig;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -12,14 +12,16 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 
 class Db2ConnectionTest {
-    private final SinkConfig config =
+    private final ConnectionConfig config =
             Db2Sink.builder()
                     .setUrl("jdbc:db2://127.0.0.1/SAMPLE")
                     .set(Db2SinkOptions.CHECK_TIMEOUT, Duration.ofMillis(6500))
-                    .buildConfig();
+                    .buildConfig()
+                    .connection();
     private final List<Object> checkTimeouts = new ArrayList<>();
     private boolean alive = true;
 
@@ -40,7 +42,8 @@ class Db2ConnectionTest {
 
     @Test
     void anIdleConnectionIsCheckedAndReplacedIfDead() throws SQLException {
-        Db2Connection database = new Db2Connection(config, this::open, Duration.ZERO);
+        Db2Connection database =
+                new Db2Connection(config, this::open, new CountDownLatch(1), Duration.ZERO);
         Db2Session first = database.session();
         assertThat(database.session()).isSameAs(first);
 
@@ -52,7 +55,8 @@ class Db2ConnectionTest {
 
     @Test
     void aBusyConnectionIsNotChecked() throws SQLException {
-        Db2Connection database = new Db2Connection(config, this::open, Duration.ofDays(1));
+        Db2Connection database =
+                new Db2Connection(config, this::open, new CountDownLatch(1), Duration.ofDays(1));
 
         assertThat(database.session()).isSameAs(database.session());
         assertThat(checkTimeouts).isEmpty();

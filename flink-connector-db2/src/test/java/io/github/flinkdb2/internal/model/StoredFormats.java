@@ -20,8 +20,8 @@ import java.util.UUID;
 public final class StoredFormats {
     public static final UUID ATTEMPT = UUID.fromString("00112233-4455-6677-8899-aabbccddeeff");
 
-    public static final RowShape TABLE =
-            RowShape.ofTable(
+    public static final TableShape TABLE =
+            new TableShape(
                     "shop.orders",
                     new TableName("SHOP", "Or\"ders"),
                     List.of(
@@ -31,10 +31,10 @@ public final class StoredFormats {
                             Column.of("AT", ColumnType.instant(6)).withDefaultNow()),
                     new int[] {0},
                     new Placement(Placement.Scope.KEY, Placement.Order.FOLDED),
-                    Set.of("PRICE"));
+                    new ColumnChanges(Set.of("PRICE")));
 
     public static final RowShape STATEMENT =
-            RowShape.ofStatement(
+            new StatementShape(
                     "statement 1",
                     "CALL P(?)",
                     List.of(Column.of("?1", ColumnType.NULL)),

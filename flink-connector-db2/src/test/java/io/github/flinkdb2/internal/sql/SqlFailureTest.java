@@ -105,8 +105,8 @@ class SqlFailureTest {
 
         assertThat(
                         SqlFailure.of(batch(error(-803, "23505"), wrapper, error(-302, "22001")))
-                                .hasCode(code))
-                .isTrue();
+                                .cause())
+                .startsWith("Db2 said: SQLCODE=" + code + ",");
     }
 
     @Test

@@ -2,10 +2,10 @@
 package io.github.flinkdb2.internal.commit.local;
 
 import io.github.flinkdb2.internal.commit.CommitProtocol;
+import io.github.flinkdb2.internal.commit.PendingCommit;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
-import io.github.flinkdb2.internal.runtime.write.BufferFlush;
-import io.github.flinkdb2.xa.Db2Committable;
-import java.util.List;
+import java.util.Optional;
 import org.apache.flink.annotation.Internal;
 
 /**
@@ -13,27 +13,26 @@ import org.apache.flink.annotation.Internal;
  */
 @Internal
 public final class LocalProtocol implements CommitProtocol {
-    private final Db2Connection database;
+    private final Db2Connection connection;
 
-    public LocalProtocol(Db2Connection database) {
-        this.database = database;
+    public LocalProtocol(Db2Access db2) {
+        this.connection = db2.newConnection();
     }
 
     @Override
-    public void write(BufferFlush flush) {
-        database.call(
+    public void write(Writes flush) {
+        connection.run(
                 "Committing a flush",
                 session -> {
                     session.connection().setAutoCommit(false);
                     flush.sendTo(session);
                     session.connection().commit();
-                    return true;
                 });
     }
 
     @Override
-    public List<Db2Committable> prepare(long checkpoint) {
-        return List.of();
+    public Optional<PendingCommit> prepare(long checkpoint) {
+        return Optional.empty();
     }
 
     @Override
@@ -48,5 +47,10 @@ public final class LocalProtocol implements CommitProtocol {
     public boolean rollBack() {
         // Closing the connection rolls back a flush that failed.
         return false;
+    }
+
+    @Override
+    public long oldestPendingMillis() {
+        return 0;
     }
 }

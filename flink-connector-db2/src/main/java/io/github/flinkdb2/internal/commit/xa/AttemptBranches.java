@@ -3,19 +3,18 @@ package io.github.flinkdb2.internal.commit.xa;
 
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkdb2.internal.config.NameTemplate;
 import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.internal.jdbc.CatalogReader;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
 import io.github.flinkdb2.internal.model.WriterStart;
-import io.github.flinkdb2.internal.schema.TableKeeper;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.internal.sql.XaErrors;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.xa.Db2Committable;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
@@ -25,7 +24,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
-import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,82 +32,64 @@ import org.slf4j.LoggerFactory;
  * The branches of one writer attempt: the open one, and those that are prepared and wait for their
  * checkpoint. Only the writer's I/O thread uses it, apart from the gauge.
  */
-@Internal
-public final class AttemptBranches {
+final class AttemptBranches {
     private static final Logger LOG = LoggerFactory.getLogger(AttemptBranches.class);
 
     private final SinkConfig config;
-    private final Db2Connection database;
-    private final BranchResolver coordinator;
+    private final Db2Connection connection;
     private final UUID attempt;
     private final int subtask;
 
     private final Queue<Prepared> prepared = new ConcurrentLinkedQueue<>();
 
-    private @Nullable TableName markerTable;
+    private final @Nullable TableName markerTable;
     private @Nullable Open open;
     private long sequence;
-    private long lastMarker = Db2Committable.NO_MARKER;
-    private long tag;
+    private long lastMarker = PreparedBranch.NO_MARKER;
+    private long lastCheckpoint;
 
-    public AttemptBranches(
-            SinkConfig config, Db2Connection database, WriterStart start, int subtask) {
-        this.config = config;
-        this.database = database;
-        this.coordinator = new BranchResolver(config, database);
+    /** Creates the marker table if it is needed and missing. */
+    AttemptBranches(Db2Access db2, Db2Connection connection, WriterStart start, int subtask) {
+        this.config = db2.config();
+        this.connection = connection;
         this.attempt = start.attempt();
         this.subtask = subtask;
-        this.tag = start.restoredCheckpoint();
+        this.lastCheckpoint = start.restoredCheckpoint();
+        this.markerTable =
+                config.get(Db2SinkOptions.COMMIT_MARKERS) ? CommitMarkers.ensureTable(db2) : null;
     }
 
-    /** Makes sure of the marker table, unless markers are turned off. */
-    public void useMarkers(CatalogReader catalog, TableKeeper keeper) {
-        if (config.get(Db2SinkOptions.COMMIT_MARKERS)) {
-            markerTable =
-                    NameTemplate.resolveOwn(Db2SinkOptions.COMMIT_MARKER_TABLE, config, catalog);
-            keeper.ensureOwn(CommitMarkers.shapeOf(markerTable));
-        }
-    }
-
-    public boolean isOpen() {
+    boolean isOpen() {
         return open != null;
     }
 
     /** The session of the open branch, which is started if there is none. */
-    public Db2Session enlist() {
-        Open branch = open;
+    Db2Session enlist() {
         try {
-            if (branch == null) {
-                branch =
-                        new Open(
-                                new BranchId(
-                                        config.get(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX),
-                                        subtask,
-                                        attempt,
-                                        ++sequence,
-                                        tag),
-                                database.session());
-                open = branch;
-                // This is what frees a branch whose client died between end and prepare.
-                branch.session
-                        .xa()
-                        .setTransactionTimeout(
-                                Db2Session.wholeSeconds(
-                                        config.get(Db2SinkOptions.TRANSACTION_TIMEOUT)));
-                branch.session.xa().start(branch.id, XAResource.TMNOFLAGS);
-            }
+            return (open == null ? begin() : open).session;
         } catch (XAException e) {
             throw SqlFailure.of(XaErrors.toSql(e)).toException("Starting an XA branch");
         } catch (SQLException e) {
             throw SqlFailure.of(e).toException("Starting an XA branch");
         }
-        return branch.session;
+    }
+
+    private Open begin() throws SQLException, XAException {
+        String prefix = config.get(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX);
+        BranchId id = new BranchId(prefix, subtask, attempt, ++sequence, lastCheckpoint);
+        Open branch = new Open(id, connection.session());
+        open = branch;
+        // Only this timeout frees a branch whose client died between end and prepare.
+        Duration timeout = config.get(Db2SinkOptions.TRANSACTION_TIMEOUT);
+        branch.session.xa().setTransactionTimeout(Db2Limits.wholeSeconds(timeout));
+        branch.session.xa().start(id, XAResource.TMNOFLAGS);
+        return branch;
     }
 
     /**
      * Notes that a replay over the open branch's rows, were they committed, would not be harmless.
      */
-    public void markNotReplayable() {
+    void markNotReplayable() {
         requireNonNull(open).replayable = false;
     }
 
@@ -117,13 +97,13 @@ public final class AttemptBranches {
      * Prepares the open branch for the checkpoint. There is nothing to commit if it changed
      * nothing.
      */
-    public Optional<Db2Committable> prepare(long checkpoint) {
-        Optional<Db2Committable> committable = prepareOpen(checkpoint);
-        tag = checkpoint;
+    Optional<PreparedBranch> prepare(long checkpoint) {
+        Optional<PreparedBranch> committable = prepareOpen(checkpoint);
+        lastCheckpoint = checkpoint;
         return committable;
     }
 
-    private Optional<Db2Committable> prepareOpen(long checkpoint) {
+    private Optional<PreparedBranch> prepareOpen(long checkpoint) {
         Open branch = open;
         if (branch == null) {
             return Optional.empty();
@@ -148,29 +128,29 @@ public final class AttemptBranches {
         if (vote == XAResource.XA_RDONLY) {
             return Optional.empty();
         }
-        Db2Committable committable = new Db2Committable(branch.id, markerTable, lastMarker);
+        PreparedBranch committable = new PreparedBranch(branch.id, markerTable, lastMarker);
         lastMarker = branch.id.sequence();
         prepared.add(new Prepared(committable, checkpoint, branch.replayable));
         return Optional.of(committable);
     }
 
     /** The branches that the completion of this checkpoint has committed, or soon will. */
-    public Set<BranchId> preparedUpTo(long checkpoint) {
+    Set<BranchId> preparedUpTo(long checkpoint) {
         return prepared.stream()
                 .filter(branch -> branch.checkpoint <= checkpoint)
                 .map(branch -> branch.committable.branch)
                 .collect(Collectors.toSet());
     }
 
-    public void forget(Set<BranchId> committed) {
+    void forget(Set<BranchId> committed) {
         prepared.removeIf(branch -> committed.contains(branch.committable.branch));
     }
 
-    public boolean holdsLocks() {
+    boolean holdsLocks() {
         return open != null || !prepared.isEmpty();
     }
 
-    public boolean areAllReplayable() {
+    boolean areAllReplayable() {
         return (open == null || open.replayable)
                 && prepared.stream().allMatch(branch -> branch.replayable);
     }
@@ -179,16 +159,16 @@ public final class AttemptBranches {
      * Commits every branch ahead of its checkpoint, oldest first. The committer finds their
      * markers.
      */
-    public void commitEarly() {
-        prepareOpen(tag);
+    void commitEarly() {
+        prepareOpen(lastCheckpoint);
         for (Prepared branch = prepared.peek(); branch != null; branch = prepared.peek()) {
-            coordinator.commit(branch.committable, false);
+            new BranchResolver(config, connection).commit(branch.committable, false);
             prepared.remove();
         }
     }
 
     /** Rolls the open branch back, whatever state a failure has left it and its connection in. */
-    public void rollBackOpen() {
+    void rollBackOpen() {
         Open branch = open;
         if (branch == null) {
             return;
@@ -202,17 +182,17 @@ public final class AttemptBranches {
             }
             branch.session.xa().rollback(branch.id);
         } catch (XAException | SQLException e) {
-            database.abort();
-            database.disconnect();
+            connection.abort();
+            connection.disconnect();
             // A branch that was ended keeps its locks without its connection, and no later attempt
             // can list it. So this is retried even while the writer shuts down.
-            try (Db2Connection another = Db2Connection.xa(config)) {
-                new BranchResolver(config, another).rollBack(branch.id);
+            try (Db2Access another = new Db2Access(config)) {
+                new BranchResolver(another).rollBack(branch.id);
             }
         }
     }
 
-    public long oldestPreparedAgeMillis() {
+    long oldestPreparedAgeMillis() {
         Prepared oldest = prepared.peek();
         return oldest == null
                 ? 0
@@ -231,12 +211,12 @@ public final class AttemptBranches {
     }
 
     private static final class Prepared {
-        final Db2Committable committable;
+        final PreparedBranch committable;
         final long checkpoint;
         final boolean replayable;
         final long sinceNanos = System.nanoTime();
 
-        Prepared(Db2Committable committable, long checkpoint, boolean replayable) {
+        Prepared(PreparedBranch committable, long checkpoint, boolean replayable) {
             this.committable = committable;
             this.checkpoint = checkpoint;
             this.replayable = replayable;

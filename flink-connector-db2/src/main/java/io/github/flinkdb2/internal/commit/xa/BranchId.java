@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The Xid of one of the sink's branches. It depends on neither the Flink job id nor the clock.
  *
  * <p>The global part holds a version byte, the attempt (16 bytes), the sequence (8), the subtask
- * (4) and the tag (8). The qualifier is the prefix in UTF-8.
+ * (4) and the checkpoint after which the branch began (8). The qualifier is the prefix in UTF-8.
  */
 @Internal
 public final class BranchId implements Xid {
@@ -31,14 +31,15 @@ public final class BranchId implements Xid {
     private final int subtask;
     private final UUID attempt;
     private final long sequence;
-    private final long tag;
+    private final long begunAfterCheckpoint;
 
-    public BranchId(String prefix, int subtask, UUID attempt, long sequence, long tag) {
+    public BranchId(
+            String prefix, int subtask, UUID attempt, long sequence, long begunAfterCheckpoint) {
         this.prefix = prefix;
         this.subtask = subtask;
         this.attempt = attempt;
         this.sequence = sequence;
-        this.tag = tag;
+        this.begunAfterCheckpoint = begunAfterCheckpoint;
     }
 
     /** Reads an Xid, which may be any application's. */
@@ -48,7 +49,7 @@ public final class BranchId implements Xid {
                 : Optional.empty();
     }
 
-    public static Optional<BranchId> decode(byte[] globalPart, byte[] qualifier) {
+    static Optional<BranchId> decode(byte[] globalPart, byte[] qualifier) {
         ByteBuffer global = ByteBuffer.wrap(globalPart);
         if (global.remaining() != GLOBAL_BYTES || global.get() != VERSION_1) {
             return Optional.empty();
@@ -86,8 +87,8 @@ public final class BranchId implements Xid {
      * The last checkpoint that the writer passed or restored before the branch began. The branch
      * belongs to a later one.
      */
-    public long tag() {
-        return tag;
+    public long begunAfterCheckpoint() {
+        return begunAfterCheckpoint;
     }
 
     @Override
@@ -103,7 +104,7 @@ public final class BranchId implements Xid {
                 .putLong(attempt.getLeastSignificantBits())
                 .putLong(sequence)
                 .putInt(subtask)
-                .putLong(tag)
+                .putLong(begunAfterCheckpoint)
                 .array();
     }
 

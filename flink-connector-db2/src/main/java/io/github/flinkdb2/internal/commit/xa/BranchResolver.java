@@ -4,12 +4,12 @@ package io.github.flinkdb2.internal.commit.xa;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.XaErrors;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.xa.Db2Committable;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -31,11 +31,15 @@ public final class BranchResolver {
     private static final Logger LOG = LoggerFactory.getLogger(BranchResolver.class);
 
     private final SinkConfig config;
-    private final Db2Connection database;
+    private final Db2Connection connection;
 
-    public BranchResolver(SinkConfig config, Db2Connection database) {
+    public BranchResolver(Db2Access db2) {
+        this(db2.config(), db2.xaConnection());
+    }
+
+    BranchResolver(SinkConfig config, Db2Connection connection) {
         this.config = config;
-        this.database = database;
+        this.connection = connection;
     }
 
     /** The prepared branches that have the sink's prefix. */
@@ -47,15 +51,15 @@ public final class BranchResolver {
     }
 
     Set<BranchId> inDoubtOfAnySink() {
-        return database.call(
-                "Listing the branches in doubt",
-                session -> {
-                    try {
-                        return recover(session);
-                    } catch (XAException e) {
-                        throw XaErrors.toSql(e);
-                    }
-                });
+        return connection.call("Listing the branches in doubt", BranchResolver::list);
+    }
+
+    private static Set<BranchId> list(Db2Session session) throws SQLException {
+        try {
+            return recover(session);
+        } catch (XAException e) {
+            throw XaErrors.toSql(e);
+        }
     }
 
     private static Set<BranchId> recover(Db2Session session) throws SQLException, XAException {
@@ -79,39 +83,37 @@ public final class BranchResolver {
 
     /** Rolls a branch back, whether or not Db2 still knows it. */
     public void rollBack(BranchId branch) {
-        database.call(
-                "Rolling back the branch " + branch,
-                session -> {
-                    try {
-                        session.xa().rollback(branch);
-                    } catch (XAException e) {
-                        if (e.errorCode == XAException.XA_HEURRB) {
-                            forget(session, branch);
-                        } else if (e.errorCode == XAException.XA_HEURCOM
-                                || e.errorCode == XAException.XA_HEURMIX
-                                || e.errorCode == XAException.XA_HEURHAZ) {
-                            forget(session, branch);
-                            throw new BadInputException(
-                                    "The branch "
-                                            + branch
-                                            + " belongs to no checkpoint, but was committed by"
-                                            + " hand, at least in part ("
-                                            + XaErrors.nameOf(e)
-                                            + "). A replay will write its rows again. Check"
-                                            + " append-only tables, then start the job again.",
-                                    e);
-                        } else if (e.errorCode != XAException.XAER_NOTA
-                                && !XaErrors.isRolledBack(e)) {
-                            throw XaErrors.toSql(e);
-                        }
-                    }
-                    return true;
-                });
+        connection.run("Rolling back the branch " + branch, session -> rollBack(session, branch));
+    }
+
+    private static void rollBack(Db2Session session, BranchId branch) throws SQLException {
+        try {
+            session.xa().rollback(branch);
+        } catch (XAException e) {
+            if (e.errorCode == XAException.XA_HEURRB) {
+                forget(session, branch);
+            } else if (e.errorCode == XAException.XA_HEURCOM
+                    || e.errorCode == XAException.XA_HEURMIX
+                    || e.errorCode == XAException.XA_HEURHAZ) {
+                forget(session, branch);
+                throw new BadInputException(
+                        "The branch "
+                                + branch
+                                + " belongs to no checkpoint, but was committed by hand, at least"
+                                + " in part ("
+                                + XaErrors.nameOf(e)
+                                + "). A replay will write its rows again. Check append-only tables,"
+                                + " then start the job again.",
+                        e);
+            } else if (e.errorCode != XAException.XAER_NOTA && !XaErrors.isRolledBack(e)) {
+                throw XaErrors.toSql(e);
+            }
+        }
     }
 
     /** Commits a branch that the user chose from {@link #inDoubt}. */
     public void commit(BranchId branch) {
-        commit(new Db2Committable(branch, null, Db2Committable.NO_MARKER), false);
+        commit(new PreparedBranch(branch, null, PreparedBranch.NO_MARKER), false);
     }
 
     /**
@@ -119,13 +121,13 @@ public final class BranchResolver {
      *
      * @param restored whether an earlier attempt may have committed it
      */
-    public void commit(Db2Committable committable, boolean restored) {
+    void commit(PreparedBranch committable, boolean restored) {
         int attempts = config.get(Db2SinkOptions.MAX_COMMIT_ATTEMPTS);
         boolean mayBeCommitted = restored;
         for (int attempt = 1; ; attempt++) {
             boolean last = attempt >= attempts;
             try {
-                if (tryCommit(database.session(), committable, mayBeCommitted)) {
+                if (tryCommit(connection.session(), committable, mayBeCommitted)) {
                     prune(committable);
                     return;
                 } else if (last) {
@@ -137,7 +139,7 @@ public final class BranchResolver {
                 // Another thread's commit of the same branch may still be under way.
             } catch (SQLException e) {
                 SqlFailure failure = SqlFailure.of(e);
-                database.disconnect();
+                connection.disconnect();
                 if (last || !failure.isRetryable()) {
                     throw failure.toException("Committing the branch " + committable.branch);
                 }
@@ -147,7 +149,7 @@ public final class BranchResolver {
                         failure.describe());
                 mayBeCommitted = true;
             }
-            if (!database.backOff(attempt - 1)) {
+            if (!connection.backOff(attempt - 1)) {
                 throw new Db2SinkException(
                         "Stopped while committing the branch " + committable.branch + ".");
             }
@@ -156,7 +158,7 @@ public final class BranchResolver {
 
     /** Returns false if Db2 does not know the branch and there is no proof of its commit. */
     private boolean tryCommit(
-            Db2Session session, Db2Committable committable, boolean mayBeCommitted)
+            Db2Session session, PreparedBranch committable, boolean mayBeCommitted)
             throws SQLException {
         BranchId branch = committable.branch;
         try {
@@ -178,7 +180,7 @@ public final class BranchResolver {
                     e.errorCode == XAException.XAER_NOTA
                             || (e.errorCode == XAException.XAER_RMERR
                                     && !XaErrors.isConnectionLost(e)
-                                    && !isListed(session, branch));
+                                    && !list(session).contains(branch));
             if (!gone) {
                 throw XaErrors.toSql(e);
             }
@@ -192,14 +194,6 @@ public final class BranchResolver {
                     branch);
         }
         return mayBeCommitted;
-    }
-
-    private static boolean isListed(Db2Session session, BranchId branch) throws SQLException {
-        try {
-            return recover(session).contains(branch);
-        } catch (XAException e) {
-            throw XaErrors.toSql(e);
-        }
     }
 
     private void reportLost(BranchId branch, String evidence) {
@@ -218,11 +212,11 @@ public final class BranchResolver {
         LOG.warn(loss);
     }
 
-    private void prune(Db2Committable committed) {
+    private void prune(PreparedBranch committed) {
         try {
-            CommitMarkers.prunePrevious(database.session(), committed);
+            CommitMarkers.prunePrevious(connection.session(), committed);
         } catch (SQLException e) {
-            database.disconnect();
+            connection.disconnect();
             LOG.warn(
                     "An old commit marker stays, which does no harm. {}",
                     SqlFailure.of(e).describe());

@@ -20,7 +20,7 @@ final class OrphanRule {
 
     /** A branch that began after the restored checkpoint's barrier is not part of it. */
     boolean isOrphanAtStart(BranchId branch, long restoredCheckpoint) {
-        return isOwnedAndOld(branch) && branch.tag() >= restoredCheckpoint;
+        return isOwnedAndOld(branch) && branch.begunAfterCheckpoint() >= restoredCheckpoint;
     }
 
     /**
@@ -29,7 +29,7 @@ final class OrphanRule {
      * one.
      */
     boolean isOrphanLater(BranchId branch, long completedCheckpoint) {
-        return isOwnedAndOld(branch) && branch.tag() < completedCheckpoint;
+        return isOwnedAndOld(branch) && branch.begunAfterCheckpoint() < completedCheckpoint;
     }
 
     private boolean isOwnedAndOld(BranchId branch) {

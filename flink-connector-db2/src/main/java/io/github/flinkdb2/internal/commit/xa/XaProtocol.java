@@ -3,14 +3,15 @@ package io.github.flinkdb2.internal.commit.xa;
 
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.commit.CommitProtocol;
+import io.github.flinkdb2.internal.commit.PendingCommit;
 import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
-import io.github.flinkdb2.internal.runtime.write.BufferFlush;
+import io.github.flinkdb2.internal.model.WriterStart;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.EarlyCommit;
-import io.github.flinkdb2.xa.Db2Committable;
-import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
 
@@ -18,30 +19,26 @@ import org.apache.flink.annotation.Internal;
 @Internal
 public final class XaProtocol implements CommitProtocol {
     private final SinkConfig config;
-    private final Db2Connection database;
+    private final Db2Connection connection;
     private final AttemptBranches branches;
     private final XaRecovery recovery;
 
-    public XaProtocol(
-            SinkConfig config,
-            Db2Connection database,
-            AttemptBranches branches,
-            XaRecovery recovery) {
-        this.config = config;
-        this.database = database;
-        this.branches = branches;
+    public XaProtocol(Db2Access db2, WriterStart start, int subtask, XaRecovery recovery) {
+        this.config = db2.config();
+        this.connection = db2.newXaConnection();
+        this.branches = new AttemptBranches(db2, connection, start, subtask);
         this.recovery = recovery;
     }
 
     @Override
-    public void write(BufferFlush flush) {
+    public void write(Writes flush) {
         if (branches.isOpen()) {
             send(flush);
             return;
         }
         // A branch's first flush is all that it holds, so a connection that died idle loses
         // nothing.
-        database.retrying(
+        connection.retrying(
                 failure -> failure.kind() == SqlFailure.Kind.CONNECTION,
                 () -> {
                     try {
@@ -58,15 +55,16 @@ public final class XaProtocol implements CommitProtocol {
                 });
     }
 
-    private void send(BufferFlush flush) {
-        if (!flush.sendTo(branches.enlist())) {
+    private void send(Writes flush) {
+        flush.sendTo(branches.enlist());
+        if (!flush.isReplayable()) {
             branches.markNotReplayable();
         }
     }
 
     @Override
-    public List<Db2Committable> prepare(long checkpoint) {
-        return branches.prepare(checkpoint).map(List::of).orElse(List.of());
+    public Optional<PendingCommit> prepare(long checkpoint) {
+        return branches.prepare(checkpoint).map(PendingCommit.class::cast);
     }
 
     @Override
@@ -99,5 +97,10 @@ public final class XaProtocol implements CommitProtocol {
         boolean open = branches.isOpen();
         branches.rollBackOpen();
         return open;
+    }
+
+    @Override
+    public long oldestPendingMillis() {
+        return branches.oldestPreparedAgeMillis();
     }
 }

@@ -3,9 +3,10 @@ package io.github.flinkdb2.internal.commit.xa;
 
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
-import io.github.flinkdb2.internal.jdbc.Db2Session;
 import io.github.flinkdb2.internal.model.WriterStart;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.time.Duration;
 import java.util.Optional;
@@ -29,21 +30,16 @@ public final class XaRecovery {
     private static final long MAX_POLL_MILLIS = 200;
 
     private final SinkConfig config;
-    private final Db2Connection database;
-    private final BranchResolver coordinator;
+    private final Db2Connection connection;
+    private final BranchResolver resolver;
     private final OrphanRule orphans;
     private final WriterStart start;
     private long completions;
 
-    public XaRecovery(
-            SinkConfig config,
-            Db2Connection database,
-            WriterStart start,
-            int subtask,
-            int parallelism) {
-        this.config = config;
-        this.database = database;
-        this.coordinator = new BranchResolver(config, database);
+    public XaRecovery(Db2Access db2, WriterStart start, int subtask, int parallelism) {
+        this.config = db2.config();
+        this.connection = db2.xaConnection();
+        this.resolver = new BranchResolver(db2);
         this.orphans = new OrphanRule(start.attempt(), subtask, parallelism);
         this.start = start;
     }
@@ -60,12 +56,12 @@ public final class XaRecovery {
             awaitCommit(
                     branch ->
                             start.restoredAttempts().contains(branch.attempt())
-                                    && branch.tag() < restored);
+                                    && branch.begunAfterCheckpoint() < restored);
         }
     }
 
     /** Looks for what a dying attempt prepared late. It is soon gone, so the scans thin out. */
-    public void afterCompletion(long checkpoint) {
+    void afterCompletion(long checkpoint) {
         completions++;
         if (Long.bitCount(completions) == 1 || completions % COMPLETIONS_BETWEEN_SCANS == 0) {
             rollBack(branch -> orphans.isOrphanLater(branch, checkpoint));
@@ -73,21 +69,20 @@ public final class XaRecovery {
     }
 
     /** Waits until Db2 lists none of these branches, whose checkpoint has completed. */
-    public void awaitCommit(Predicate<BranchId> due) {
+    void awaitCommit(Predicate<BranchId> due) {
         Duration limit = config.get(Db2SinkOptions.LOCK_TIMEOUT);
         long deadline = System.nanoTime() + limit.toNanos();
         for (long pause = 2; ; pause = Math.min(2 * pause, MAX_POLL_MILLIS)) {
-            Optional<BranchId> waiting =
-                    coordinator.inDoubtOfAnySink().stream().filter(due).findAny();
+            Optional<BranchId> waiting = resolver.inDoubtOfAnySink().stream().filter(due).findAny();
             if (waiting.isEmpty()) {
                 return;
             } else if (System.nanoTime() - deadline > 0
-                    || !database.pause(Duration.ofMillis(pause))) {
+                    || !connection.pause(Duration.ofMillis(pause))) {
                 throw new Db2SinkException(
                         "The branch "
                                 + waiting.get()
                                 + " was not committed within "
-                                + Db2Session.wholeSeconds(limit)
+                                + Db2Limits.wholeSeconds(limit)
                                 + " s of its checkpoint, and later rows must not overtake it. Look"
                                 + " for errors of the committer, or raise"
                                 + " connection.lock-timeout.");
@@ -96,11 +91,11 @@ public final class XaRecovery {
     }
 
     private void rollBack(Predicate<BranchId> isOrphan) {
-        for (BranchId branch : coordinator.inDoubt()) {
+        for (BranchId branch : resolver.inDoubt()) {
             // Once this attempt is stopped, the list may hold its successor's branches.
-            if (isOrphan.test(branch) && !database.isStopping()) {
+            if (isOrphan.test(branch) && !connection.isStopping()) {
                 LOG.info("Rolling back the branch {}, which no checkpoint holds.", branch);
-                coordinator.rollBack(branch);
+                resolver.rollBack(branch);
             }
         }
     }

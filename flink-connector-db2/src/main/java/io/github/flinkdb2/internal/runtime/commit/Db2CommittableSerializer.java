@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.commit;
 
-import io.github.flinkdb2.internal.commit.xa.BranchId;
+import io.github.flinkdb2.internal.commit.xa.PreparedBranch;
 import io.github.flinkdb2.internal.model.MessageBytes;
-import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.xa.Db2Committable;
-import java.io.DataInput;
 import java.io.IOException;
-import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
@@ -26,19 +23,7 @@ public final class Db2CommittableSerializer implements SimpleVersionedSerializer
     @Override
     public byte[] serialize(Db2Committable committable) throws IOException {
         DataOutputSerializer out = new DataOutputSerializer(128);
-        for (byte[] part :
-                List.of(
-                        committable.branch.getGlobalTransactionId(),
-                        committable.branch.getBranchQualifier())) {
-            out.writeByte(part.length);
-            out.write(part);
-        }
-        out.writeBoolean(committable.markerTable != null);
-        if (committable.markerTable != null) {
-            out.writeUTF(committable.markerTable.schema());
-            out.writeUTF(committable.markerTable.name());
-        }
-        out.writeLong(committable.previousMarker);
+        committable.pending.writeTo(out);
         return out.getCopyOfBuffer();
     }
 
@@ -47,20 +32,7 @@ public final class Db2CommittableSerializer implements SimpleVersionedSerializer
         if (version != VERSION_1) {
             throw MessageBytes.unknownVersion("committer's state", version);
         }
-        DataInputDeserializer in = new DataInputDeserializer(bytes);
-        BranchId branch =
-                BranchId.decode(readPart(in), readPart(in))
-                        .orElseThrow(
-                                () ->
-                                        new IOException(
-                                                "The committer's state holds an unknown Xid."));
-        TableName markerTable = in.readBoolean() ? new TableName(in.readUTF(), in.readUTF()) : null;
-        return new Db2Committable(branch, markerTable, in.readLong());
-    }
-
-    private static byte[] readPart(DataInput in) throws IOException {
-        byte[] part = new byte[in.readUnsignedByte()];
-        in.readFully(part);
-        return part;
+        // Version 1 knows only XA.
+        return new Db2Committable(PreparedBranch.readFrom(new DataInputDeserializer(bytes)));
     }
 }

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.commit;
 
-import io.github.flinkdb2.internal.commit.xa.BranchResolver;
 import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.model.WriterSignal;
 import io.github.flinkdb2.xa.Db2Committable;
 import java.util.Collection;
@@ -13,17 +12,15 @@ import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.apache.flink.metrics.Gauge;
 
-/** Commits the branches of completed checkpoints. It connects only when it has one. */
+/** Commits what completed checkpoints hold. It connects only when there is something to commit. */
 @Internal
 public final class Db2Committer implements Committer<Db2Committable> {
-    private final Db2Connection database;
-    private final BranchResolver coordinator;
+    private final Db2Access db2;
     private final long restoredCheckpoint;
     private volatile long lastCommitMillis;
 
     public Db2Committer(SinkConfig config, CommitterInitContext context) {
-        this.database = Db2Connection.xa(config);
-        this.coordinator = new BranchResolver(config, database);
+        this.db2 = new Db2Access(config);
         this.restoredCheckpoint =
                 context.getRestoredCheckpointId().orElse(WriterSignal.NO_CHECKPOINT);
         context.metricGroup().gauge("commitTimeMs", (Gauge<Long>) () -> lastCommitMillis);
@@ -33,14 +30,13 @@ public final class Db2Committer implements Committer<Db2Committable> {
     public void commit(Collection<CommitRequest<Db2Committable>> requests) {
         for (CommitRequest<Db2Committable> request : requests) {
             long start = System.nanoTime();
-            Db2Committable committable = request.getCommittable();
-            coordinator.commit(committable, committable.branch.tag() < restoredCheckpoint);
+            request.getCommittable().pending.commit(db2, restoredCheckpoint);
             lastCommitMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
         }
     }
 
     @Override
     public void close() {
-        database.close();
+        db2.close();
     }
 }

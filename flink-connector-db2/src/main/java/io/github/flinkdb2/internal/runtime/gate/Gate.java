@@ -134,7 +134,7 @@ final class Gate {
                 .map(RoutedRow::shapeId)
                 .distinct()
                 .map(id -> requireNonNull(shapes.get(id)))
-                .map(shape -> shape.statement() == null ? shape.table().toString() : shape.source())
+                .map(RowShape::targetName)
                 .distinct()
                 .limit(5)
                 .collect(Collectors.joining(", "));

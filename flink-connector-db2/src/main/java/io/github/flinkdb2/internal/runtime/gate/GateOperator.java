@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.internal.jdbc.Db2Session;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowKeys;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.ShapeAnnouncement;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.model.WriterSignal;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.io.Serializable;
 import java.time.Duration;
@@ -104,7 +104,7 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
         StreamRecord<T> reused = new StreamRecord<>(null);
         gate =
                 new Gate(
-                        config.isExactlyOnce() && !batch,
+                        config.usesXa() && !batch,
                         message -> output.collect(reused.replace(envelope.wrap(message))));
         // Union state, since after a rescale each row must reach the subtask that now owns its key.
         state =
@@ -246,7 +246,7 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
                                     + gate.heldTables()
                                     + " wait for a checkpoint to commit earlier changes of their"
                                     + " keys, and it has failed or not completed within "
-                                    + Db2Session.wholeSeconds(limit)
+                                    + Db2Limits.wholeSeconds(limit)
                                     + " s. "
                                     + " "
                                     + reason);

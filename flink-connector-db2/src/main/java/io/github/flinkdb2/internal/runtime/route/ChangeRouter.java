@@ -8,12 +8,12 @@ import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.internal.jdbc.CatalogReader;
-import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.schema.SaveModes;
 import io.github.flinkdb2.internal.schema.SchemaHistory;
@@ -42,8 +42,8 @@ public final class ChangeRouter<T> implements AutoCloseable {
     private final SinkConfig config;
     private final ChangeDecoder<T> decoder;
     private final Consumer<WriterMessage> out;
-    private final Consumer<RoutedRow> rowsOut;
-    private final Db2Connection database;
+    private final Db2Access db2;
+    private final RouteState state;
     private final SaveModes saveModes;
     private final ShapePlanner planner;
     private final SchemaHistory history;
@@ -52,6 +52,7 @@ public final class ChangeRouter<T> implements AutoCloseable {
     private final Map<TableId, Current> tables = new HashMap<>();
     private final Set<Long> announced = new HashSet<>();
     private final DecodedEvent decoded = new DecodedEvent();
+    private final ChangeDecoder.Output routing = new Routing();
     private final EventRows rows = new EventRows();
     private final StatementRows<T> statements;
 
@@ -69,12 +70,11 @@ public final class ChangeRouter<T> implements AutoCloseable {
         this.config = config;
         this.decoder = input.decoder;
         this.out = out;
-        this.rowsOut = out::accept;
-        this.database = Db2Connection.plain(config);
-        CatalogReader catalog = new CatalogReader(database);
-        this.saveModes = new SaveModes(config, database, catalog, state.runId, state.restored);
-        this.planner = new ShapePlanner(config, catalog, saveModes::beforeFirstWrite);
-        this.history = new SchemaHistory(state, config, metrics);
+        this.state = state;
+        this.db2 = new Db2Access(config);
+        this.saveModes = new SaveModes(db2, state.runId, state.restored);
+        this.planner = new ShapePlanner(db2, saveModes::beforeFirstWrite);
+        this.history = new SchemaHistory(state.lastShapes, config, metrics);
         this.ignoredTruncates = metrics.counter("numIgnoredTruncates");
         this.badRows = config.get(Db2SinkOptions.BAD_ROWS);
         this.statements = new StatementRows<>(input.statements, config, this::announce);
@@ -87,9 +87,7 @@ public final class ChangeRouter<T> implements AutoCloseable {
         rows.begin(origin, badRows == BadRowPolicy.DEAD_LETTER ? decoder.textOf(element) : null);
         try {
             decode(element);
-            for (int i = 0; i < decoded.findings.size(); i++) {
-                route(decoded.findings.get(i), origin);
-            }
+            replay(origin);
             statements.addTo(rows);
         } catch (BadRowException problem) {
             if (badRows == BadRowPolicy.FAIL) {
@@ -97,8 +95,8 @@ public final class ChangeRouter<T> implements AutoCloseable {
             }
             rows.reject(problem.getMessage(), decoded.mayBeSecondHalf());
         }
-        decoded.findings.clear();
-        rows.sendTo(rowsOut);
+        decoded.clear();
+        rows.sendTo(out);
     }
 
     /** Runs what the job does first, even if no element ever comes. */
@@ -117,7 +115,7 @@ public final class ChangeRouter<T> implements AutoCloseable {
     /** Sends what is kept, at a barrier, at the end, or after a silence. */
     public void flush() {
         rows.releaseBefore();
-        rows.sendTo(rowsOut);
+        rows.sendTo(out);
     }
 
     /** Drops what is known of a table, after DDL from outside of the sink. */
@@ -125,6 +123,7 @@ public final class ChangeRouter<T> implements AutoCloseable {
         TableName target = planner.targetOf(source);
         planner.forget(source);
         history.forget(source);
+        state.changed = true;
         tables.keySet().removeIf(table -> planner.targetOf(table).equals(target));
         announced.clear();
         latest = null;
@@ -148,25 +147,9 @@ public final class ChangeRouter<T> implements AutoCloseable {
         }
     }
 
-    private void route(Object finding, @Nullable String origin) {
-        TableSchema schema =
-                finding instanceof Change
-                        ? ((Change) finding).getSchema()
-                        : finding instanceof TableSchema ? (TableSchema) finding : null;
+    private void replay(@Nullable String origin) {
         try {
-            if (schema == null) {
-                truncate((TableId) finding);
-            } else if (finding instanceof Change) {
-                rows.add((Change) finding, makerFor(schema));
-            } else {
-                makerFor(schema);
-            }
-        } catch (BadRowException problem) {
-            throw new BadRowException(
-                    "Table "
-                            + (schema == null ? finding : schema.getId())
-                            + ": "
-                            + problem.getMessage());
+            decoded.replayTo(routing);
         } catch (BadInputException e) {
             throw origin == null
                     ? e
@@ -190,10 +173,13 @@ public final class ChangeRouter<T> implements AutoCloseable {
 
     private RowShape plan(TableSchema schema) {
         RowShape shape = planner.plan(schema);
-        return announce(
-                shape.statement() == null
-                        ? history.record(shape, column -> planner.hasLost(schema.getId(), column))
-                        : shape);
+        if (shape instanceof TableShape) {
+            shape =
+                    history.record(
+                            (TableShape) shape, column -> planner.hasLost(schema.getId(), column));
+            state.changed = true;
+        }
+        return announce(shape);
     }
 
     private RowShape announce(RowShape shape) {
@@ -207,7 +193,7 @@ public final class ChangeRouter<T> implements AutoCloseable {
         return shape;
     }
 
-    private void truncate(TableId table) {
+    private void followTruncate(TableId table) {
         switch (config.truncates()) {
             case APPLY:
                 rows.add(
@@ -231,7 +217,35 @@ public final class ChangeRouter<T> implements AutoCloseable {
 
     @Override
     public void close() {
-        database.close();
+        db2.close();
+    }
+
+    /** Routes what the decoder has found, and names the table in the error of a bad row. */
+    private final class Routing implements ChangeDecoder.Output {
+        @Override
+        public void emit(Change change) {
+            inTable(
+                    change.getSchema().getId(),
+                    () -> rows.add(change, makerFor(change.getSchema())));
+        }
+
+        @Override
+        public void declare(TableSchema schema) {
+            inTable(schema.getId(), () -> makerFor(schema));
+        }
+
+        @Override
+        public void truncate(TableId table) {
+            inTable(table, () -> followTruncate(table));
+        }
+
+        private void inTable(TableId table, Runnable step) {
+            try {
+                step.run();
+            } catch (BadRowException problem) {
+                throw new BadRowException("Table " + table + ": " + problem.getMessage());
+            }
+        }
     }
 
     /** A source table's present schema. */

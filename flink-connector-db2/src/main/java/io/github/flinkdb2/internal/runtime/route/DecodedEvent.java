@@ -9,33 +9,50 @@ import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
 
-/** Collects what a decoder finds in one element, so that its errors stay apart from the sink's. */
+/**
+ * Records what a decoder finds in one element. It is routed only afterwards, so that the decoder's
+ * errors stay apart from the sink's.
+ */
 final class DecodedEvent implements ChangeDecoder.Output {
-    /** Each is a {@link Change}, a declared {@link TableSchema} or a truncated {@link TableId}. */
-    final List<Object> findings = new ArrayList<>();
+    private final List<Consumer<ChangeDecoder.Output>> calls = new ArrayList<>();
+    private @Nullable RowKind firstKind;
 
     /** Whether the element, as far as it was decoded, could be the UPDATE_AFTER of an update. */
     boolean mayBeSecondHalf() {
-        return findings.stream()
-                .filter(Change.class::isInstance)
-                .limit(1)
-                .allMatch(first -> ((Change) first).getKind() == RowKind.UPDATE_AFTER);
+        return firstKind == null || firstKind == RowKind.UPDATE_AFTER;
+    }
+
+    void replayTo(ChangeDecoder.Output target) {
+        for (int i = 0; i < calls.size(); i++) {
+            calls.get(i).accept(target);
+        }
+    }
+
+    void clear() {
+        calls.clear();
+        firstKind = null;
     }
 
     @Override
     public void emit(Change change) {
-        findings.add(requireNonNull(change));
+        RowKind kind = requireNonNull(change).getKind();
+        firstKind = firstKind == null ? kind : firstKind;
+        calls.add(target -> target.emit(change));
     }
 
     @Override
     public void declare(TableSchema schema) {
-        findings.add(requireNonNull(schema));
+        requireNonNull(schema);
+        calls.add(target -> target.declare(schema));
     }
 
     @Override
     public void truncate(TableId table) {
-        findings.add(requireNonNull(table));
+        requireNonNull(table);
+        calls.add(target -> target.truncate(table));
     }
 }

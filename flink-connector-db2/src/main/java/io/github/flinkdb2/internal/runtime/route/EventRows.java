@@ -6,10 +6,13 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.Placement;
+import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowKeys;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.RowValues;
+import io.github.flinkdb2.internal.model.TableShape;
+import io.github.flinkdb2.internal.model.WriterMessage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +28,7 @@ final class EventRows {
     private static final String HALF_OF_BAD_UPDATE =
             "The element after this UPDATE_BEFORE is bad, so the row is left as it was.";
 
-    private final List<RoutedRow> rows = new ArrayList<>();
+    private final List<WriterMessage> rows = new ArrayList<>();
     private @Nullable RoutedRow before;
     private @Nullable RowShape beforeShape;
 
@@ -50,7 +53,7 @@ final class EventRows {
         try {
             addRows(change, maker);
         } catch (BadRowException problem) {
-            table = maker.shape().statement() == null ? maker.shape().table().toString() : null;
+            table = maker.shape() instanceof TableShape ? maker.shape().targetName() : null;
             throw problem;
         }
     }
@@ -73,7 +76,7 @@ final class EventRows {
                     "the key column "
                             + missing
                             + " of "
-                            + shape.table()
+                            + shape.targetName()
                             + " is NULL or missing. Mend the data, or name a key that every change"
                             + " has.");
         }
@@ -97,8 +100,9 @@ final class EventRows {
 
     private @Nullable Object[] pairWithBefore(RowShape shape, @Nullable Object[] after) {
         RoutedRow old = requireNonNull(before);
-        RowShape oldShape = requireNonNull(beforeShape);
-        if (!oldShape.table().equals(shape.table())) {
+        // The user's own statement takes no UPDATE_BEFORE, so both halves are rows of tables.
+        TableShape oldShape = (TableShape) requireNonNull(beforeShape);
+        if (!oldShape.table().equals(((TableShape) shape).table())) {
             return after;
         } else if (RowKeys.identical(old.values(), oldShape.key(), after, shape.key())) {
             before = null;
@@ -135,15 +139,11 @@ final class EventRows {
         if (carried != null) {
             rows.add(
                     mayBeSecondHalf
-                            ? rejection(HALF_OF_BAD_UPDATE, carried.origin(), carried.event())
+                            ? new RejectedRow(
+                                    table, carried.origin(), HALF_OF_BAD_UPDATE, carried.event())
                             : carried);
         }
-        rows.add(rejection(problem, origin, text));
-    }
-
-    private RoutedRow rejection(String problem, @Nullable String from, @Nullable String event) {
-        @Nullable Object[] values = {problem, table};
-        return new RoutedRow(0, RowKeys.mix(++appends), RoutedRow.Op.REJECT, values, from, event);
+        rows.add(new RejectedRow(table, origin, problem, text));
     }
 
     boolean awaitsSecondHalf() {
@@ -158,7 +158,7 @@ final class EventRows {
         }
     }
 
-    void sendTo(Consumer<RoutedRow> out) {
+    void sendTo(Consumer<WriterMessage> out) {
         for (int i = 0; i < rows.size(); i++) {
             out.accept(rows.get(i));
         }

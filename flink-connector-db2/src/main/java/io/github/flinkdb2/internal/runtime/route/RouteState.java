@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
-import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.TableShape;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
@@ -16,13 +16,13 @@ public final class RouteState {
     final String runId;
 
     /** The last shape of each source table, against which the next shows what has changed. */
-    public final Map<String, RowShape> lastShapes = new LinkedHashMap<>();
+    final Map<String, TableShape> lastShapes = new LinkedHashMap<>();
 
     /** Whether this attempt starts from a checkpoint or savepoint. Not stored. */
     boolean restored;
 
     /** Whether the next checkpoint needs new bytes. */
-    public boolean changed = true;
+    boolean changed = true;
 
     RouteState(String runId) {
         this.runId = runId;

@@ -3,6 +3,7 @@ package io.github.flinkdb2.internal.runtime.route;
 
 import io.github.flinkdb2.internal.model.MessageBytes;
 import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.TableShape;
 import java.io.IOException;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
@@ -35,7 +36,7 @@ final class RouteStateSerializer implements SimpleVersionedSerializer<RouteState
         DataInputDeserializer in = new DataInputDeserializer(bytes);
         RouteState state = new RouteState(in.readUTF());
         for (int left = in.readInt(); left > 0; left--) {
-            RowShape shape = MessageBytes.readShape(in);
+            TableShape shape = (TableShape) MessageBytes.readShape(in);
             state.lastShapes.put(shape.source(), shape);
         }
         return state;

@@ -7,7 +7,8 @@ import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.RowValues;
-import io.github.flinkdb2.internal.schema.MetadataColumn;
+import io.github.flinkdb2.internal.model.StatementShape;
+import io.github.flinkdb2.internal.schema.SinkMetadataColumn;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.DeleteMode;
 import io.github.flinkdb2.options.WriteMode;
@@ -19,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 final class RowMaker {
     private final RowShape shape;
     private final int sourceColumns;
-    private final List<MetadataColumn> metadata;
+    private final List<SinkMetadataColumn> metadata;
     private final DeleteMode deletes;
     private final boolean appendOnly;
     private final boolean[] setBySoftDelete;
 
-    RowMaker(RowShape shape, List<MetadataColumn> metadata, SinkConfig config) {
+    RowMaker(RowShape shape, List<SinkMetadataColumn> metadata, SinkConfig config) {
         this.shape = shape;
         this.metadata = metadata;
         this.sourceColumns = shape.columns().size() - metadata.size();
@@ -51,7 +52,7 @@ final class RowMaker {
         boolean removal = kind == RowKind.DELETE || kind == RowKind.UPDATE_BEFORE;
         if (removal && deletes == DeleteMode.IGNORE) {
             return null;
-        } else if (shape.statement() != null) {
+        } else if (shape instanceof StatementShape) {
             if (kind == RowKind.DELETE) {
                 throw new BadRowException(
                         "sink.statement cannot apply a delete. Set sink.deletes to ignore, or let"
@@ -61,7 +62,7 @@ final class RowMaker {
         } else if (appendOnly) {
             if (kind != RowKind.INSERT) {
                 throw new BadRowException(
-                        shape.table()
+                        shape.targetName()
                                 + (shape.key().length == 0
                                         ? " has no key, so it takes no update or delete. Name its"
                                                 + " key with setPrimaryKey, PRIMARY KEY or"

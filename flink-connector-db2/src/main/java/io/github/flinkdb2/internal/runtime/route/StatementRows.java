@@ -9,6 +9,7 @@ import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.RowValues;
+import io.github.flinkdb2.internal.model.StatementShape;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.WriteOrder;
 import java.util.ArrayList;
@@ -84,7 +85,7 @@ final class StatementRows<T> {
                             .collect(Collectors.toList());
             shape =
                     announcer.apply(
-                            RowShape.ofStatement(
+                            new StatementShape(
                                     name,
                                     statement.sql,
                                     columns,

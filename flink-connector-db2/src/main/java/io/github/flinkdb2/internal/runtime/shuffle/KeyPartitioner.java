@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.shuffle;
 
+import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowKeys;
 import io.github.flinkdb2.internal.model.ShapeAnnouncement;
@@ -16,6 +17,8 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 public final class KeyPartitioner extends StreamPartitioner<WriterMessage> {
     private static final long serialVersionUID = 1L;
 
+    private int rejectedRows;
+
     public KeyPartitioner() {
         // Rows restored from an unaligned checkpoint would arrive without their announcements.
         disableUnalignedCheckpoints();
@@ -26,6 +29,8 @@ public final class KeyPartitioner extends StreamPartitioner<WriterMessage> {
         WriterMessage message = record.getInstance().getValue();
         if (message instanceof RoutedRow) {
             return RowKeys.writerOf(((RoutedRow) message).hash(), numberOfChannels);
+        } else if (message instanceof RejectedRow) {
+            return Math.floorMod(rejectedRows++, numberOfChannels);
         }
         ShapeAnnouncement announcement = (ShapeAnnouncement) message;
         announcement.setWriters(numberOfChannels);

@@ -2,11 +2,14 @@
 package io.github.flinkdb2.internal.runtime.shuffle;
 
 import io.github.flinkdb2.internal.model.MessageBytes;
+import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.ShapeAnnouncement;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.model.WriterSignal;
 import io.github.flinkdb2.internal.model.WriterStart;
+import io.github.flinkdb2.internal.runtime.ImmutableSerializer;
+import io.github.flinkdb2.internal.runtime.OpaqueTypeInfo;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -14,22 +17,24 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
-import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
 /** Messages on the network. These bytes never reach a checkpoint. */
 @Internal
-public final class WriterMessageSerializer extends TypeSerializerSingleton<WriterMessage> {
-    public static final WriterMessageSerializer INSTANCE = new WriterMessageSerializer();
+public final class WriterMessageSerializer extends ImmutableSerializer<WriterMessage> {
+    public static final TypeInformation<WriterMessage> TYPE =
+            new OpaqueTypeInfo<>(WriterMessage.class, new WriterMessageSerializer());
 
     private static final long serialVersionUID = 1L;
     private static final int ROW = 0;
     private static final int ANNOUNCEMENT = 1;
     private static final int SIGNAL = 2;
     private static final int START = 3;
+    private static final int REJECTION = 4;
 
     private WriterMessageSerializer() {}
 
@@ -44,6 +49,9 @@ public final class WriterMessageSerializer extends TypeSerializerSingleton<Write
         } else if (message instanceof ShapeAnnouncement) {
             out.writeByte(ANNOUNCEMENT);
             MessageBytes.writeShape(((ShapeAnnouncement) message).shape(), out);
+        } else if (message instanceof RejectedRow) {
+            out.writeByte(REJECTION);
+            MessageBytes.writeRejection((RejectedRow) message, out);
         } else if (message instanceof WriterStart) {
             out.writeByte(START);
             writeStart((WriterStart) message, out);
@@ -61,16 +69,13 @@ public final class WriterMessageSerializer extends TypeSerializerSingleton<Write
                 return MessageBytes.readRow(in.readLong(), in.readLong(), in);
             case ANNOUNCEMENT:
                 return new ShapeAnnouncement(MessageBytes.readShape(in), 0);
+            case REJECTION:
+                return MessageBytes.readRejection(in);
             case START:
                 return readStart(in);
             default:
                 return new WriterSignal(WriterSignal.Kind.valueOf(in.readUTF()), in.readLong());
         }
-    }
-
-    @Override
-    public WriterMessage deserialize(WriterMessage reuse, DataInputView in) throws IOException {
-        return deserialize(in);
     }
 
     private static void writeStart(WriterStart start, DataOutput out) throws IOException {
@@ -93,33 +98,8 @@ public final class WriterMessageSerializer extends TypeSerializerSingleton<Write
     }
 
     @Override
-    public boolean isImmutableType() {
-        return true;
-    }
-
-    @Override
     public WriterMessage createInstance() {
         return new WriterSignal(WriterSignal.Kind.BARRIER, WriterSignal.NO_CHECKPOINT);
-    }
-
-    @Override
-    public WriterMessage copy(WriterMessage from) {
-        return from;
-    }
-
-    @Override
-    public WriterMessage copy(WriterMessage from, WriterMessage reuse) {
-        return from;
-    }
-
-    @Override
-    public void copy(DataInputView in, DataOutputView out) throws IOException {
-        serialize(deserialize(in), out);
-    }
-
-    @Override
-    public int getLength() {
-        return -1;
     }
 
     @Override
@@ -130,7 +110,7 @@ public final class WriterMessageSerializer extends TypeSerializerSingleton<Write
     /** Flink requires one of every serializer. */
     public static final class Snapshot extends SimpleTypeSerializerSnapshot<WriterMessage> {
         public Snapshot() {
-            super(() -> INSTANCE);
+            super(WriterMessageSerializer::new);
         }
     }
 }

@@ -4,13 +4,15 @@ package io.github.flinkdb2.internal.runtime.write;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.change.Column;
-import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.ColumnChanges;
+import io.github.flinkdb2.internal.model.Placement;
 import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
-import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.TableShape;
+import io.github.flinkdb2.internal.sql.BookkeepingLayout;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
@@ -34,11 +36,7 @@ final class BadRows {
     private static final Logger LOG = LoggerFactory.getLogger(BadRows.class);
     private static final int MAX_LOGGED_PER_MINUTE = 10;
 
-    // Together these fit the row of a 4 KB page. Each is a multiple of 4, the bytes of a character.
-    private static final int TABLE_BYTES = 400;
-    private static final int ORIGIN_BYTES = 800;
-    private static final int ERROR_BYTES = 2400;
-
+    private static final List<Column> LETTER = BookkeepingLayout.DEAD_LETTERS.columns();
     private static final Pattern HALF_PAIR = Pattern.compile("\\p{Cs}");
 
     private final BadRowPolicy policy;
@@ -53,15 +51,13 @@ final class BadRows {
         this.count = count;
     }
 
-    static RowShape deadLetterShape(TableName table) {
-        return RowShape.ofOwnTable(
-                table,
-                0,
-                Column.of("REJECTED_AT", ColumnType.instant(6)),
-                Column.of("TABLE_NAME", ColumnType.string(TABLE_BYTES / 4)),
-                Column.of("ORIGIN", ColumnType.string(ORIGIN_BYTES / 4)),
-                Column.of("ERROR", ColumnType.string(ERROR_BYTES / 4)),
-                Column.of("EVENT", ColumnType.TEXT));
+    static TableShape deadLetterShape(TableName table) {
+        Placement appends = new Placement(Placement.Scope.NONE, Placement.Order.STRICT);
+        return new TableShape("the sink", table, LETTER, new int[0], appends, ColumnChanges.NONE);
+    }
+
+    boolean keepsDeadLetters() {
+        return insertLetter != null;
     }
 
     void setDeadLetterTable(BoundShape table) {
@@ -90,9 +86,9 @@ final class BadRows {
         if (insert == null || rejections.isEmpty()) {
             return Optional.empty();
         }
-        StatementBatch run = new StatementBatch(insert);
-        rejections.forEach(rejection -> run.rows.add(letter(rejection)));
-        return Optional.of(run);
+        StatementBatch batch = new StatementBatch(insert);
+        rejections.forEach(rejection -> batch.rows.add(letter(rejection)));
+        return Optional.of(batch);
     }
 
     /** Counts and logs, once the flush that met the rows will not be repeated. */
@@ -122,9 +118,9 @@ final class BadRows {
     private PendingRow letter(RejectedRow rejection) {
         @Nullable Object[] values = {
             Instant.now().truncatedTo(ChronoUnit.MICROS),
-            cut(rejection.table, TABLE_BYTES),
-            cut(rejection.origin, ORIGIN_BYTES),
-            cut(rejection.problem, ERROR_BYTES),
+            truncate(rejection.table, LETTER.get(1)),
+            truncate(rejection.origin, LETTER.get(2)),
+            truncate(rejection.problem, LETTER.get(3)),
             storable(rejection.event)
         };
         try {
@@ -136,11 +132,12 @@ final class BadRows {
         }
     }
 
-    private static @Nullable String cut(@Nullable String text, int maxBytes) {
+    private static @Nullable String truncate(@Nullable String text, Column column) {
         if (text == null) {
             return null;
         }
-        ByteBuffer bytes = ByteBuffer.allocate(maxBytes);
+        // The Db2 column has four bytes for each character.
+        ByteBuffer bytes = ByteBuffer.allocate(4 * column.getType().getSize());
         StandardCharsets.UTF_8
                 .newEncoder()
                 .onMalformedInput(CodingErrorAction.REPLACE)

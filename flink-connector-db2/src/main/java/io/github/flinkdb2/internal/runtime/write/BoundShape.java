@@ -52,7 +52,7 @@ final class BoundShape {
         this.width = target.table.columns().size();
         this.positions = positions;
         this.readByDelete = new boolean[positions.length];
-        this.version = target.versionColumn();
+        this.version = target.versionColumn;
         for (int i = 0; i < positions.length; i++) {
             if (positions[i] < 0) {
                 converters.add(UnaryOperator.identity());

@@ -2,10 +2,14 @@
 package io.github.flinkdb2.internal.runtime.write;
 
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.commit.CommitProtocol;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
 import io.github.flinkdb2.internal.jdbc.ValueBinder;
 import io.github.flinkdb2.internal.model.RejectedRow;
+import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowValues;
+import io.github.flinkdb2.internal.sql.Db2Limits;
+import io.github.flinkdb2.internal.sql.SqlCondition;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import java.sql.BatchUpdateException;
 import java.sql.ParameterMetaData;
@@ -19,89 +23,85 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** One buffer on its way to Db2. It can be sent again, whole, after a rollback. I/O thread only. */
-@Internal
-public final class BufferFlush {
-    /** Bounds what the driver copies, and stays below the 32K rows that broke old drivers. */
-    private static final int MAX_BATCH_ROWS = 10_000;
+final class BufferFlush implements CommitProtocol.Writes {
 
-    private final List<StatementBatch> runs;
+    private final List<StatementBatch> batches;
     private final List<RejectedRow> refusedByClient;
     private final BadRows badRows;
     private final ValueBinder binder = new ValueBinder();
     private final List<RejectedRow> rejections = new ArrayList<>();
-    private final Map<StatementBatch, Integer> refusedOfRun = new IdentityHashMap<>();
+    private final Map<StatementBatch, Integer> refusedOfBatch = new IdentityHashMap<>();
 
-    BufferFlush(List<StatementBatch> runs, List<RejectedRow> refusedByClient, BadRows badRows) {
-        this.runs = runs;
+    BufferFlush(List<StatementBatch> batches, List<RejectedRow> refusedByClient, BadRows badRows) {
+        this.batches = batches;
         this.refusedByClient = refusedByClient;
         this.badRows = badRows;
     }
 
-    /** Returns whether a replay over the written rows would end in the same rows. */
-    public boolean sendTo(Db2Session session) {
+    @Override
+    public void sendTo(Db2Session session) {
         rejections.clear();
         rejections.addAll(refusedByClient);
-        refusedOfRun.clear();
-        runs.forEach(run -> send(session, run));
+        refusedOfBatch.clear();
+        batches.forEach(batch -> send(session, batch));
         int rejected = rejections.size();
         Optional<StatementBatch> letters = badRows.lettersFor(rejections);
-        letters.ifPresent(run -> send(session, run));
+        letters.ifPresent(batch -> send(session, batch));
         if (rejections.size() > rejected) {
             throw new BadInputException(
                     "The dead-letter table refused a bad row. " + rejections.get(rejected).problem);
         }
-        return letters.isEmpty() && runs.stream().allMatch(run -> run.statement.isReplayable());
+    }
+
+    @Override
+    public boolean isReplayable() {
+        return (rejections.isEmpty() || !badRows.keepsDeadLetters())
+                && batches.stream().allMatch(batch -> batch.statement.isReplayable());
     }
 
     /** Counts the rows, once the flush will not be repeated. */
     void record(WriterMetrics metrics) {
-        runs.forEach(
-                run ->
+        batches.forEach(
+                batch ->
                         metrics.written(
-                                run.statement,
-                                run.rows.size() - refusedOfRun.getOrDefault(run, 0)));
+                                batch.statement,
+                                batch.rows.size() - refusedOfBatch.getOrDefault(batch, 0)));
         badRows.record(rejections);
     }
 
-    private void send(Db2Session session, StatementBatch run) {
+    private void send(Db2Session session, StatementBatch batch) {
         try {
-            PreparedStatement statement = session.prepare(run.statement.sql);
+            PreparedStatement statement = session.prepare(batch.statement.sql.text);
             int[] nullTypes =
-                    run.statement.nullTypes == WriteStatement.ASK_THE_DRIVER
-                            ? markerTypes(statement, run)
-                            : run.statement.nullTypes;
-            for (int sent = 0; sent < run.rows.size(); ) {
-                sent +=
-                        sendBatch(
-                                statement,
-                                run,
-                                nullTypes,
-                                run.rows.subList(
-                                        sent, Math.min(sent + MAX_BATCH_ROWS, run.rows.size())));
+                    batch.statement.op == RoutedRow.Op.EXECUTE
+                            ? markerTypes(statement, batch)
+                            : batch.statement.sql.nullTypes;
+            for (int sent = 0; sent < batch.rows.size(); ) {
+                int end = Math.min(sent + Db2Limits.MAX_BATCH_ROWS, batch.rows.size());
+                sent += sendBatch(statement, batch, nullTypes, batch.rows.subList(sent, end));
             }
         } catch (SQLException e) {
-            throw SqlFailure.of(e).toException("Writing to " + run.statement.target.name);
+            throw SqlFailure.of(e).toException("Writing to " + batch.statement.target.name);
         }
     }
 
-    private static int[] markerTypes(PreparedStatement statement, StatementBatch run)
+    private static int[] markerTypes(PreparedStatement statement, StatementBatch batch)
             throws SQLException {
         ParameterMetaData markers = statement.getParameterMetaData();
         int[] types = new int[markers.getParameterCount()];
-        if (types.length != run.statement.markers.length) {
+        if (types.length != batch.statement.sql.markers.length) {
             throw new BadInputException(
                     "The statement "
-                            + RowValues.show(run.statement.sql)
+                            + RowValues.show(batch.statement.sql.text.toString())
                             + " has "
                             + types.length
                             + " markers, but "
-                            + run.statement.target.name
+                            + batch.statement.target.name
                             + " gives "
-                            + run.statement.markers.length
+                            + batch.statement.sql.markers.length
                             + " values. Give one value for each marker.");
         }
         for (int i = 0; i < types.length; i++) {
@@ -112,12 +112,15 @@ public final class BufferFlush {
 
     /** Returns how many of the rows were dealt with. */
     private int sendBatch(
-            PreparedStatement statement, StatementBatch run, int[] nullTypes, List<PendingRow> rows)
+            PreparedStatement statement,
+            StatementBatch batch,
+            int[] nullTypes,
+            List<PendingRow> rows)
             throws SQLException {
         int bound = 0;
         try {
             for (; bound < rows.size(); bound++) {
-                bind(statement, run.statement.markers, nullTypes, rows.get(bound));
+                bind(statement, batch.statement.sql.markers, nullTypes, rows.get(bound));
                 statement.addBatch();
             }
         } catch (SQLException e) {
@@ -125,12 +128,12 @@ public final class BufferFlush {
             if (SqlFailure.of(e).kind() != SqlFailure.Kind.BAD_ROW) {
                 throw e;
             } else if (bound == 0) {
-                refuse(run, rows.get(0), SqlFailure.of(e).describe(), e);
+                refuse(batch, rows.get(0), SqlFailure.of(e).describe(), e);
                 return 1;
             }
         }
         try {
-            checkCounts(run, rows, statement.executeBatch());
+            checkCounts(batch, rows, statement.executeBatch());
             return bound;
         } catch (BatchUpdateException e) {
             if (SqlFailure.of(e).kind() != SqlFailure.Kind.BAD_ROW || e.getUpdateCounts() == null) {
@@ -139,11 +142,11 @@ public final class BufferFlush {
             statement.clearBatch();
             if (failedAsAWhole(e, bound)) {
                 for (PendingRow row : rows.subList(0, bound)) {
-                    sendBatch(statement, run, nullTypes, List.of(row));
+                    sendBatch(statement, batch, nullTypes, List.of(row));
                 }
                 return bound;
             }
-            return refuseFailedRows(run, rows.subList(0, bound), e);
+            return refuseFailedRows(batch, rows.subList(0, bound), e);
         }
     }
 
@@ -167,29 +170,32 @@ public final class BufferFlush {
                     binder.bind(statement, i + 1, value);
                 } catch (NumberFormatException e) {
                     // IBM's driver throws this for NaN in the place of a decimal.
-                    throw new SQLException(
-                            RowValues.show(value) + " is not a number here.", "22018", e);
+                    throw SqlCondition.NOT_A_NUMBER.toSqlException(
+                            RowValues.show(value) + " is not a number here.", e);
                 }
             }
         }
     }
 
-    private void checkCounts(StatementBatch run, List<PendingRow> rows, int[] counts) {
-        for (int i = 0; run.statement.lackedColumn != null && i < counts.length; i++) {
+    private void checkCounts(StatementBatch batch, List<PendingRow> rows, int[] counts) {
+        for (int i = 0; batch.statement.sql.lackedColumn != null && i < counts.length; i++) {
             if (counts[i] == 0) {
                 refuse(
-                        run,
+                        batch,
                         rows.get(i),
                         "The row is new, and has no value for the NOT NULL column "
-                                + run.statement.lackedColumn
-                                + " (SQLCODE -407). Send that column, or give it a default.",
+                                + batch.statement.sql.lackedColumn
+                                + " "
+                                + SqlCondition.NULL_NOT_ALLOWED.cite()
+                                + ". Send that column, or give it a default.",
                         null);
             }
         }
     }
 
     /** IBM's driver goes on past a bad row. Another may stop at it, with fewer counts than rows. */
-    private int refuseFailedRows(StatementBatch run, List<PendingRow> rows, BatchUpdateException e)
+    private int refuseFailedRows(
+            StatementBatch batch, List<PendingRow> rows, BatchUpdateException e)
             throws SQLException {
         int[] counts = e.getUpdateCounts();
         int dealtWith = Math.min(counts.length + 1, rows.size());
@@ -203,17 +209,17 @@ public final class BufferFlush {
         List<SqlFailure> causes = SqlFailure.entriesOf(e);
         for (int i = 0; i < failed.length; i++) {
             refuse(
-                    run,
+                    batch,
                     rows.get(failed[i]),
                     (causes.size() == failed.length ? causes.get(i) : SqlFailure.of(e)).describe(),
                     e);
         }
-        checkCounts(run, rows, counts);
+        checkCounts(batch, rows, counts);
         return dealtWith;
     }
 
     private void refuse(
-            StatementBatch run, PendingRow row, String reason, @Nullable Throwable cause) {
+            StatementBatch batch, PendingRow row, String reason, @Nullable Throwable cause) {
         rejections.add(
                 badRows.reject(
                         row.target.name,
@@ -221,6 +227,6 @@ public final class BufferFlush {
                         row.target.describeRow(row.values, row.target.key) + ": " + reason,
                         row.event,
                         cause));
-        refusedOfRun.merge(run, 1, Integer::sum);
+        refusedOfBatch.merge(batch, 1, Integer::sum);
     }
 }

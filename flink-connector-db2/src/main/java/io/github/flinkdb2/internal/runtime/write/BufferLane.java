@@ -12,7 +12,7 @@ interface BufferLane {
 
     int size();
 
-    List<StatementBatch> runs();
+    List<StatementBatch> batches();
 
     static BufferLane of(Placement.Order order) {
         return order == Placement.Order.FOLDED

@@ -8,7 +8,6 @@ import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
-import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.ShapeAnnouncement;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.model.WriterSignal;
@@ -22,7 +21,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.annotation.Internal;
@@ -68,13 +66,9 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
     public Db2Writer(SinkConfig config, WriterInitContext context) {
         this.config = config;
         this.metrics = new WriterMetrics(context.metricGroup());
-        this.db2 =
-                new WriterConnections(
-                        config,
-                        context.getTaskInfo().getIndexOfThisSubtask(),
-                        context.getTaskInfo().getNumberOfParallelSubtasks());
+        this.db2 = new WriterConnections(config, context.getTaskInfo());
         context.metricGroup()
-                .gauge("oldestPreparedBranchAgeMs", (Gauge<Long>) db2::oldestPreparedAgeMillis);
+                .gauge("oldestPreparedBranchAgeMs", (Gauge<Long>) db2::oldestPendingMillis);
         this.io = new WriterIoThread(context.getMailboxExecutor(), this::judge);
         this.targets =
                 new WriteTargets(
@@ -95,6 +89,10 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
     public void write(WriterMessage message, Context context) {
         if (message instanceof RoutedRow) {
             add((RoutedRow) message);
+            flushIfDue();
+        } else if (message instanceof RejectedRow) {
+            keep((RejectedRow) message);
+            flushIfDue();
         } else if (message instanceof ShapeAnnouncement) {
             targets.announce(((ShapeAnnouncement) message).shape());
         } else if (message instanceof WriterStart) {
@@ -107,34 +105,35 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
     private void start(WriterStart start) {
         io.run(() -> db2.start(start));
         if (config.get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.DEAD_LETTER) {
-            Map.Entry<RowShape, Db2Table> table = io.await(io.submit(db2::ensureDeadLetterTable));
-            badRows.setDeadLetterTable(targets.bindAlone(table.getKey(), table.getValue()));
+            Db2Table table = io.await(io.submit(db2::ensureDeadLetterTable));
+            badRows.setDeadLetterTable(
+                    targets.bindAlone(BadRows.deadLetterShape(table.name()), table));
         }
     }
 
     private void add(RoutedRow row) {
-        BoundShape shape = row.op() == RoutedRow.Op.REJECT ? null : targets.boundTo(row.shapeId());
+        BoundShape shape = targets.boundTo(row.shapeId());
         try {
             if (shape != null) {
                 buffer.add(shape.check(row));
-            } else if (row.op() == RoutedRow.Op.REJECT) {
-                throw new BadRowException(String.valueOf(row.values()[0]));
+
             } else if (row.op() != RoutedRow.Op.TRUNCATE) {
                 throw new BadRowException(
                         "The change has only nulls of unknown type, so its table cannot be created"
                                 + " from it. Create the table, or declare its columns.");
             }
         } catch (BadRowException problem) {
-            String routedTo = row.op() == RoutedRow.Op.REJECT ? (String) row.values()[1] : null;
-            rejections.add(
-                    badRows.reject(
-                            shape == null ? routedTo : shape.target.name,
-                            row.origin(),
-                            problem.getMessage(),
-                            row.event(),
-                            null));
-            rejectedBytes += row.heapBytes() + 2L * problem.getMessage().length();
+            String table = shape == null ? null : shape.target.name;
+            keep(badRows.reject(table, row.origin(), problem.getMessage(), row.event(), null));
         }
+    }
+
+    private void keep(RejectedRow row) {
+        rejections.add(row);
+        rejectedBytes += row.heapBytes();
+    }
+
+    private void flushIfDue() {
         if (isFlushDue()) {
             send();
         } else {
@@ -151,7 +150,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
     /** Whether waiting would save few round trips and few rows. Hot keys fold early on. */
     private boolean isWorthSending() {
         return buffer.hasLargeBatches()
-                && (buffer.foldsLittle() || holds(maxRows / 4, maxBytes / 4));
+                && (buffer.hasFewDuplicates() || holds(maxRows / 4, maxBytes / 4));
     }
 
     private boolean holds(int rows, long bytes) {
@@ -167,7 +166,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
                 break;
             case COMPLETED:
                 replaying = false;
-                io.run(() -> db2.transactions().completed(checkpoint));
+                io.run(() -> db2.protocol().completed(checkpoint));
                 break;
             default:
                 send();
@@ -200,7 +199,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         if (buffer.rows() == 0 && rejections.isEmpty()) {
             return;
         }
-        BufferFlush flush = new BufferFlush(buffer.runs(), rejections, badRows);
+        BufferFlush flush = new BufferFlush(buffer.batches(), rejections, badRows);
         long bytes = buffer.bytes();
         buffer = new RowBuffer();
         rejections = new ArrayList<>();
@@ -210,7 +209,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
                 io.run(
                         () -> {
                             long start = System.nanoTime();
-                            db2.transactions().write(flush);
+                            db2.protocol().write(flush);
                             flush.record(metrics);
                             metrics.flushed(bytes, System.nanoTime() - start);
                         });
@@ -232,7 +231,9 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         checkState(prepareDue, "The gate did not tell the writer of the checkpoint.");
         prepareDue = false;
         long checkpoint = barrier;
-        return io.await(io.submit(() -> db2.transactions().prepare(checkpoint)));
+        return io.await(io.submit(() -> db2.protocol().prepare(checkpoint)))
+                .map(pending -> List.of(new Db2Committable(pending)))
+                .orElse(List.of());
     }
 
     /**
@@ -240,9 +241,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
      */
     private Throwable judge(Throwable failure) {
         if (replaying
-                && SqlFailure.behind(failure)
-                        .filter(cause -> cause.kind() == SqlFailure.Kind.FULL)
-                        .isPresent()) {
+                && SqlFailure.isBehind(failure, cause -> cause.kind() == SqlFailure.Kind.FULL)) {
             return new BadInputException(String.valueOf(failure.getMessage()), failure.getCause());
         }
         return failure;

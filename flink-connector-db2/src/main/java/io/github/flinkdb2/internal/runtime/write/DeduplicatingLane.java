@@ -21,7 +21,7 @@ final class DeduplicatingLane implements BufferLane {
             return row.heapBytes;
         }
         long before = earlier.heapBytes;
-        earlier.fold(row);
+        earlier.replaceWith(row);
         return earlier.heapBytes - before;
     }
 
@@ -31,7 +31,7 @@ final class DeduplicatingLane implements BufferLane {
     }
 
     @Override
-    public List<StatementBatch> runs() {
+    public List<StatementBatch> batches() {
         Map<WriteStatement, StatementBatch> deletes = new LinkedHashMap<>();
         Map<WriteStatement, StatementBatch> upserts = new LinkedHashMap<>();
         List<PendingRow> rows = new ArrayList<>(byKey.values());
@@ -52,8 +52,8 @@ final class DeduplicatingLane implements BufferLane {
                         .add(row);
             }
         }
-        List<StatementBatch> runs = new ArrayList<>(deletes.values());
-        runs.addAll(upserts.values());
-        return runs;
+        List<StatementBatch> batches = new ArrayList<>(deletes.values());
+        batches.addAll(upserts.values());
+        return batches;
     }
 }

@@ -9,9 +9,9 @@ import java.util.Map;
 /** Keeps every change: in input order, or with only the changes of each key in order. */
 final class OrderedLane implements BufferLane {
     private final boolean perKey;
-    private final List<StatementBatch> runs = new ArrayList<>();
-    private final Map<WriteStatement, Integer> lastRunOfStatement = new HashMap<>();
-    private final Map<PendingRow, Integer> lastRunOfKey = new HashMap<>();
+    private final List<StatementBatch> batches = new ArrayList<>();
+    private final Map<WriteStatement, Integer> lastBatchOfStatement = new HashMap<>();
+    private final Map<PendingRow, Integer> lastBatchOfKey = new HashMap<>();
     private int size;
 
     OrderedLane(boolean perKey) {
@@ -22,16 +22,16 @@ final class OrderedLane implements BufferLane {
     public long add(PendingRow row) {
         WriteStatement statement = row.target.statementFor(row.op, row.values);
         int earliestAllowed =
-                perKey ? lastRunOfKey.getOrDefault(row, 0) : Math.max(runs.size() - 1, 0);
-        int run = lastRunOfStatement.getOrDefault(statement, -1);
-        if (run < earliestAllowed) {
-            run = runs.size();
-            runs.add(new StatementBatch(statement));
-            lastRunOfStatement.put(statement, run);
+                perKey ? lastBatchOfKey.getOrDefault(row, 0) : Math.max(batches.size() - 1, 0);
+        int batch = lastBatchOfStatement.getOrDefault(statement, -1);
+        if (batch < earliestAllowed) {
+            batch = batches.size();
+            batches.add(new StatementBatch(statement));
+            lastBatchOfStatement.put(statement, batch);
         }
-        runs.get(run).rows.add(row);
+        batches.get(batch).rows.add(row);
         if (perKey) {
-            lastRunOfKey.put(row, run);
+            lastBatchOfKey.put(row, batch);
         }
         size++;
         return row.heapBytes;
@@ -43,7 +43,7 @@ final class OrderedLane implements BufferLane {
     }
 
     @Override
-    public List<StatementBatch> runs() {
-        return runs;
+    public List<StatementBatch> batches() {
+        return batches;
     }
 }

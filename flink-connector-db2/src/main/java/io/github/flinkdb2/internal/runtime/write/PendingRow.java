@@ -48,7 +48,7 @@ final class PendingRow {
     }
 
     /** Takes in the next change of the same key. */
-    void fold(PendingRow newer) {
+    void replaceWith(PendingRow newer) {
         @Nullable Object[] folded = newer.values;
         long bytes = newer.heapBytes;
         if (newer.op == RoutedRow.Op.DELETE) {

@@ -51,7 +51,7 @@ final class RowBuffer {
         return rows >= EFFICIENT_BATCH_ROWS * Math.max(lanes.size(), 1);
     }
 
-    boolean foldsLittle() {
+    boolean hasFewDuplicates() {
         return rows > added - added / 8;
     }
 
@@ -63,7 +63,7 @@ final class RowBuffer {
         return bytes;
     }
 
-    List<StatementBatch> runs() {
-        return lanes.stream().flatMap(lane -> lane.runs().stream()).collect(Collectors.toList());
+    List<StatementBatch> batches() {
+        return lanes.stream().flatMap(lane -> lane.batches().stream()).collect(Collectors.toList());
     }
 }

@@ -4,9 +4,10 @@ package io.github.flinkdb2.internal.runtime.write;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.RowValues;
+import io.github.flinkdb2.internal.model.StatementShape;
+import io.github.flinkdb2.internal.sql.RowStatement;
 import java.util.Arrays;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The user's own statement. */
@@ -14,17 +15,11 @@ final class StatementTarget extends WriteTarget {
     private final RowShape shape;
     private final WriteStatement statement;
 
-    StatementTarget(RowShape shape, String sql, WriterMetrics metrics) {
+    StatementTarget(StatementShape shape, WriterMetrics metrics) {
         super(shape.source(), shape.placement(), shape.key(), metrics);
         this.shape = shape;
-        this.statement =
-                new WriteStatement(
-                        this,
-                        RoutedRow.Op.EXECUTE,
-                        sql,
-                        IntStream.range(0, shape.columns().size()).toArray(),
-                        WriteStatement.ASK_THE_DRIVER,
-                        null);
+        RowStatement sql = RowStatement.ofUser(shape.sql(), shape.columns().size());
+        this.statement = new WriteStatement(this, RoutedRow.Op.EXECUTE, sql);
     }
 
     @Override
@@ -40,7 +35,7 @@ final class StatementTarget extends WriteTarget {
     @Override
     String describeRow(@Nullable Object[] values, int[] keyPositions) {
         return "The statement "
-                + RowValues.show(statement.sql)
+                + RowValues.show(statement.sql.text.toString())
                 + " with "
                 + Arrays.stream(values)
                         .limit(5)

@@ -2,24 +2,42 @@
 package io.github.flinkdb2.internal.runtime.write;
 
 import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.Placement;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.RowSql;
+import io.github.flinkdb2.internal.sql.RowStatement;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A table as it was read from the catalog. A pending row has one value for each of its columns. */
 final class TableTarget extends WriteTarget {
+    private static final Logger LOG = LoggerFactory.getLogger(TableTarget.class);
+
     /** Partial rows can come in as many forms as there are sets of columns. */
     private static final int MAX_CACHED_STATEMENTS = 256;
 
     final Db2Table table;
 
-    private final TableSql sql;
+    /** The position of {@code sink.version-column}, or -1. */
+    final int versionColumn;
+
+    private final int deletedColumn;
+    private final RowSql sql;
     private final Map<Map.Entry<RoutedRow.Op, BitSet>, WriteStatement> statements = new HashMap<>();
     private final @Nullable WriteStatement[] latest =
             new WriteStatement[RoutedRow.Op.values().length];
@@ -33,13 +51,34 @@ final class TableTarget extends WriteTarget {
             WriterMetrics metrics) {
         super(table.name().toString(), allowedBy(config, placement), key, metrics);
         this.table = table;
-        this.sql = new TableSql(this, config);
         this.latestPresent = new boolean[latest.length][table.columns().size()];
+
+        Optional<String> version = config.find(Db2SinkOptions.VERSION_COLUMN);
+        this.versionColumn = positionOf(version, config);
+        if (version.isPresent() && versionColumn < 0 && key.length > 0) {
+            LOG.warn(
+                    "{} has no version column {}, so every change of it applies.",
+                    name,
+                    version.get());
+        }
+        this.deletedColumn =
+                positionOf(Optional.of(config.get(Db2SinkOptions.SOFT_DELETE_COLUMN)), config);
+
+        // These two differ with every change, so they do not make a row count as changed.
+        int operation = positionOf(config.find(Db2SinkOptions.OPERATION_COLUMN), config);
+        int time = positionOf(config.find(Db2SinkOptions.SOURCE_TIME_COLUMN), config);
+        boolean skipUnchanged = config.get(Db2SinkOptions.SKIP_UNCHANGED);
+        IntPredicate compared = column -> skipUnchanged && column != operation && column != time;
+        this.sql = new RowSql(table, key, versionColumn, compared);
+    }
+
+    private int positionOf(Optional<String> column, SinkConfig config) {
+        return column.map(given -> table.positionsOf(List.of(config.cased(given)))[0]).orElse(-1);
     }
 
     /** A shape that the gate restored was planned under the options of an earlier run. */
     private static Placement allowedBy(SinkConfig config, Placement planned) {
-        return planned.order() == Placement.Order.FOLDED && !config.mayFold()
+        return planned.order() == Placement.Order.FOLDED && !config.mayDeduplicate()
                 ? new Placement(planned.scope(), Placement.Order.PER_KEY)
                 : planned;
     }
@@ -64,15 +103,40 @@ final class TableTarget extends WriteTarget {
             }
             statement =
                     statements.computeIfAbsent(
-                            Map.entry(op, columns), form -> sql.statement(op, columns));
+                            Map.entry(op, columns),
+                            form -> new WriteStatement(this, op, sqlFor(op, columns)));
             latest[op.ordinal()] = statement;
         }
         return statement;
     }
 
-    /** The position of {@code sink.version-column}, or -1. */
-    int versionColumn() {
-        return sql.versionColumn;
+    private RowStatement sqlFor(RoutedRow.Op op, BitSet columns) {
+        List<Integer> present = columns.stream().boxed().collect(Collectors.toList());
+        switch (op) {
+            case INSERT:
+                if (present.isEmpty()) {
+                    throw new BadRowException(
+                            "the change has no value for any column of the table. Check the column"
+                                    + " names.");
+                }
+                return sql.insert(present);
+            case DELETE:
+                return sql.delete(present);
+            case SOFT_DELETE:
+                if (!present.contains(deletedColumn)
+                        || Arrays.stream(key).anyMatch(column -> column == deletedColumn)) {
+                    throw new BadInputException(
+                            "The table "
+                                    + name
+                                    + " has no column to mark a soft delete in. Add the one that"
+                                    + " sink.soft-delete-column names.");
+                }
+                return sql.softDelete(present);
+            case TRUNCATE:
+                return sql.deleteAll();
+            default:
+                return sql.upsert(present);
+        }
     }
 
     @Override

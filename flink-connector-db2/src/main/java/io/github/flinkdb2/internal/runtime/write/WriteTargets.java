@@ -8,6 +8,8 @@ import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.StatementShape;
+import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.Db2SinkOptions;
@@ -31,8 +33,8 @@ final class WriteTargets {
 
     private final SinkConfig config;
     private final WriterMetrics metrics;
-    private final BiPredicate<Db2Table, RowShape> fits;
-    private final Function<RowShape, Optional<Db2Table>> ensure;
+    private final BiPredicate<Db2Table, TableShape> fits;
+    private final Function<TableShape, Optional<Db2Table>> ensure;
     private final Map<Long, RowShape> shapes = new HashMap<>();
     private final Map<Long, @Nullable BoundShape> bound = new HashMap<>();
     private final Map<TableName, TableTarget> tables = new HashMap<>();
@@ -45,8 +47,8 @@ final class WriteTargets {
     WriteTargets(
             SinkConfig config,
             WriterMetrics metrics,
-            BiPredicate<Db2Table, RowShape> fits,
-            Function<RowShape, Optional<Db2Table>> ensure) {
+            BiPredicate<Db2Table, TableShape> fits,
+            Function<TableShape, Optional<Db2Table>> ensure) {
         this.config = config;
         this.metrics = metrics;
         this.fits = fits;
@@ -82,14 +84,14 @@ final class WriteTargets {
     }
 
     private Optional<BoundShape> bind(RowShape shape) {
-        String statement = shape.statement();
-        if (statement != null) {
-            return Optional.of(
-                    new BoundShape(
-                            shape,
-                            new StatementTarget(shape, statement, metrics),
-                            config.timeZone()));
+        if (shape instanceof TableShape) {
+            return bindToTable((TableShape) shape);
         }
+        StatementTarget target = new StatementTarget((StatementShape) shape, metrics);
+        return Optional.of(new BoundShape(shape, target, config.timeZone()));
+    }
+
+    private Optional<BoundShape> bindToTable(TableShape shape) {
         TableTarget known = tables.get(shape.table());
         if (shape.columns().isEmpty()) {
             // Only truncates have this shape. They need no key, and create no table.
@@ -99,22 +101,22 @@ final class WriteTargets {
                 && Arrays.equals(known.key, keyOf(shape, known.table))) {
             return Optional.of(bind(shape, known));
         }
-        return ensure.apply(shape)
-                .map(
-                        table -> {
-                            int[] key = keyOf(shape, table);
-                            if (known != null
-                                    && known.table.columns().equals(table.columns())
-                                    && Arrays.equals(known.key, key)) {
-                                return bind(shape, known);
-                            }
-                            TableTarget target =
-                                    new TableTarget(table, shape.placement(), key, config, metrics);
-                            tables.put(shape.table(), target);
-                            bound.values()
-                                    .removeIf(other -> other != null && other.target == known);
-                            return bind(shape, target);
-                        });
+        return ensure.apply(shape).map(table -> bind(shape, targetFor(shape, table)));
+    }
+
+    /** Keeps the known target unless the table or its key has changed. */
+    private TableTarget targetFor(TableShape shape, Db2Table table) {
+        TableTarget known = tables.get(shape.table());
+        int[] key = keyOf(shape, table);
+        if (known != null
+                && known.table.columns().equals(table.columns())
+                && Arrays.equals(known.key, key)) {
+            return known;
+        }
+        TableTarget target = new TableTarget(table, shape.placement(), key, config, metrics);
+        tables.put(shape.table(), target);
+        bound.values().removeIf(other -> other != null && other.target == known);
+        return target;
     }
 
     /** For a table whose rows share no lane with those of another shape. */
@@ -166,7 +168,7 @@ final class WriteTargets {
     private void leaveOut(String column, RowShape shape) {
         String lack =
                 "The table "
-                        + shape.table()
+                        + shape.targetName()
                         + " has no column "
                         + column
                         + " for "

@@ -6,107 +6,76 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.commit.CommitProtocol;
-import io.github.flinkdb2.internal.commit.local.LocalProtocol;
-import io.github.flinkdb2.internal.commit.xa.AttemptBranches;
-import io.github.flinkdb2.internal.commit.xa.XaProtocol;
-import io.github.flinkdb2.internal.commit.xa.XaRecovery;
-import io.github.flinkdb2.internal.config.NameTemplate;
 import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.internal.jdbc.CatalogReader;
-import io.github.flinkdb2.internal.jdbc.Db2Connection;
-import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
+import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.model.WriterStart;
+import io.github.flinkdb2.internal.runtime.commit.CommitProtocols;
+import io.github.flinkdb2.internal.schema.BookkeepingTable;
 import io.github.flinkdb2.internal.schema.TableKeeper;
+import io.github.flinkdb2.internal.sql.BookkeepingLayout;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.flink.util.IOUtils;
+import org.apache.flink.api.common.TaskInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a writer does in Db2, over three connections: one for rows, one for the catalog and DDL,
- * and one to watch branches in doubt. Only the I/O thread uses it, unless a method says otherwise.
+ * All that a writer does in Db2. It has up to three connections: one for rows, one for the catalog
+ * and DDL, and one to watch XA transactions. Only the I/O thread uses this class, unless a method
+ * says otherwise.
  */
 final class WriterConnections {
-    private final SinkConfig config;
-    private final int subtask;
-    private final int parallelism;
-    private final Db2Connection rows;
-    private final Db2Connection tables;
-    private final Db2Connection watch;
-    private final CatalogReader catalog;
+    private final Db2Access db2;
     private final TableKeeper keeper;
+    private final TaskInfo task;
+    private volatile @Nullable CommitProtocol protocol;
 
-    private @Nullable CommitProtocol transactions;
-    private volatile @Nullable AttemptBranches branches;
-
-    WriterConnections(SinkConfig config, int subtask, int parallelism) {
-        this.config = config;
-        this.subtask = subtask;
-        this.parallelism = parallelism;
-        this.rows = config.isExactlyOnce() ? Db2Connection.xa(config) : Db2Connection.plain(config);
-        this.tables = Db2Connection.plain(config);
-        this.watch = Db2Connection.xa(config);
-        this.catalog = new CatalogReader(tables);
-        this.keeper = new TableKeeper(config, tables, catalog, subtask == 0);
+    WriterConnections(SinkConfig config, TaskInfo task) {
+        this.db2 = new Db2Access(config);
+        this.keeper = new TableKeeper(db2, task.getIndexOfThisSubtask());
+        this.task = task;
     }
 
     void start(WriterStart start) {
-        XaRecovery recovery = new XaRecovery(config, watch, start, subtask, parallelism);
-        // An at-least-once sink may follow an exactly-once run of itself.
-        if (config.find(Db2SinkOptions.URL).isPresent() || config.xaDataSource() != null) {
-            recovery.atStart();
-        }
-        if (config.isExactlyOnce()) {
-            AttemptBranches own = new AttemptBranches(config, rows, start, subtask);
-            own.useMarkers(catalog, keeper);
-            branches = own;
-            transactions = new XaProtocol(config, rows, own, recovery);
-        } else {
-            watch.close();
-            transactions = new LocalProtocol(rows);
-        }
+        protocol =
+                CommitProtocols.start(
+                        db2,
+                        start,
+                        task.getIndexOfThisSubtask(),
+                        task.getNumberOfParallelSubtasks());
     }
 
-    CommitProtocol transactions() {
-        return requireNonNull(transactions, "The gate did not start the writer.");
+    CommitProtocol protocol() {
+        return requireNonNull(protocol, "The gate did not start the writer.");
     }
 
-    /** Any thread may ask. */
-    long oldestPreparedAgeMillis() {
-        AttemptBranches own = branches;
-        return own == null ? 0 : own.oldestPreparedAgeMillis();
+    /** Any thread may call this. */
+    long oldestPendingMillis() {
+        return protocol == null ? 0 : protocol.oldestPendingMillis();
     }
 
-    /** Any thread may ask. */
-    boolean fits(Db2Table table, RowShape shape) {
+    /** Any thread may call this. */
+    boolean fits(Db2Table table, TableShape shape) {
         return keeper.fits(table, shape);
     }
 
-    Map.Entry<RowShape, Db2Table> ensureDeadLetterTable() {
-        RowShape shape =
-                BadRows.deadLetterShape(
-                        NameTemplate.resolveOwn(Db2SinkOptions.DEAD_LETTER_TABLE, config, catalog));
-        return Map.entry(shape, keeper.ensureOwn(shape));
+    Db2Table ensureDeadLetterTable() {
+        String name = db2.config().get(Db2SinkOptions.DEAD_LETTER_TABLE);
+        return new BookkeepingTable(db2, BookkeepingLayout.DEAD_LETTERS, name).ensure();
     }
 
     /** Reads the shape's table, after creating or altering it as needed. */
-    Optional<Db2Table> ensure(RowShape shape) {
+    Optional<Db2Table> ensure(TableShape shape) {
         if (shape.columns().isEmpty()) {
-            return catalog.read(shape.table());
+            return db2.catalog().read(shape.table());
         }
         AtomicBoolean rolledBack = new AtomicBoolean();
-        // Prepared branches that may not commit early are freed by their checkpoint.
-        Optional<Db2Table> table =
-                keeper.ensure(
-                        shape,
-                        () ->
-                                rolledBack.set(
-                                        !transactions().tryCommitEarly()
-                                                && transactions().rollBack()));
+        // Prepared transactions that may not commit early are freed by their checkpoint.
+        Runnable releaseLocks =
+                () -> rolledBack.set(!protocol().tryCommitEarly() && protocol().rollBack());
+        Optional<Db2Table> table = keeper.ensure(shape, releaseLocks);
         if (rolledBack.get()) {
             throw new Db2SinkException(
                     "The table "
@@ -118,9 +87,9 @@ final class WriterConnections {
         return table;
     }
 
-    /** Commits now, for DDL that older rows would not fit. */
+    /** Commits now, ahead of DDL that older rows would not fit. */
     void unlock() {
-        if (!transactions().tryCommitEarly()) {
+        if (!protocol().tryCommitEarly()) {
             throw new BadInputException(
                     "A table or column is to be dropped, renamed or emptied while rows wait for a"
                             + " checkpoint, and they may not be committed early. Set"
@@ -132,21 +101,19 @@ final class WriterConnections {
 
     /** Any thread may call this. */
     void stopRetrying() {
-        List.of(rows, tables, watch).forEach(Db2Connection::stopRetrying);
+        db2.stopRetrying();
     }
 
     /** Any thread may call this. */
     void abort() {
-        List.of(rows, tables, watch).forEach(Db2Connection::abort);
+        db2.abort();
     }
 
     void close() {
-        try {
-            if (transactions != null) {
-                transactions.rollBack();
+        try (db2) {
+            if (protocol != null) {
+                protocol.rollBack();
             }
-        } finally {
-            IOUtils.closeAllQuietly(rows, tables, watch);
         }
     }
 }

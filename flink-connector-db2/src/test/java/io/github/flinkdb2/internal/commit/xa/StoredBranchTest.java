@@ -18,7 +18,7 @@ class StoredBranchTest {
     private static final BranchId BRANCH =
             new BranchId("sh\u00f6p", 3, StoredFormats.ATTEMPT, 258, 41);
     private static final Db2Committable COMMITTABLE =
-            new Db2Committable(BRANCH, new TableName("APP", "MARKS"), 257);
+            new Db2Committable(new PreparedBranch(BRANCH, new TableName("APP", "MARKS"), 257));
     private static final String GLOBAL_PART =
             "01"
                     + "00112233445566778899aabbccddeeff"

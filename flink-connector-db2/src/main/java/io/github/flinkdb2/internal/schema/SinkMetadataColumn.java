@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A column that the sink adds to every table. */
 @Internal
-public enum MetadataColumn {
+public enum SinkMetadataColumn {
     OPERATION(Db2SinkOptions.OPERATION_COLUMN, ColumnType.string(6)),
     SOURCE_TABLE(Db2SinkOptions.SOURCE_TABLE_COLUMN, ColumnType.string(130)),
     SOURCE_TIME(Db2SinkOptions.SOURCE_TIME_COLUMN, ColumnType.instant(6)),
@@ -26,12 +26,12 @@ public enum MetadataColumn {
     private final ConfigOption<String> option;
     private final ColumnType type;
 
-    MetadataColumn(ConfigOption<String> option, ColumnType type) {
+    SinkMetadataColumn(ConfigOption<String> option, ColumnType type) {
         this.option = option;
         this.type = type;
     }
 
-    static List<MetadataColumn> enabledBy(SinkConfig config) {
+    static List<SinkMetadataColumn> enabledBy(SinkConfig config) {
         boolean soft = config.get(Db2SinkOptions.DELETES) == DeleteMode.SOFT;
         return Arrays.stream(values())
                 .filter(column -> column == DELETED ? soft : config.find(column.option).isPresent())

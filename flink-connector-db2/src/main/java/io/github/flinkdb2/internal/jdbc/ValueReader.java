@@ -1,17 +1,30 @@
 // SPDX-License-Identifier: Apache-2.0
-package io.github.flinkdb2.pipeline.verify;
+package io.github.flinkdb2.internal.jdbc;
 
+import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Time;
+import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a value from Db2 without passing it through the JVM's time zone. */
+/** Reads values from Db2 without passing them through the JVM's time zone. */
 @Internal
-public final class Db2Values {
+public final class ValueReader {
+    private ValueReader() {}
 
-    public static @Nullable Object read(ResultSet row, int index, Db2Type type)
+    public static @Nullable Object[] readRow(ResultSet row, List<Db2Column> columns)
+            throws SQLException {
+        @Nullable Object[] values = new Object[columns.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = read(row, i + 1, columns.get(i).type());
+        }
+        return values;
+    }
+
+    private static @Nullable Object read(ResultSet row, int index, Db2Type type)
             throws SQLException {
         if (type.isBinary()) {
             return row.getBytes(index);
@@ -27,12 +40,10 @@ public final class Db2Values {
             case DOUBLE:
                 return row.getObject(index);
             case TIME:
-                java.sql.Time time = row.getTime(index);
+                Time time = row.getTime(index);
                 return time == null ? null : time.toLocalTime();
             default:
                 return row.getString(index);
         }
     }
-
-    private Db2Values() {}
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
-package io.github.flinkdb2.internal.runtime.shuffle;
+package io.github.flinkdb2.internal.runtime;
 
-import io.github.flinkdb2.internal.model.WriterMessage;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.serialization.SerializerConfig;
@@ -9,20 +8,28 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps messages away from Kryo. */
+/** The type of a stream whose elements Flink never looks into. It keeps them away from Kryo. */
 @Internal
-public final class MessageTypeInfo extends TypeInformation<WriterMessage> {
+public final class OpaqueTypeInfo<T> extends TypeInformation<T> {
     private static final long serialVersionUID = 1L;
 
-    @Override
-    public TypeSerializer<WriterMessage> createSerializer(SerializerConfig config) {
-        return WriterMessageSerializer.INSTANCE;
+    private final Class<T> type;
+    private final TypeSerializer<T> serializer;
+
+    public OpaqueTypeInfo(Class<T> type, ImmutableSerializer<T> serializer) {
+        this.type = type;
+        this.serializer = serializer;
     }
 
-    /** Abstract in Flink 1.20, and gone in Flink 2. */
+    @Override
+    public TypeSerializer<T> createSerializer(SerializerConfig config) {
+        return serializer;
+    }
+
+    /** Flink 1.20 requires this method, and Flink 2 no longer declares it. */
     @SuppressWarnings("MissingOverride")
-    public TypeSerializer<WriterMessage> createSerializer(ExecutionConfig config) {
-        return WriterMessageSerializer.INSTANCE;
+    public TypeSerializer<T> createSerializer(ExecutionConfig config) {
+        return serializer;
     }
 
     @Override
@@ -46,8 +53,8 @@ public final class MessageTypeInfo extends TypeInformation<WriterMessage> {
     }
 
     @Override
-    public Class<WriterMessage> getTypeClass() {
-        return WriterMessage.class;
+    public Class<T> getTypeClass() {
+        return type;
     }
 
     @Override
@@ -57,21 +64,21 @@ public final class MessageTypeInfo extends TypeInformation<WriterMessage> {
 
     @Override
     public boolean canEqual(Object other) {
-        return other instanceof MessageTypeInfo;
+        return other instanceof OpaqueTypeInfo;
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof MessageTypeInfo;
+        return other instanceof OpaqueTypeInfo && type == ((OpaqueTypeInfo<?>) other).type;
     }
 
     @Override
     public int hashCode() {
-        return toString().hashCode();
+        return type.getName().hashCode();
     }
 
     @Override
     public String toString() {
-        return "Db2Message";
+        return type.getSimpleName();
     }
 }

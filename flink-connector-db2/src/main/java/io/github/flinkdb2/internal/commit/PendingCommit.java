@@ -1,0 +1,19 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.commit;
+
+import io.github.flinkdb2.internal.jdbc.Db2Access;
+import java.io.DataOutput;
+import java.io.IOException;
+import org.apache.flink.annotation.Internal;
+
+/**
+ * Rows that become visible when their checkpoint completes. It knows how to commit itself, since a
+ * restored one may come from another protocol than the job now uses.
+ */
+@Internal
+public interface PendingCommit {
+    /** Commits the rows. It may be called again after a failure, and then does no harm. */
+    void commit(Db2Access db2, long restoredCheckpoint);
+
+    void writeTo(DataOutput out) throws IOException;
+}

@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.jdbc;
+
+import io.github.flinkdb2.internal.config.SinkConfig;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.util.function.SupplierWithException;
+
+/**
+ * The one way to reach the sink's database. It owns every connection that it hands out, and each
+ * connects when it is first used. One thread uses it; any may call {@link #stopRetrying} and {@link
+ * #abort}.
+ */
+@Internal
+public final class Db2Access implements AutoCloseable {
+    private static final Duration IDLE_BEFORE_CHECK = Duration.ofSeconds(30);
+
+    private final SinkConfig config;
+    private final SessionFactory sessions;
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private final List<Db2Connection> connections = new CopyOnWriteArrayList<>();
+    private final Db2Connection connection;
+    private final Db2Connection xaConnection;
+    private final CatalogReader catalog;
+
+    public Db2Access(SinkConfig config) {
+        this.config = config;
+        this.sessions = new SessionFactory(config.connection());
+        this.connection = newConnection();
+        this.xaConnection = newXaConnection();
+        this.catalog = new CatalogReader(connection);
+    }
+
+    public SinkConfig config() {
+        return config;
+    }
+
+    /** The auto-commit connection, for the catalog, DDL and bookkeeping. */
+    public Db2Connection connection() {
+        return connection;
+    }
+
+    /** The connection that lists, commits and rolls back XA transactions, and starts none. */
+    public Db2Connection xaConnection() {
+        return xaConnection;
+    }
+
+    public CatalogReader catalog() {
+        return catalog;
+    }
+
+    /** A further connection, for an owner that keeps transactions open on it. */
+    public Db2Connection newConnection() {
+        return add(sessions::open);
+    }
+
+    public Db2Connection newXaConnection() {
+        return add(sessions::openXa);
+    }
+
+    private Db2Connection add(SupplierWithException<Db2Session, SQLException> opener) {
+        Db2Connection added =
+                new Db2Connection(config.connection(), opener, stopped, IDLE_BEFORE_CHECK);
+        connections.add(added);
+        return added;
+    }
+
+    /** Ends all waits for a retry, and allows no further ones. */
+    public void stopRetrying() {
+        stopped.countDown();
+    }
+
+    /** Ends the call that the using thread is blocked in. */
+    public void abort() {
+        connections.forEach(Db2Connection::abort);
+    }
+
+    @Override
+    public void close() {
+        stopRetrying();
+        connections.forEach(Db2Connection::disconnect);
+    }
+}

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.sql;
+
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
+import org.apache.flink.annotation.Internal;
+
+/** The statements on the bookkeeping tables. Dead letters are inserted like any other rows. */
+@Internal
+public final class BookkeepingSql {
+    private static final String MARKER = " WHERE \"ATTEMPT\" = ? AND \"SEQ\" ";
+    private static final String OF_RUN = " WHERE \"RUN\" = ? AND \"WRITER\" = ?";
+    private static final String OF_TARGET = " WHERE \"TARGET_ID\" = ?";
+
+    private final String table;
+
+    public BookkeepingSql(TableName table) {
+        this.table = table.sql();
+    }
+
+    /** A digest for a key column, which keeps the key short enough for the smallest page. */
+    public static String idOf(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)).toString();
+    }
+
+    public SqlText insertMarker(UUID attempt, long sequence, String prefix) {
+        return new SqlText(
+                "INSERT INTO "
+                        + table
+                        + " (\"ATTEMPT\", \"SEQ\", \"PREFIX\", \"WRITTEN_AT\") VALUES (?, ?, ?,"
+                        + " CURRENT TIMESTAMP)",
+                attempt.toString(),
+                sequence,
+                prefix);
+    }
+
+    public SqlText findMarker(UUID attempt, long sequence) {
+        return findMarker("= ?", attempt, sequence);
+    }
+
+    public SqlText findLaterMarker(UUID attempt, long sequence) {
+        return findMarker(
+                "> ? ORDER BY \"ATTEMPT\", \"SEQ\" FETCH FIRST 1 ROWS ONLY", attempt, sequence);
+    }
+
+    private SqlText findMarker(String test, UUID attempt, long sequence) {
+        String select = "SELECT \"SEQ\" FROM " + table + MARKER + test;
+        return new SqlText(select, attempt.toString(), sequence);
+    }
+
+    /** Deletes by the exact key, since a range would wait for the markers of prepared branches. */
+    public SqlText deleteMarker(UUID attempt, long sequence) {
+        return new SqlText("DELETE FROM " + table + MARKER + "= ?", attempt.toString(), sequence);
+    }
+
+    public SqlText insertClaim(String claim, String target) {
+        return new SqlText(
+                "INSERT INTO "
+                        + table
+                        + " (\"CLAIM\", \"TARGET\", \"APPLIED_AT\") VALUES (?, ?, CURRENT"
+                        + " TIMESTAMP)",
+                claim,
+                target);
+    }
+
+    public SqlText findClaim(String claim) {
+        return new SqlText("SELECT 1 FROM " + table + " WHERE \"CLAIM\" = ?", claim);
+    }
+
+    public SqlText insertEntry(TableName target, int writer, String run, long change, int writers) {
+        return new SqlText(
+                "INSERT INTO "
+                        + table
+                        + " (\"TARGET_ID\", \"WRITER\", \"TARGET\", \"RUN\", \"CHANGE\","
+                        + " \"WRITERS\", \"DONE\") VALUES (?, ?, ?, ?, ?, ?, 0)",
+                idOf(target.sql()),
+                writer,
+                target.sql(),
+                run,
+                change,
+                writers);
+    }
+
+    /** Gives TARGET and CHANGE. */
+    public SqlText findEntriesOfWriter(String run, int writer) {
+        return new SqlText("SELECT \"TARGET\", \"CHANGE\" FROM " + table + OF_RUN, run, writer);
+    }
+
+    public SqlText deleteEntriesOfWriter(String run, int writer) {
+        return new SqlText("DELETE FROM " + table + OF_RUN, run, writer);
+    }
+
+    /** Gives WRITER, RUN, CHANGE, WRITERS and DONE. */
+    public SqlText findEntries(TableName target) {
+        String select = "SELECT \"WRITER\", \"RUN\", \"CHANGE\", \"WRITERS\", \"DONE\" FROM ";
+        return new SqlText(select + table + OF_TARGET, idOf(target.sql()));
+    }
+
+    public SqlText lockEntries(TableName target) {
+        String update = "UPDATE " + table + " SET \"DONE\" = \"DONE\"";
+        return new SqlText(update + OF_TARGET, idOf(target.sql()));
+    }
+
+    public SqlText markEntryDone(TableName target, int writer) {
+        return onEntries("UPDATE " + table + " SET \"DONE\" = 1", target, "=", writer);
+    }
+
+    public SqlText deleteEntry(TableName target, int writer) {
+        return onEntries("DELETE FROM " + table, target, "=", writer);
+    }
+
+    public SqlText deleteOtherEntries(TableName target, int writer) {
+        return onEntries("DELETE FROM " + table, target, "<>", writer);
+    }
+
+    private static SqlText onEntries(String start, TableName target, String test, int writer) {
+        String statement = start + OF_TARGET + " AND \"WRITER\" " + test + " ?";
+        return new SqlText(statement, idOf(target.sql()), writer);
+    }
+}

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.sql;
+
+import io.github.flinkdb2.internal.sql.Db2Column.Filling;
+import io.github.flinkdb2.internal.sql.Db2Type.Kind;
+import io.github.flinkdb2.internal.sql.Db2Type.Units;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The queries of Db2's catalog views, and the meaning of their rows. JDBC's metadata is not used,
+ * because it does not tell the units of string lengths.
+ */
+@Internal
+public final class CatalogSql {
+    public static final SqlText CURRENT_SCHEMA =
+            new SqlText("SELECT CURRENT SCHEMA FROM SYSIBM.SYSDUMMY1");
+
+    /** Gives the name and page size of each table space for user data, smallest page first. */
+    public static final SqlText TABLE_SPACES =
+            new SqlText(
+                    "SELECT TBSPACE, PAGESIZE FROM SYSCAT.TABLESPACES WHERE DATATYPE IN ('A', 'L')"
+                            + " ORDER BY PAGESIZE, TBSPACEID");
+
+    private static final String OF_TABLE = " WHERE TABSCHEMA = ? AND TABNAME = ?";
+    private static final int UTF8_CODE_PAGE = 1208;
+
+    private CatalogSql() {}
+
+    /** Gives one row for {@link #readTraits}, if the table exists. */
+    public static SqlText traits(TableName table) {
+        return about(
+                table, "SELECT REMARKS, PARENTS, CHILDREN, SELFREFS FROM SYSCAT.TABLES" + OF_TABLE);
+    }
+
+    /** Gives A for an alias. */
+    public static SqlText tableType(TableName table) {
+        return about(table, "SELECT TYPE FROM SYSCAT.TABLES" + OF_TABLE);
+    }
+
+    /** Gives the rows for {@link #readColumn}. */
+    public static SqlText columns(TableName table) {
+        return about(
+                table,
+                "SELECT COLNAME, TYPENAME, LENGTH, SCALE, TYPESTRINGUNITS, STRINGUNITSLENGTH,"
+                        + " CODEPAGE, NULLS, DEFAULT, KEYSEQ, GENERATED FROM SYSCAT.COLUMNS"
+                        + OF_TABLE
+                        + " ORDER BY COLNO");
+    }
+
+    /** Gives the index's name and the column's name, for each column of each unique index. */
+    public static SqlText uniqueIndexes(TableName table) {
+        return about(
+                table,
+                "SELECT I.INDNAME, C.COLNAME FROM SYSCAT.INDEXES I JOIN SYSCAT.INDEXCOLUSE C ON"
+                    + " C.INDSCHEMA = I.INDSCHEMA AND C.INDNAME = I.INDNAME WHERE I.TABSCHEMA = ?"
+                    + " AND I.TABNAME = ? AND I.UNIQUERULE <> 'D' AND C.COLORDER <> 'I'");
+    }
+
+    /** Gives Y for each partition of the table that needs a REORG. */
+    public static SqlText reorgPending(TableName table) {
+        return about(
+                table,
+                "SELECT REORG_PENDING FROM TABLE(SYSPROC.ADMIN_GET_TAB_INFO(CAST(? AS"
+                        + " VARCHAR(128)), CAST(? AS VARCHAR(128)))) AS T");
+    }
+
+    private static SqlText about(TableName table, String query) {
+        return new SqlText(query, table.schema(), table.name());
+    }
+
+    public static Set<Db2Table.Trait> readTraits(ResultSet row) throws SQLException {
+        Set<Db2Table.Trait> traits = EnumSet.noneOf(Db2Table.Trait.class);
+        if (DdlSql.CREATED_BY_SINK.equals(row.getString(1))) {
+            traits.add(Db2Table.Trait.CREATED_BY_SINK);
+        }
+        if (row.getInt(2) > 0 || row.getInt(3) > 0 || row.getInt(4) > 0) {
+            traits.add(Db2Table.Trait.HAS_FOREIGN_KEYS);
+        }
+        return traits;
+    }
+
+    /** Also puts a column of the primary key into {@code key}, under its position there. */
+    public static Db2Column readColumn(ResultSet row, Map<Integer, String> key)
+            throws SQLException {
+        String name = row.getString(1);
+        Db2Type type =
+                typeOf(
+                        row.getString(2).strip(),
+                        row.getInt(3),
+                        row.getInt(4),
+                        row.getString(5),
+                        row.getInt(6),
+                        row.getInt(7));
+        boolean nullable = "Y".equals(row.getString(8));
+        Filling filling = row.getString(9) == null ? Filling.NONE : Filling.DEFAULT;
+        int keyPosition = row.getInt(10);
+        if (keyPosition > 0) {
+            key.put(keyPosition, name);
+        }
+        String generated = row.getString(11);
+        if ("A".equals(generated)) {
+            filling = Filling.GENERATED_ALWAYS;
+        } else if ("D".equals(generated)) {
+            filling = Filling.GENERATED_BY_DEFAULT;
+        }
+        return new Db2Column(name, type, nullable, filling);
+    }
+
+    private static Db2Type typeOf(
+            String typeName,
+            int length,
+            int scale,
+            @Nullable String units,
+            int lengthInUnits,
+            int codePage) {
+        Kind kind =
+                Arrays.stream(Kind.values())
+                        .filter(each -> each.name().equals(typeName.replace(' ', '_')))
+                        .findAny()
+                        .orElse(Kind.OTHER);
+        if (units != null && units.strip().equals(Units.CODEUNITS32.name())) {
+            return new Db2Type(kind, lengthInUnits, 0, Units.CODEUNITS32);
+        }
+        switch (kind) {
+            case DECFLOAT:
+                return Db2Type.of(kind, length == 8 ? 16 : 34, 0);
+            case CHARACTER:
+            case VARCHAR:
+            case LONG_VARCHAR:
+            case CLOB:
+                Units text = codePage == UTF8_CODE_PAGE ? Units.OCTETS : Units.CODE_PAGE_OCTETS;
+                return new Db2Type(kind, length, 0, codePage == 0 ? Units.BYTES : text);
+            case GRAPHIC:
+            case VARGRAPHIC:
+            case LONG_VARGRAPHIC:
+            case DBCLOB:
+                return new Db2Type(kind, length, 0, Units.CODEUNITS16);
+            case BINARY:
+            case VARBINARY:
+            case BLOB:
+                return new Db2Type(kind, length, 0, Units.BYTES);
+            default:
+                return Db2Type.of(kind, length, scale);
+        }
+    }
+}

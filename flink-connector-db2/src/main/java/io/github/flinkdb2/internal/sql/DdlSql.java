@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.sql;
+
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** The statements that create, alter, empty and drop tables. */
+@Internal
+public final class DdlSql {
+    /** The comment that marks a table as one that the sink may keep in step with its source. */
+    static final String CREATED_BY_SINK = "Created by flink-connector-db2";
+
+    private DdlSql() {}
+
+    /** The statements belong in one transaction. The first is the CREATE TABLE. */
+    public static List<SqlText> createTable(
+            TableName table,
+            List<ColumnSql> columns,
+            List<String> key,
+            @Nullable String tableSpace) {
+        StringJoiner parts = new StringJoiner(", ", " (", ")");
+        columns.forEach(column -> parts.add(column.toString()));
+        if (!key.isEmpty()) {
+            parts.add(
+                    key.stream()
+                            .map(TableName::quote)
+                            .collect(Collectors.joining(", ", "PRIMARY KEY (", ")")));
+        }
+        String space = tableSpace == null ? "" : " IN " + TableName.quote(tableSpace);
+        return List.of(
+                new SqlText("CREATE TABLE " + table.sql() + parts + space),
+                // Db2 would scan a small table, and so wait for the rows of other writers.
+                alter(table, "VOLATILE"),
+                new SqlText("COMMENT ON TABLE " + table.sql() + " IS '" + CREATED_BY_SINK + "'"));
+    }
+
+    public static SqlText addColumn(TableName table, ColumnSql column) {
+        return alter(table, "ADD COLUMN " + column);
+    }
+
+    public static SqlText setType(TableName table, Db2Column column, Db2Type type) {
+        return alter(table, "ALTER COLUMN " + column.sql() + " SET DATA TYPE " + type);
+    }
+
+    public static SqlText dropNotNull(TableName table, Db2Column column) {
+        return alter(table, "ALTER COLUMN " + column.sql() + " DROP NOT NULL");
+    }
+
+    public static SqlText renameColumn(TableName table, Db2Column column, String name) {
+        return alter(table, "RENAME COLUMN " + column.sql() + " TO " + TableName.quote(name));
+    }
+
+    /** Uses one statement, since Db2 allows only three of this kind before a REORG. */
+    public static SqlText dropColumns(TableName table, List<Db2Column> columns) {
+        return alter(
+                table,
+                columns.stream()
+                        .map(column -> "DROP COLUMN " + column.sql())
+                        .collect(Collectors.joining(" ")));
+    }
+
+    public static SqlText reorg(TableName table) {
+        return new SqlText("CALL SYSPROC.ADMIN_CMD(?)", "REORG TABLE " + table.sql());
+    }
+
+    /** Must be first in its transaction. Db2 refuses to truncate the parent of a foreign key. */
+    public static SqlText empty(Db2Table table) {
+        String name = table.name().sql();
+        return new SqlText(
+                table.hasForeignKeys()
+                        ? "DELETE FROM " + name
+                        : "TRUNCATE TABLE " + name + " IMMEDIATE");
+    }
+
+    public static SqlText dropTable(TableName table) {
+        return new SqlText("DROP TABLE " + table.sql());
+    }
+
+    private static SqlText alter(TableName table, String clause) {
+        return new SqlText("ALTER TABLE " + table.sql() + " " + clause);
+    }
+}

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.sql;
+
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.flink.annotation.Internal;
+
+/** The statements that read a user's table, or try out what the sink would do to it. */
+@Internal
+public final class InspectionSql {
+    private InspectionSql() {}
+
+    public static SqlText anyRow(TableName table) {
+        return new SqlText("SELECT 1 FROM " + table.sql() + " FETCH FIRST 1 ROWS ONLY");
+    }
+
+    public static SqlText allRows(TableName table, List<Db2Column> columns) {
+        String names = columns.stream().map(Db2Column::sql).collect(Collectors.joining(", "));
+        return new SqlText("SELECT " + names + " FROM " + table.sql());
+    }
+
+    public static SqlText firstRows(Db2Table table, List<Db2Column> columns, int rows) {
+        String key =
+                table.primaryKey().stream().map(TableName::quote).collect(Collectors.joining(", "));
+        String order = key.isEmpty() ? "" : " ORDER BY " + key;
+        return new SqlText(
+                allRows(table.name(), columns) + order + " FETCH FIRST " + rows + " ROWS ONLY");
+    }
+
+    public static SqlText count(TableName table) {
+        return new SqlText("SELECT COUNT(*) FROM " + table.sql());
+    }
+
+    /** Runs a table's CREATE TABLE under another name, and drops the result. */
+    public static List<SqlText> trialOfCreate(TableName table, SqlText create) {
+        String random = Integer.toHexString(UUID.randomUUID().hashCode());
+        TableName scratch = new TableName(table.schema(), "FLINK_DB2_CHECK_" + random);
+        return List.of(
+                new SqlText(create.toString().replace(table.sql(), scratch.sql())),
+                DdlSql.dropTable(scratch));
+    }
+
+    /** Needs each privilege that writing needs, and changes no row. */
+    public static List<SqlText> trialOfWrite(TableName table, Db2Column writable) {
+        String name = table.sql();
+        String column = writable.sql();
+        return Stream.of(
+                        "INSERT INTO "
+                                + name
+                                + " ("
+                                + column
+                                + ") SELECT "
+                                + column
+                                + " FROM "
+                                + name,
+                        "UPDATE " + name + " SET " + column + " = " + column,
+                        "DELETE FROM " + name)
+                .map(statement -> new SqlText(statement + " WHERE 1 = 0"))
+                .collect(Collectors.toList());
+    }
+}

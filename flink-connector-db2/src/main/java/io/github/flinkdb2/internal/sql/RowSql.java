@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.sql;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The statements that write rows to one table. Values are always markers, and names are always
+ * quoted. Columns are given by their positions in the table, and {@code present} lists those for
+ * which the row has a value.
+ */
+@Internal
+public final class RowSql {
+    private final Db2Table table;
+    private final String name;
+    private final List<Integer> key;
+    private final int versionColumn;
+    private final IntPredicate compared;
+
+    /**
+     * @param versionColumn is -1 if the table has none
+     * @param compared selects the columns of which one must differ for a MERGE to update the row.
+     *     If it selects none, the row is always updated.
+     */
+    public RowSql(Db2Table table, int[] key, int versionColumn, IntPredicate compared) {
+        this.table = table;
+        this.name = table.name().sql();
+        this.key = Arrays.stream(key).boxed().collect(Collectors.toList());
+        this.versionColumn = versionColumn;
+        this.compared = compared;
+    }
+
+    public RowStatement insert(List<Integer> present) {
+        return statement(
+                "INSERT INTO "
+                        + name
+                        + " ("
+                        + join(present, ", ", Db2Column::sql)
+                        + ") VALUES ("
+                        + join(present, ", ", column -> "?")
+                        + ")",
+                present,
+                null);
+    }
+
+    public RowStatement delete(List<Integer> present) {
+        return removal("DELETE FROM " + name, List.of(), present);
+    }
+
+    public RowStatement softDelete(List<Integer> present) {
+        List<Integer> data = withoutKey(present);
+        return removal(update(data), data, present);
+    }
+
+    /** TRUNCATE could be neither part of an XA transaction nor rolled back. */
+    public RowStatement deleteAll() {
+        return statement("DELETE FROM " + name, List.of(), null);
+    }
+
+    public RowStatement upsert(List<Integer> present) {
+        List<Integer> data = withoutKey(present);
+        Set<Integer> given = Set.copyOf(present);
+        // Db2 may refuse a MERGE whose INSERT lacks a required column, even for a row that exists.
+        String lacked =
+                IntStream.range(0, table.columns().size())
+                        .filter(column -> !given.contains(column))
+                        .mapToObj(table.columns()::get)
+                        .filter(Db2Column::isRequired)
+                        .map(Db2Column::name)
+                        .findFirst()
+                        .orElse(null);
+        if (lacked == null) {
+            return merge(present, data);
+        } else if (data.contains(versionColumn)) {
+            return updateIfNewer(data, lacked);
+        }
+        List<Integer> assigned = data.isEmpty() ? key : data;
+        return statement(update(assigned) + whereKey(), thenKey(assigned), lacked);
+    }
+
+    /** The version is tested in SET, so that a count of 0 still means that the row is missing. */
+    private RowStatement updateIfNewer(List<Integer> data, String lacked) {
+        List<Integer> markers = new ArrayList<>();
+        data.forEach(column -> markers.addAll(List.of(versionColumn, column)));
+        String ifNewer = " = CASE WHEN " + versionIsNullOr("", "< ?") + " THEN ";
+        String assignments =
+                join(
+                        data,
+                        ", ",
+                        column ->
+                                column.sql()
+                                        + ifNewer
+                                        + cast(column)
+                                        + " ELSE "
+                                        + column.sql()
+                                        + " END");
+        String sql = "UPDATE " + name + " SET " + assignments + whereKey();
+        return statement(sql, thenKey(markers), lacked);
+    }
+
+    private RowStatement merge(List<Integer> present, List<Integer> data) {
+        String names = join(present, ", ", Db2Column::sql);
+        StringBuilder sql =
+                new StringBuilder("MERGE INTO " + name)
+                        .append(" AS T USING (VALUES (" + join(present, ", ", RowSql::cast) + "))")
+                        .append(" AS S (" + names + ") ON ")
+                        .append(join(key, " AND ", column -> "T." + assignedFromSource(column)));
+        if (!data.isEmpty()) {
+            sql.append(" WHEN MATCHED");
+            if (data.contains(versionColumn)) {
+                sql.append(" AND (" + versionIsNullOr("T.", "< S." + version()) + ")");
+            }
+            sql.append(onlyIfChanged(data))
+                    .append(" THEN UPDATE SET " + join(data, ", ", RowSql::assignedFromSource));
+        }
+        sql.append(" WHEN NOT MATCHED THEN INSERT (" + names + ")")
+                .append(" VALUES (" + join(present, ", ", column -> "S." + column.sql()) + ")");
+        return statement(sql.toString(), present, null);
+    }
+
+    /** Db2 cannot compare LOBs or XML, so a row that has one always counts as changed. */
+    private String onlyIfChanged(List<Integer> data) {
+        List<Integer> columns = data.stream().filter(compared::test).collect(Collectors.toList());
+        boolean hasLarge =
+                columns.stream().anyMatch(column -> table.columns().get(column).type().isLarge());
+        return columns.isEmpty() || hasLarge
+                ? ""
+                : " AND (" + join(columns, " OR ", RowSql::differs) + ")";
+    }
+
+    /** Strings that differ only in trailing blanks compare as equal, so lengths count too. */
+    private static String differs(Db2Column column) {
+        String sql = column.sql();
+        String lengths = " OR LENGTH(T." + sql + ") <> LENGTH(S." + sql + ")";
+        return "T."
+                + sql
+                + " IS DISTINCT FROM S."
+                + sql
+                + (column.type().isVarying() ? lengths : "");
+    }
+
+    /** A removal that has a version spares a row with a higher one. */
+    private RowStatement removal(String start, List<Integer> assigned, List<Integer> present) {
+        String sql = start + whereKey();
+        List<Integer> markers = thenKey(assigned);
+        if (withoutKey(present).contains(versionColumn)) {
+            sql += " AND (" + versionIsNullOr("", "<= ?") + ")";
+            markers.add(versionColumn);
+        }
+        return statement(sql, markers, null);
+    }
+
+    private String update(List<Integer> assigned) {
+        return "UPDATE " + name + " SET " + join(assigned, ", ", column -> column.sql() + " = ?");
+    }
+
+    private String whereKey() {
+        return " WHERE " + join(key, " AND ", column -> column.sql() + " = ?");
+    }
+
+    private String versionIsNullOr(String qualifier, String test) {
+        return qualifier + version() + " IS NULL OR " + qualifier + version() + " " + test;
+    }
+
+    private String version() {
+        return table.columns().get(versionColumn).sql();
+    }
+
+    private static String cast(Db2Column column) {
+        return "CAST(? AS " + column.type() + ")";
+    }
+
+    private static String assignedFromSource(Db2Column column) {
+        return column.sql() + " = S." + column.sql();
+    }
+
+    private List<Integer> withoutKey(List<Integer> columns) {
+        return columns.stream().filter(each -> !key.contains(each)).collect(Collectors.toList());
+    }
+
+    private List<Integer> thenKey(List<Integer> columns) {
+        List<Integer> markers = new ArrayList<>(columns);
+        markers.addAll(key);
+        return markers;
+    }
+
+    private RowStatement statement(String sql, List<Integer> markers, @Nullable String lacked) {
+        int[] positions = markers.stream().mapToInt(Integer::intValue).toArray();
+        int[] types =
+                Arrays.stream(positions)
+                        .map(i -> table.columns().get(i).type().jdbcType())
+                        .toArray();
+        return new RowStatement(new SqlText(sql), positions, types, lacked);
+    }
+
+    private String join(List<Integer> columns, String separator, Function<Db2Column, String> text) {
+        return columns.stream()
+                .map(table.columns()::get)
+                .map(text)
+                .collect(Collectors.joining(separator));
+    }
+}

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.internal.sql;
+
+import java.util.stream.IntStream;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that writes one row, and how the row's values fill its markers. Immutable. */
+@Internal
+public final class RowStatement {
+    public final SqlText text;
+
+    /** For each marker, the position of its value in the row. */
+    public final int[] markers;
+
+    /** For each marker, the JDBC type of a null. It is empty for the user's own statement. */
+    public final int[] nullTypes;
+
+    /** A NOT NULL column that the row lacks. The statement then updates, and cannot insert. */
+    public final @Nullable String lackedColumn;
+
+    RowStatement(SqlText text, int[] markers, int[] nullTypes, @Nullable String lackedColumn) {
+        this.text = text;
+        this.markers = markers;
+        this.nullTypes = nullTypes;
+        this.lackedColumn = lackedColumn;
+    }
+
+    public static RowStatement ofUser(String text, int markers) {
+        return new RowStatement(
+                SqlText.ofUser(text), IntStream.range(0, markers).toArray(), new int[0], null);
+    }
+}
