@@ -25,6 +25,7 @@
         <module>flink-sql-connector-db2</module>
         <module>flink-cdc-db2-sink</module>
         <module>flink-cdc-db2-pipeline</module>
+        <module>architecture-tests</module>
         <module>examples</module>
         <module>benchmarks</module>
     </modules>
