@@ -8,7 +8,6 @@ import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.testkit.Call;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -51,7 +50,7 @@ class TextAndSecretsITCase extends ProductionTestBase {
     void namesAndValuesStayText(DeliveryGuarantee guarantee, String deletes, String saveMode) {
         createItems();
         String name = String.join("", AWKWARD);
-        String table = TableName.quote("s\"; --") + "." + TableName.quote(name);
+        String table = quote("s\"; --") + "." + quote(name);
         db.execute(
                 "CREATE TABLE " + table + " (\"a\"\"b\" VARCHAR(120) NOT NULL PRIMARY KEY)",
                 "INSERT INTO " + table + " VALUES ('old')");
@@ -72,7 +71,8 @@ class TextAndSecretsITCase extends ProductionTestBase {
                 .guarantee(guarantee)
                 .run(delete(wide, Collections.nCopies(AWKWARD.size(), "gone'--").toArray()));
 
-        String columns = AWKWARD.stream().map(TableName::quote).collect(Collectors.joining(", "));
+        String columns =
+                AWKWARD.stream().map(TextAndSecretsITCase::quote).collect(Collectors.joining(", "));
         assertThat(
                         db.query(
                                 "SELECT "
@@ -135,5 +135,9 @@ class TextAndSecretsITCase extends ProductionTestBase {
                     .filteredOn(text -> text.contains("s3cr3t") || text.contains("Phrase"))
                     .isEmpty();
         }
+    }
+
+    private static String quote(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
     }
 }
