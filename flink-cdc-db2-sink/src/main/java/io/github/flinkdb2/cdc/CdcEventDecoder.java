@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class CdcEventDecoder implements ChangeDecoder<ChangeEvent> {
     private static final long serialVersionUID = 1L;
 
-    /** It is made where it runs. */
+    /** The decoder is created in the task that uses it, so it is never serialized. */
     private final transient Function<TableId, RecordLayout> layouts;
 
     CdcEventDecoder(Function<TableId, RecordLayout> layouts) {
@@ -53,13 +53,13 @@ final class CdcEventDecoder implements ChangeDecoder<ChangeEvent> {
         }
     }
 
-    /** A source sends it with {@code metadata.list: op_ts}, and as 0 for the rows of a snapshot. */
+    /** A source sends the time under {@code metadata.list: op_ts}. Snapshot rows have 0. */
     private static @Nullable Instant sourceTimeOf(DataChangeEvent event) {
         String millis = event.meta() == null ? "0" : event.meta().getOrDefault("op_ts", "0");
         return millis.equals("0") ? null : Instant.ofEpochMilli(Long.parseLong(millis));
     }
 
-    /** The event's own text shows only the addresses of its records. */
+    /** Builds JSON, since the event's toString shows only the addresses of its records. */
     @Override
     public String textOf(ChangeEvent event) {
         Map<String, Object> text =

@@ -29,15 +29,12 @@ import org.apache.flink.cdc.common.types.DataTypeFamily;
 import org.apache.flink.cdc.common.types.RowType;
 import org.jspecify.annotations.Nullable;
 
-/** The sink's columns and values for those of Flink CDC. */
+/** Converts Flink CDC's columns and values to the sink's. */
 final class CdcTypes {
     private static final Pattern NOW =
             Pattern.compile("(?i)(current_timestamp|localtimestamp|now)(\\(\\d?\\))?");
 
-    /**
-     * A default is the source's SQL. This tells calls and casts, which only the source can
-     * evaluate.
-     */
+    /** Matches a default that is a function call or a cast, which only the source can evaluate. */
     private static final Pattern EXPRESSION = Pattern.compile("\\)$|::");
 
     private CdcTypes() {}
@@ -52,7 +49,7 @@ final class CdcTypes {
         } else if (source.getType().is(DataTypeFamily.TIMESTAMP) && NOW.matcher(text).matches()) {
             return column.withDefaultNow();
         }
-        // The text has no zone for an instant, and no one encoding for bytes.
+        // The default's text gives no time zone for an instant, and no fixed encoding for bytes.
         boolean constant =
                 !EXPRESSION.matcher(text).find()
                         && type.getKind() != ColumnType.Kind.INSTANT
@@ -131,7 +128,7 @@ final class CdcTypes {
                 return Object::toString;
             case DECIMAL:
                 return value -> ((DecimalData) value).toBigDecimal();
-            // In an array, these two are plain numbers.
+            // Inside an array, dates and times are plain numbers.
             case DATE:
                 return value ->
                         (value instanceof Integer

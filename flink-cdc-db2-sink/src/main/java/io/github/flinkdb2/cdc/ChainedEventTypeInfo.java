@@ -12,7 +12,7 @@ import org.apache.flink.cdc.runtime.typeutils.EventTypeInfo;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
-/** Hands events from one chained operator to the next as they are, the sink's own included. */
+/** Passes events between chained operators without a copy, so the sink's own events survive. */
 final class ChainedEventTypeInfo extends EventTypeInfo {
     private static final long serialVersionUID = 1L;
 

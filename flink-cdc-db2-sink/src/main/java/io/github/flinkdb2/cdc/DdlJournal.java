@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The table through which writers and the JobManager agree on destructive DDL. Such changes are
- * numbered for each Db2 table. Each writer notes its arrival at one, once all earlier rows are
- * committed. When all have, the JobManager records the change and runs its DDL. A replay then knows
- * how far the table has come.
+ * numbered for each Db2 table. A writer records its arrival at a change once all its earlier rows
+ * are committed. When all writers have arrived, the JobManager records the change and runs its DDL.
+ * A replay can then tell which changes the table already has.
  *
  * <p>Flink CDC's own wait for the writers is not enough: after a failover it still counts the
- * answers of the attempt before.
+ * answers of the previous attempt.
  */
 final class DdlJournal {
     static final ConfigOption<String> TABLE =
@@ -64,8 +64,8 @@ final class DdlJournal {
     }
 
     /**
-     * Withdraws the arrivals of this writer's earlier attempts, so that no further change can be
-     * recorded without it. Returns the number of the last change of each table, by its SQL name.
+     * Deletes the arrivals of this writer's earlier attempts, so that no further change can be
+     * recorded until it arrives again. Returns each table's last change number, by SQL name.
      */
     Map<String, Long> restart(String run, int writer) {
         if (!table.exists()) {
@@ -91,7 +91,7 @@ final class DdlJournal {
 
     /**
      * Waits for all writers, and then runs the DDL unless the change is a replayed one. The DDL
-     * must be safe to repeat, since a crash can keep its end from being recorded.
+     * must be safe to repeat, since the job can crash before the change is marked as done.
      */
     void applyOnce(TableName target, Runnable ddl) {
         long start = System.nanoTime();
@@ -131,7 +131,7 @@ final class DdlJournal {
     }
 
     private Verdict record(Db2Session session, TableName target) throws SQLException {
-        // With the rows locked, a writer that restarts either withdraws first or sees the record.
+        // The locks make a restarting writer either delete its arrival first or see the change.
         session.update(sql.lockEntries(target));
         Map<Integer, Entry> entries = new HashMap<>();
         session.query(sql.findEntries(target), Entry::read)

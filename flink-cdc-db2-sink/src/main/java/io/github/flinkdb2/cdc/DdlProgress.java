@@ -20,8 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Counts each table's destructive changes in the stream, and compares that with the {@link
- * DdlJournal}. Where Db2 is ahead, the table's events up to that change are committed already. They
+ * Counts each table's destructive changes in the stream, and compares the count with the {@link
+ * DdlJournal}. If Db2 is ahead, the table's events up to that change are already committed. They
  * must not be written again: they would bring back what was dropped, and Flink CDC replays a
  * renamed column as null.
  */
@@ -34,10 +34,10 @@ final class DdlProgress implements AutoCloseable {
     private final ShapePlanner names;
     private final DdlJournal journal;
 
-    /** Names the job from its first start on, whatever its Flink job ids. */
+    /** Identifies the job from its first start on, even if its Flink job id changes. */
     private final String run;
 
-    /** The Db2 table of each source table. Here and below, that is its SQL name. */
+    /** The Db2 table of each source table. All three maps name a Db2 table by its SQL name. */
     private final BroadcastState<String, String> targets;
 
     private final BroadcastState<String, Long> changesSeen;
@@ -76,8 +76,7 @@ final class DdlProgress implements AutoCloseable {
                 journal.restart(run, task.getIndexOfThisSubtask()).entrySet()) {
             String target = recorded.getKey();
             if (!restored) {
-                // A source with no checkpoint may start at a later point, and never repeat the
-                // change.
+                // With no checkpoint, the source may start later and never repeat the change.
                 throw new BadInputException(
                         "The job restarted before its first checkpoint, but has already dropped,"
                                 + " renamed or emptied something in "
@@ -106,7 +105,7 @@ final class DdlProgress implements AutoCloseable {
         targets.put(table.identifier(), targetOf(table).sql());
     }
 
-    /** Counts a change of a destructive type, whether or not the pipeline follows those today. */
+    /** Counts a destructive change even if it is not applied, since the settings may change. */
     void count(TableId table) throws Exception {
         String target = targetOf(table).sql();
         changesSeen.put(target, seen(target) + 1);
@@ -114,8 +113,8 @@ final class DdlProgress implements AutoCloseable {
     }
 
     /**
-     * Flink CDC holds such changes back for tables that routes merge, but knows nothing of
-     * table-name.
+     * Refuses a destructive change to a Db2 table that several source tables share. Flink CDC
+     * guards the tables that its routes merge, but not those that the table-name option merges.
      */
     void checkIsOnlySource(TableId table) throws Exception {
         TableName target = targetOf(table);
@@ -135,7 +134,7 @@ final class DdlProgress implements AutoCloseable {
         }
     }
 
-    /** Says that this writer has committed all that came before the change last counted. */
+    /** Records that this writer has committed all rows before the change that was counted last. */
     void arrive(TableId table) throws Exception {
         TableName target = targetOf(table);
         journal.arrive(

@@ -19,9 +19,7 @@ import org.apache.flink.cdc.common.event.RenameColumnEvent;
 import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 import org.apache.flink.cdc.common.event.TruncateTableEvent;
 
-/**
- * Plans a drop, rename or truncate from the table as it is now, so that what is done is left out.
- */
+/** Plans a drop, rename or truncate from the current table, so that a retry skips done steps. */
 final class DestructiveDdl {
     private final Db2Table table;
     private final SinkConfig config;

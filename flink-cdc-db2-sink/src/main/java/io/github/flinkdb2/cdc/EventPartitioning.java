@@ -20,8 +20,8 @@ import org.apache.flink.cdc.common.schema.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Has Flink CDC's shuffle do the work of the sink's own. The table's name is no part of a key's
- * hash, since the distributed topology shuffles before it routes.
+ * Makes Flink CDC's shuffle place rows as the sink's own shuffle would. A key's hash leaves out the
+ * table's name, since the distributed topology shuffles before it applies routes.
  */
 final class EventPartitioning implements HashFunctionProvider<DataChangeEvent> {
     private static final long serialVersionUID = 1L;
@@ -32,7 +32,7 @@ final class EventPartitioning implements HashFunctionProvider<DataChangeEvent> {
         this.settings = settings;
     }
 
-    /** The hash that picks the row's writer. Appends may go to any. */
+    /** The hash that picks the row's writer. Appends may go to any writer. */
     static long hash(RoutedRow row, RowShape shape) {
         return shape.placement().scope() == Placement.Scope.NONE
                 ? row.hash()
@@ -74,8 +74,8 @@ final class EventPartitioning implements HashFunctionProvider<DataChangeEvent> {
         }
 
         /**
-         * The Db2 table has a say in the key and the placement. Nobody would close a kept
-         * connection.
+         * Reads the Db2 table, which affects the key and the placement. The connection is closed at
+         * once, because Flink CDC never closes a hash function.
          */
         private RowShape plan() {
             try (Db2Access db2 = new Db2Access(settings.config())) {

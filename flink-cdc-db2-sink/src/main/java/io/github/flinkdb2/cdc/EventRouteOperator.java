@@ -44,9 +44,9 @@ import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a {@link ChangeRouter} in front of each gate. It also clears the way for destructive DDL:
- * Flink CDC sends a {@link FlushEvent} ahead of each change, and waits until every writer has seen
- * it.
+ * Runs a {@link ChangeRouter} in front of each gate. It also makes the writer commit before
+ * destructive DDL. That works because Flink CDC sends a {@link FlushEvent} ahead of each change,
+ * and waits until every writer has seen it.
  */
 final class EventRouteOperator extends AbstractStreamOperator<Event>
         implements OneInputStreamOperator<Event, Event>, BoundedOneInput {
@@ -56,12 +56,12 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
     private final @Nullable OperatorID coordinator;
     private final boolean distributed;
 
-    /** Tells this job from another that has the same fixed Flink job id. */
+    /** Distinguishes this job from another that has the same fixed Flink job id. */
     private final String jobToken = UUID.randomUUID().toString();
 
     private final Map<Long, RowShape> shapes = new HashMap<>();
 
-    /** Tables whose DDL a crash may have parted from its REORG. */
+    /** The tables that may still need a REORG, if the job crashed right after their DDL. */
     private final Set<TableId> toReorganize = new HashSet<>();
 
     @SuppressWarnings("NullAway.Init") // Flink sets these up before it calls anything else.
@@ -204,8 +204,8 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
     }
 
     /**
-     * Flink CDC does not repeat a change that it has seen, though a crash may have kept it from
-     * Db2. All writers come here together, as an ALTER needs.
+     * Announces the table's schema, since Flink CDC does not repeat a change that a crash kept from
+     * reaching Db2. All writers get here together, so all release their locks for an ALTER.
      */
     private void declareIfUnknown(TableId table) throws Exception {
         if (schemas.known(table) == null && schemas.fetch(table)) {
@@ -223,7 +223,7 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
         output.collect(new StreamRecord<>(new MessageEvent(message)));
     }
 
-    /** On another writer, a row could overtake earlier changes of its key. */
+    /** Fails if the row belongs to another writer, since it could overtake changes of its key. */
     private void checkIsOwn(RoutedRow row) {
         RowShape shape = shapes.get(row.shapeId());
         if (shape == null

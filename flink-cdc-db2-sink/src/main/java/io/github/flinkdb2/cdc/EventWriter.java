@@ -19,7 +19,8 @@ import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.cdc.common.event.Event;
 
 /**
- * Unwraps messages for the writer, and leaves out the rows restored by the gate that Db2 is past.
+ * Unwraps messages for the writer. It skips restored rows if their table has had destructive DDL
+ * since the checkpoint, because those rows were committed before that DDL.
  */
 final class EventWriter implements CommittingSinkWriter<Event, Db2Committable> {
     private final Db2Writer writer;
@@ -27,7 +28,7 @@ final class EventWriter implements CommittingSinkWriter<Event, Db2Committable> {
     /** What the gate sent before the {@link ResumeEvent}. */
     private final List<WriterMessage> restored = new ArrayList<>();
 
-    /** The gate announces a shape only once, and one that was left out may come into use again. */
+    /** Skipped announcements are kept, as the gate sends each once and later rows may need it. */
     private final Map<Long, ShapeAnnouncement> leftOut = new HashMap<>();
 
     private boolean started;

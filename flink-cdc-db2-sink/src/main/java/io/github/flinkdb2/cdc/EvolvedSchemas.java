@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The schemas in which Flink CDC sends each table's rows. After a restart only its coordinator
- * knows them, and that need not be where the checkpoint was: it keeps its state when a task fails,
- * and it takes its snapshot before the sources take theirs.
+ * knows them, and they may be newer or older than the checkpoint: the coordinator keeps its state
+ * when a task fails, and it takes its snapshot before the sources take theirs.
  */
 final class EvolvedSchemas {
     private final @Nullable SchemaEvolutionClient coordinator;
@@ -35,9 +35,7 @@ final class EvolvedSchemas {
     /** The names of the columns that each table had at the checkpoint. */
     private final BroadcastState<TableId, List<String>> columnsReached;
 
-    /**
-     * The columns that tables had between the checkpoint before and the checkpoint, and no longer.
-     */
+    /** The schemas that each table gave up in the interval before the checkpoint. */
     private final BroadcastState<TableId, List<String>> outdatedAtCheckpoint;
 
     private final Map<TableId, List<String>> outdated = new HashMap<>();
@@ -56,7 +54,7 @@ final class EvolvedSchemas {
         return layouts.get(table);
     }
 
-    /** Asks the coordinator. Returns false if the table is new to it too. */
+    /** Gets the table's schema from the coordinator. Returns false if the coordinator has none. */
     boolean fetch(TableId table) throws Exception {
         Optional<Schema> schema =
                 coordinator == null ? Optional.empty() : coordinator.getLatestEvolvedSchema(table);
@@ -97,7 +95,7 @@ final class EvolvedSchemas {
         }
     }
 
-    /** The stream has come to the change that added the table's newer columns. */
+    /** Notes that the stream has reached the change that added the table's newer columns. */
     void columnsAdded(TableId table) throws Exception {
         columnsReached.remove(table);
         RecordLayout layout = layouts.get(table);
@@ -111,7 +109,7 @@ final class EvolvedSchemas {
         columnsReached.remove(table);
     }
 
-    /** For a table that is known to have changed again since the checkpoint, perhaps back. */
+    /** Skips the check for an outdated schema, as a later change may have brought it back. */
     void trustCoordinator(TableId table) throws Exception {
         outdatedAtCheckpoint.remove(table);
     }
@@ -119,7 +117,7 @@ final class EvolvedSchemas {
     void snapshot() throws Exception {
         for (Map.Entry<TableId, RecordLayout> table : layouts.entrySet()) {
             columnsReached.put(table.getKey(), table.getValue().columnsReached());
-            // A table that no event has named since the restore has yet to be checked.
+            // Only tables that were seen since the restore have passed the check in fetch.
             outdatedAtCheckpoint.remove(table.getKey());
         }
         outdatedAtCheckpoint.putAll(outdated);

@@ -12,8 +12,8 @@ import org.apache.flink.cdc.common.schema.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message on its way through Flink CDC's writer operator. That takes only change events, and
- * looks up the table of all but those that create one.
+ * Carries a message through Flink CDC's writer operator. It poses as a CreateTableEvent, since that
+ * operator takes only change events and looks up the table of every other kind.
  */
 final class MessageEvent extends CreateTableEvent {
     private static final long serialVersionUID = 1L;

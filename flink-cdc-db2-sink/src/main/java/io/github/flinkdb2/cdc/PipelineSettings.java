@@ -31,8 +31,8 @@ import org.apache.flink.cdc.common.route.RouteRule;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a pipeline file means for the sink. Flink CDC reveals it piece by piece while it builds the
- * job, so the sink's parts share one instance until they are serialized.
+ * The sink's settings from a pipeline file. Flink CDC supplies them in several calls while it
+ * builds the job, so the sink's parts share one instance until they are serialized.
  */
 final class PipelineSettings implements Serializable {
     private static final long serialVersionUID = 1L;
@@ -86,7 +86,7 @@ final class PipelineSettings implements Serializable {
         accepted = Set.copyOf(types);
     }
 
-    /** Flink CDC has applied the routes already. This keeps table-name off the tables they name. */
+    /** Flink CDC applies the routes itself, so table-name must not rename their targets again. */
     void setRoutes(List<RouteRule> routes) {
         Db2SinkBuilder<Object> builder = Db2Sink.builder().setOptions(options);
         for (RouteRule route : routes) {
@@ -104,7 +104,7 @@ final class PipelineSettings implements Serializable {
         config = builder.buildConfig();
     }
 
-    /** Whether Flink CDC is to hand such changes over. */
+    /** Whether Flink CDC should pass changes of this type to the sink. */
     boolean accepts(SchemaChangeEventType type) {
         return type == SchemaChangeEventType.TRUNCATE_TABLE && truncates != null
                 ? truncates != TruncatePolicy.IGNORE
@@ -115,9 +115,7 @@ final class PipelineSettings implements Serializable {
         return type == SchemaChangeEventType.TRUNCATE_TABLE && truncates == TruncatePolicy.FAIL;
     }
 
-    /**
-     * Whether a source's change of this type leads to destructive DDL. Lenient only adds columns.
-     */
+    /** Whether such a source change leads to destructive DDL. Lenient keeps the old columns. */
     boolean destroysAt(SchemaChangeEventType type) {
         boolean wholeTable =
                 type == SchemaChangeEventType.TRUNCATE_TABLE

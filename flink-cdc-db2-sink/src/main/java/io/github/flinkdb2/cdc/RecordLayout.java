@@ -30,28 +30,26 @@ final class RecordLayout {
     private final List<String> names;
 
     /**
-     * By the number of fields. Where shards are merged, one source subtask can add a column while
-     * another still sends the shorter records.
+     * The schemas by number of fields. When shards are merged, one source subtask can add a column
+     * while another still sends the shorter records.
      */
     private final Map<Integer, Schema> recordSchemas = new HashMap<>();
 
     private final Map<Integer, List<Function<RecordData, @Nullable Object>>> readers =
             new HashMap<>();
 
-    /** The columns that a replay has not come to yet. Flink CDC fills them with null. */
+    /** The columns that a replay has yet to add. Flink CDC fills them with null. */
     private final BitSet notYetAdded = new BitSet();
 
     RecordLayout(TableId table, Schema source) {
         this.source = source;
-        // Flink CDC has a column twice after it has replayed an add and a rename, with equal
-        // values.
+        // After it replays an add and a rename, Flink CDC has a column twice, with equal values.
         Map<String, Column> columns = new LinkedHashMap<>();
         source.getColumns()
                 .forEach(
                         column -> columns.putIfAbsent(column.getName(), CdcTypes.columnOf(column)));
         this.names = List.copyOf(columns.keySet());
-        // Flink CDC does not rename a column in the key. With no key, that of the Db2 table is
-        // used.
+        // Flink CDC does not rename a column in the key. Then the Db2 table's key is used.
         boolean keyIsKnown = source.getColumnNames().containsAll(source.primaryKeys());
         this.schema =
                 TableSchema.of(
@@ -87,7 +85,7 @@ final class RecordLayout {
                 (event.after() == null ? event.before() : event.after()).getArity());
     }
 
-    /** In all other columns that have a default, a null leaves that default in place. */
+    /** Sets the columns that the stream has added. In the others, a null leaves the default. */
     void setColumnsReached(Collection<String> reached) {
         for (int i = 0; i < names.size(); i++) {
             Column column = schema.getColumns().get(i);
@@ -105,7 +103,7 @@ final class RecordLayout {
                 .collect(Collectors.toList());
     }
 
-    /** A field as the record has it. */
+    /** Reads a field, without turning a padded null into an absent value. */
     @Nullable Object valueOf(RecordData record, int column) {
         return readersFor(source.getColumnCount()).get(column).apply(record);
     }

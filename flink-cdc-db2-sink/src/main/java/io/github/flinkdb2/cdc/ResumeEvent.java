@@ -8,15 +8,13 @@ import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.schema.Schema;
 
 /**
- * The route stage's first word to its writer. It passes the gate, as a {@link MessageEvent} would
- * not.
+ * The first event that the route stage sends to its writer. It is not a {@link MessageEvent}, so
+ * the gate passes it on unchanged.
  */
 final class ResumeEvent extends CreateTableEvent {
     private static final long serialVersionUID = 1L;
 
-    /**
-     * Tells the tables whose restored rows were committed before DDL that they would not survive.
-     */
+    /** Whether a table's restored rows were committed before destructive DDL that has since run. */
     final transient Predicate<TableName> isAheadInDb2;
 
     ResumeEvent(Predicate<TableName> isAheadInDb2) {

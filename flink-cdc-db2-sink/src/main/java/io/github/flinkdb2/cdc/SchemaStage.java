@@ -15,9 +15,9 @@ import org.apache.flink.streaming.api.operators.StreamOperatorFactory;
 import org.apache.flink.streaming.api.transformations.OneInputTransformation;
 import org.jspecify.annotations.Nullable;
 
-/** Flink CDC's schema operator. A sink is told nothing of it, so it is looked up in the job. */
+/** Describes Flink CDC's schema operator, which a sink can find only by searching the job. */
 final class SchemaStage {
-    /** Where the schemas of routed tables can be asked for. A batch job has no such place. */
+    /** The coordinator that knows the schemas of routed tables. A batch job has none. */
     final @Nullable OperatorID coordinator;
 
     /** Whether rows are partitioned before they are routed. */

@@ -31,9 +31,7 @@ import java.util.function.UnaryOperator;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Answers what a sink would do, and resolves its transactions by hand. It changes no user table.
- */
+/** Shows what a sink would do, and resolves transactions in doubt. It changes no user table. */
 @Internal
 public final class SinkInspector implements AutoCloseable {
     private final Db2Access db2;
@@ -60,7 +58,7 @@ public final class SinkInspector implements AutoCloseable {
         return db2.catalog();
     }
 
-    /** Where a source table's rows go. Its own columns come first, and then any metadata. */
+    /** Plans a source table's shape. The source's columns come first, then any metadata columns. */
     public RowShape route(TableSchema schema) {
         return planner.plan(schema);
     }
@@ -141,17 +139,17 @@ public final class SinkInspector implements AutoCloseable {
         return value -> converter.convert(RowValues.normalize(value));
     }
 
-    /** The sink's prepared XA transactions. Those of a running job are among them. */
+    /** The sink's prepared XA transactions, including those of a running job. */
     public List<BranchId> inDoubt() {
         return new BranchResolver(db2).inDoubt();
     }
 
-    public void commit(BranchId branch) {
-        new BranchResolver(db2).commit(branch);
+    public void commit(BranchId transaction) {
+        new BranchResolver(db2).commit(transaction);
     }
 
-    public void rollBack(BranchId branch) {
-        new BranchResolver(db2).rollBack(branch);
+    public void rollBack(BranchId transaction) {
+        new BranchResolver(db2).rollBack(transaction);
     }
 
     public void checkXa() {

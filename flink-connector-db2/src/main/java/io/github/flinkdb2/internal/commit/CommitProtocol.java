@@ -19,7 +19,7 @@ public interface CommitProtocol {
     /** Commits ahead of the checkpoint if that is allowed. Returns whether no lock is left. */
     boolean tryCommitEarly();
 
-    /** Rolls back what is not yet prepared. Returns whether there was anything. */
+    /** Rolls back the writes that are not yet prepared. Returns whether there were any. */
     boolean rollBack();
 
     /** How long the oldest pending commit has waited, or 0. Any thread may call this. */

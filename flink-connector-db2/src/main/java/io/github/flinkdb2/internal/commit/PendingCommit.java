@@ -7,8 +7,8 @@ import java.io.IOException;
 import org.apache.flink.annotation.Internal;
 
 /**
- * Rows that become visible when their checkpoint completes. It knows how to commit itself, since a
- * restored one may come from another protocol than the job now uses.
+ * Rows that become visible when their checkpoint completes. A pending commit commits itself, since
+ * after a restore it may come from another protocol than the one that the job uses.
  */
 @Internal
 public interface PendingCommit {

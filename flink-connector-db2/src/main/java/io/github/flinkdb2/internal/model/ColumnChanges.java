@@ -18,7 +18,7 @@ public final class ColumnChanges {
     /** What happened to one column. */
     public enum Kind {
         RETYPED("type:"),
-        /** It was made nullable, or dropped. */
+        /** The column was made nullable, or dropped. */
         OPTIONAL("null:");
 
         private final String storedPrefix;

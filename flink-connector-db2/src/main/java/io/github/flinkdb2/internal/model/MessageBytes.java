@@ -21,7 +21,7 @@ import org.apache.flink.core.memory.DataOutputSerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes of shapes and rows, on the network and in checkpoints. A change here needs a new
+ * Serializes shapes and rows, for the network and for checkpoints. A change here needs a new
  * version of every state that holds them.
  */
 @Internal

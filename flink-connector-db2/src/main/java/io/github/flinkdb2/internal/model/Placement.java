@@ -3,13 +3,16 @@ package io.github.flinkdb2.internal.model;
 
 import org.apache.flink.annotation.Internal;
 
-/** Which rows of a table must meet in one writer, and how freely that writer may batch them. */
+/**
+ * Which rows of a table must go to the same writer, and how freely that writer may batch them.
+ * Checkpoints store the names of the enum constants, so those names cannot change.
+ */
 @Internal
 public final class Placement {
 
     /** The rows that share a writer, and wait for each other in the gate. */
     public enum Scope {
-        /** Appends that lock nothing another row needs. */
+        /** The rows are appends, which lock nothing that another row needs. */
         NONE,
         KEY,
         TABLE,
@@ -19,7 +22,7 @@ public final class Placement {
 
     /** The order that a writer keeps. */
     public enum Order {
-        /** Only the last state of each key is written. */
+        /** Changes are deduplicated: only the latest of each key is written. */
         FOLDED,
         /** Every change is written, those of one key in order. */
         PER_KEY,

@@ -5,10 +5,10 @@ import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** A bad row that the job goes on without. */
+/** A bad row that is skipped or written to the dead-letter table. */
 @Internal
 public final class RejectedRow implements WriterMessage {
-    /** The Db2 table, or null if the event did not get as far as having one. */
+    /** The Db2 table, or null if the event failed before its table was known. */
     public final @Nullable String table;
 
     public final @Nullable String origin;

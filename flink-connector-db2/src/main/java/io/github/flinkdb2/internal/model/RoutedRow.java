@@ -4,7 +4,7 @@ package io.github.flinkdb2.internal.model;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** A routed change. Nobody changes it or its values once it is sent. */
+/** A change with its shape and hash. Neither it nor its values may change once it is sent. */
 @Internal
 public final class RoutedRow implements WriterMessage {
 
@@ -71,7 +71,7 @@ public final class RoutedRow implements WriterMessage {
         return origin;
     }
 
-    /** The event's text, where there is a dead-letter table. */
+    /** The event's text, which is kept only if there is a dead-letter table. */
     public @Nullable String event() {
         return event;
     }

@@ -58,7 +58,7 @@ public final class RowKeys {
         return true;
     }
 
-    /** Whether the keys are also spelled the same, so that neither needs to replace the other. */
+    /** Like {@link #equal}, but trailing blanks count, since an update would not change them. */
     public static boolean identical(
             @Nullable Object[] left, int[] leftKey, @Nullable Object[] right, int[] rightKey) {
         for (int i = 0; i < leftKey.length; i++) {

@@ -28,7 +28,7 @@ public abstract class RowShape {
 
     public abstract long id();
 
-    /** What messages call the place that the rows are written to. */
+    /** The name of the table or statement in error messages. */
     public abstract String targetName();
 
     /** The hash that decides a row's writer, and which rows it waits for in the gate. */

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class RowValues {
-    // These tags are in checkpoints.
+    // Checkpoints store these type tags, so they cannot change.
     private static final int NULL = 0;
     private static final int ABSENT = 1;
     private static final int BOOLEAN = 2;
@@ -47,7 +47,7 @@ public final class RowValues {
 
     private RowValues() {}
 
-    /** A value of a change as an immutable one of this class's types. */
+    /** Converts a change's value to one of the types listed above. A byte array is copied. */
     public static @Nullable Object normalize(@Nullable Object value) {
         if (tagOf(value) >= 0) {
             return value instanceof byte[] ? ((byte[]) value).clone() : value;
@@ -79,7 +79,7 @@ public final class RowValues {
         return merged;
     }
 
-    /** A value for a message, cut if it is long. */
+    /** Formats a value for an error message, and truncates it if it is long. */
     public static String show(@Nullable Object value) {
         if (value instanceof byte[]) {
             byte[] bytes = (byte[]) value;

@@ -25,8 +25,8 @@ public final class ShapeAnnouncement implements WriterMessage {
     }
 
     /**
-     * How many copies are needed. An operator cannot ask Flink for the parallelism after it, so the
-     * partitioner notes it here while the first copy passes.
+     * How many copies are needed. An operator cannot ask Flink for the next one's parallelism, so
+     * the partitioner sets this number while the first copy passes.
      */
     public int writers() {
         return writers;

@@ -3,6 +3,6 @@ package io.github.flinkdb2.internal.model;
 
 import org.apache.flink.annotation.Internal;
 
-/** A {@link RoutedRow}, or news for the writer that keeps its place among the rows. */
+/** A {@link RoutedRow}, or a control message that must keep its place among the rows. */
 @Internal
 public interface WriterMessage {}

@@ -6,18 +6,18 @@ import org.apache.flink.annotation.Internal;
 /** What the gate tells its writer, since Flink tells a sink writer little about checkpoints. */
 @Internal
 public final class WriterSignal implements WriterMessage {
-    /** The checkpoint of a job that started from none. Flink counts from 1. */
+    /** The restored checkpoint id of a job that was not restored. Flink's ids start at 1. */
     public static final long NO_CHECKPOINT = 0;
 
-    /** The events that a writer hears of. */
+    /** The events that a writer is told about. */
     public enum Kind {
 
         /** The checkpoint's barrier follows. */
         BARRIER,
         COMPLETED,
         /**
-         * Someone else is about to run DDL that older rows would not fit. All that came before must
-         * be committed now, and tables read anew.
+         * DDL that older rows would not fit is about to run outside the writer. The writer must
+         * commit all earlier rows at once, and then read its tables from the catalog again.
          */
         UNLOCK
     }

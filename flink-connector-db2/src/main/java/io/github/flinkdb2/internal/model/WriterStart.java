@@ -18,17 +18,17 @@ public final class WriterStart implements WriterMessage {
         this.restoredAttempts = Set.copyOf(restoredAttempts);
     }
 
-    /** Names this life of the writer in its Xids. The gate draws it, and checkpoints it. */
+    /** Identifies this attempt of the writer in its Xids. The gate generates and checkpoints it. */
     public UUID attempt() {
         return attempt;
     }
 
-    /** {@link WriterSignal#NO_CHECKPOINT} for a job that starts from none. */
+    /** Returns {@link WriterSignal#NO_CHECKPOINT} if the job was not restored. */
     public long restoredCheckpoint() {
         return restoredCheckpoint;
     }
 
-    /** The exactly-once writers that took part in the restored checkpoint. */
+    /** The attempts of the exactly-once writers that took part in the restored checkpoint. */
     public Set<UUID> restoredAttempts() {
         return restoredAttempts;
     }

@@ -16,7 +16,7 @@ import org.apache.flink.streaming.api.environment.CheckpointConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.transformations.WithBoundedness;
 
-/** Refuses a job in which exactly-once could never commit, or would not hold. */
+/** Refuses a job in which exactly-once could never commit, or could not be guaranteed. */
 @Internal
 public final class JobRequirements {
     private final StreamExecutionEnvironment env;

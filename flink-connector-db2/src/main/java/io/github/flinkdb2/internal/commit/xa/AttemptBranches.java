@@ -86,17 +86,12 @@ final class AttemptBranches {
         return branch;
     }
 
-    /**
-     * Notes that a replay over the open branch's rows, were they committed, would not be harmless.
-     */
+    /** Notes that replaying the open branch's rows after their commit would give wrong rows. */
     void markNotReplayable() {
         requireNonNull(open).replayable = false;
     }
 
-    /**
-     * Prepares the open branch for the checkpoint. There is nothing to commit if it changed
-     * nothing.
-     */
+    /** Prepares the open branch for the checkpoint. The result is empty if it changed nothing. */
     Optional<PreparedBranch> prepare(long checkpoint) {
         Optional<PreparedBranch> committable = prepareOpen(checkpoint);
         lastCheckpoint = checkpoint;
@@ -155,10 +150,7 @@ final class AttemptBranches {
                 && prepared.stream().allMatch(branch -> branch.replayable);
     }
 
-    /**
-     * Commits every branch ahead of its checkpoint, oldest first. The committer finds their
-     * markers.
-     */
+    /** Commits all branches early, oldest first. Their markers prove that to the committer. */
     void commitEarly() {
         prepareOpen(lastCheckpoint);
         for (Prepared branch = prepared.peek(); branch != null; branch = prepared.peek()) {

@@ -73,7 +73,7 @@ public final class BranchId implements Xid {
         return subtask;
     }
 
-    /** Names one life of one writer. */
+    /** Identifies one run of a writer subtask, from a start or restart. */
     public UUID attempt() {
         return attempt;
     }
@@ -85,7 +85,7 @@ public final class BranchId implements Xid {
 
     /**
      * The last checkpoint that the writer passed or restored before the branch began. The branch
-     * belongs to a later one.
+     * belongs to a later checkpoint.
      */
     public long begunAfterCheckpoint() {
         return begunAfterCheckpoint;

@@ -25,7 +25,7 @@ import org.apache.flink.annotation.Internal;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Lists, commits and rolls back branches, on a connection that has no active one. */
+/** Lists, commits and rolls back branches, on a connection that has no open branch. */
 @Internal
 public final class BranchResolver {
     private static final Logger LOG = LoggerFactory.getLogger(BranchResolver.class);
@@ -65,7 +65,7 @@ public final class BranchResolver {
     private static Set<BranchId> recover(Db2Session session) throws SQLException, XAException {
         Set<BranchId> ours = new LinkedHashSet<>();
         Set<String> seen = new HashSet<>();
-        // Some drivers give all at once, and again on each call, so the scan ends at nothing new.
+        // Some drivers repeat all Xids on each call, so the scan ends when a call adds none.
         for (int flags = XAResource.TMSTARTRSCAN, known = -1;
                 known < seen.size();
                 flags = XAResource.TMNOFLAGS) {

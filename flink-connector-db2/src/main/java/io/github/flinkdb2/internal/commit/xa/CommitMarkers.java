@@ -30,7 +30,7 @@ final class CommitMarkers {
                 sql.insertMarker(branch.attempt(), branch.sequence(), branch.prefix()));
     }
 
-    /** Tries the exact key first: without cur_commit, a range may wait for a prepared marker. */
+    /** Tries the exact key first: without cur_commit, a range scan may block on a newer marker. */
     static boolean proveCommit(Db2Session session, TableName table, BranchId branch)
             throws SQLException {
         BookkeepingSql sql = new BookkeepingSql(table);

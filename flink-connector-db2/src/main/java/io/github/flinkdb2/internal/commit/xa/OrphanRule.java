@@ -4,8 +4,8 @@ package io.github.flinkdb2.internal.commit.xa;
 import java.util.UUID;
 
 /**
- * Which branches in doubt a writer rolls back. It never takes one that the restored checkpoint
- * holds: after a rescale, another subtask's committer may be about to commit that.
+ * Decides which branches in doubt a writer rolls back. It never picks a branch of the restored
+ * checkpoint, since after a rescale another subtask's committer may be about to commit it.
  */
 final class OrphanRule {
     private final UUID attempt;
@@ -24,9 +24,9 @@ final class OrphanRule {
     }
 
     /**
-     * For what a dying attempt prepared late. The restored branches were all committed before this
-     * attempt's first checkpoint, and a successor's branches are tagged at or above the completed
-     * one.
+     * Finds a branch that a failing attempt prepared late. The restored branches were all committed
+     * before this attempt's first checkpoint, and a successor's branches begin after the completed
+     * checkpoint or a later one, so neither kind matches.
      */
     boolean isOrphanLater(BranchId branch, long completedCheckpoint) {
         return isOwnedAndOld(branch) && branch.begunAfterCheckpoint() < completedCheckpoint;

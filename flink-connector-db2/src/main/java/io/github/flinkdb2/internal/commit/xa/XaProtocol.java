@@ -36,8 +36,8 @@ public final class XaProtocol implements CommitProtocol {
             send(flush);
             return;
         }
-        // A branch's first flush is all that it holds, so a connection that died idle loses
-        // nothing.
+        // The branch holds only this flush, so the flush can be retried on a new connection
+        // if the old one was dropped while idle.
         connection.retrying(
                 failure -> failure.kind() == SqlFailure.Kind.CONNECTION,
                 () -> {

@@ -17,10 +17,10 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Watches the branches in doubt for one writer, on a connection of its own. It rolls back orphans,
- * and waits for the committers.
+ * which are branches that no checkpoint holds, and waits for the committers.
  *
- * <p>The waits matter where the committer is another task, or after a rescale another subtask's.
- * Locks alone would not keep a writer behind it: with DB2_SKIPINSERTED, a DELETE passes over the
+ * <p>The waits matter when the committer runs in another task, or after a rescale in another
+ * subtask. Locks alone would not make the writer wait: with DB2_SKIPINSERTED, a DELETE skips the
  * prepared insert of its key, and the row would stay.
  */
 @Internal
@@ -44,9 +44,7 @@ public final class XaRecovery {
         this.start = start;
     }
 
-    /**
-     * Rolls back what no checkpoint holds, and waits for the commit of what the restored one does.
-     */
+    /** Rolls back orphans, and waits until the restored checkpoint's branches are committed. */
     public void atStart() {
         long restored = start.restoredCheckpoint();
         if (config.find(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX).isPresent()) {
@@ -60,7 +58,10 @@ public final class XaRecovery {
         }
     }
 
-    /** Looks for what a dying attempt prepared late. It is soon gone, so the scans thin out. */
+    /**
+     * Rolls back branches that a failing attempt prepared after this attempt started. Such an
+     * attempt ends soon, so the scans become rarer over time.
+     */
     void afterCompletion(long checkpoint) {
         completions++;
         if (Long.bitCount(completions) == 1 || completions % COMPLETIONS_BETWEEN_SCANS == 0) {

@@ -17,7 +17,7 @@ public final class CommitProtocols {
     public static CommitProtocol start(
             Db2Access db2, WriterStart start, int subtask, int parallelism) {
         XaRecovery recovery = new XaRecovery(db2, start, subtask, parallelism);
-        // The run before this one may have used XA, even if this one does not.
+        // The job may have used XA before this start, even if it does not use XA any more.
         if (db2.config().connection().offersXa()) {
             recovery.atStart();
         }

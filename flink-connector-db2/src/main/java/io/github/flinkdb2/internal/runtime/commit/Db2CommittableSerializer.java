@@ -10,7 +10,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 
-/** The bytes of a committable in checkpoints. */
+/** Serializes committables for checkpoints. */
 @Internal
 public final class Db2CommittableSerializer implements SimpleVersionedSerializer<Db2Committable> {
     private static final int VERSION_1 = 1;
@@ -32,7 +32,7 @@ public final class Db2CommittableSerializer implements SimpleVersionedSerializer
         if (version != VERSION_1) {
             throw MessageBytes.unknownVersion("committer's state", version);
         }
-        // Version 1 knows only XA.
+        // Version 1 holds only XA transactions.
         return new Db2Committable(PreparedBranch.readFrom(new DataInputDeserializer(bytes)));
     }
 }

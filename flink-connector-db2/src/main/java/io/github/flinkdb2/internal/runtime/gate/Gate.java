@@ -21,10 +21,10 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * Decides which rows pass. A prepared branch keeps its locks until a checkpoint completes, and
- * after a savepoint or a failed checkpoint only the next barrier leads there. A writer that waited
- * for such a lock would keep that barrier out. So the rows wait here instead, where barriers
- * overtake them.
+ * Holds back changes to rows that a prepared XA transaction has locked. Those locks last until a
+ * checkpoint completes, which after a savepoint or a failed checkpoint takes another barrier. A
+ * writer that waited for such a lock would block that barrier. So the rows wait here instead, where
+ * barriers overtake them.
  */
 final class Gate {
     private final boolean guarding;
@@ -36,7 +36,7 @@ final class Gate {
     private final HeldRows held = new HeldRows();
     private LockedKeys locked = new LockedKeys();
 
-    /** A gate that is not guarding only passes on the rows that it was restored with. */
+    /** Without {@code guarding}, the gate holds nothing back, but still sends its restored rows. */
     Gate(boolean guarding, Consumer<WriterMessage> writer) {
         this.guarding = guarding;
         this.writer = writer;
@@ -59,7 +59,7 @@ final class Gate {
         return new GateState(guarding ? attempt : null, shapes, held.all());
     }
 
-    /** Gives the writer the restored rows, ahead of any newer one. */
+    /** Starts the writer and gives it the restored rows, ahead of any newer row. */
     void start(long restoredCheckpoint) {
         writer.accept(new WriterStart(attempt, restoredCheckpoint, restoredAttempts));
         List.copyOf(shapes.values()).forEach(this::announce);
@@ -90,14 +90,14 @@ final class Gate {
         writer.accept(new WriterSignal(WriterSignal.Kind.BARRIER, checkpoint));
     }
 
-    /** Passes on what waited for the checkpoint. */
+    /** Tells the writer that the checkpoint is complete, and sends the rows that waited for it. */
     void completed(long checkpoint) {
         locked.commitUpTo(checkpoint);
         writer.accept(new WriterSignal(WriterSignal.Kind.COMPLETED, checkpoint));
         release();
     }
 
-    /** Has the writer commit its branches, oldest first, and then what was held here. */
+    /** Makes the writer commit its XA transactions, and then write and commit the held rows. */
     void unlock(WriterSignal unlock) {
         if (held.count() > 0) {
             writer.accept(unlock);

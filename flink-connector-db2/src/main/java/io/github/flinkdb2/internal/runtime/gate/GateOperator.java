@@ -38,21 +38,21 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs a {@link Gate} in front of each writer, and tells the writer about checkpoints.
  *
- * @param <T> the stream's element type: {@link WriterMessage}, or a type of the host that wraps one
+ * @param <T> the stream's element type: {@link WriterMessage}, or a type that wraps one
  */
 @Internal
 public final class GateOperator<T> extends AbstractStreamOperator<T>
         implements OneInputStreamOperator<T, T>, BoundedOneInput {
     private static final long serialVersionUID = 1L;
 
-    /** How messages travel in a stream. */
+    /** Wraps messages in the stream's element type, such as Flink CDC's events. */
     public interface Envelope<T> extends Serializable {
         T wrap(WriterMessage message);
 
-        /** Returns null for an element of the host's own, which passes untouched. */
+        /** Returns null for an element that is not a message. The gate passes it on unchanged. */
         @Nullable WriterMessage unwrap(T element);
 
-        /** The hash by which the stream was partitioned, for a host that has its own shuffle. */
+        /** The hash by which the stream was partitioned. Flink CDC's shuffle uses its own. */
         default long partitionHash(RoutedRow row, RowShape shape) {
             return row.hash();
         }
@@ -87,7 +87,7 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
         this.batch = batch;
     }
 
-    /** For a stream of bare messages. */
+    /** Creates a gate for a stream whose messages are not wrapped. */
     public static GateOperator<WriterMessage> ofMessages(SinkConfig config, boolean batch) {
         return new GateOperator<>(config, new Bare(), batch);
     }
@@ -135,7 +135,7 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
         super.open();
         maxHeldBytes = config.get(Db2SinkOptions.GATE_MAX_BYTES).getBytes();
         getMetricGroup().gauge("gatedRows", (Gauge<Integer>) gate::heldRows);
-        // An idle sink must also clean up after the attempt before it.
+        // Even with no input, the writer must roll back what its previous attempt left.
         mailbox.execute(this::catchUp, "start the Db2 writer");
     }
 
@@ -204,7 +204,7 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
         ended = true;
     }
 
-    /** Tells the writer what happened since it last heard, unless a call to it is under way. */
+    /** Sends the writer its start and completed checkpoints, unless a call to it is under way. */
     private void catchUp() {
         if (emitting || ended) {
             return;
@@ -225,7 +225,7 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
         emitting = false;
     }
 
-    /** Lets the checkpoints under way complete. No further barrier can arrive during the wait. */
+    /** Waits until running checkpoints release enough rows. No barrier can arrive meanwhile. */
     private void awaitCommit(long allowedBytes, String reason) throws InterruptedException {
         catchUp();
         if (gate.heldBytes() <= allowedBytes) {

@@ -13,9 +13,7 @@ import java.util.Map;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 
-/**
- * The changes that wait in the gate, in order for each hash, and folded where their table allows.
- */
+/** The changes that wait in the gate, in order for each hash, and deduplicated where allowed. */
 final class HeldRows {
     private final Map<Long, List<RoutedRow>> byHash = new LinkedHashMap<>();
     private long bytes;
@@ -41,10 +39,10 @@ final class HeldRows {
 
     /** An upsert never replaces a delete: the columns that it lacks must not come back. */
     private static boolean replaces(RoutedRow newer, RoutedRow older, RowShape shape) {
-        boolean foldable =
+        boolean replaceable =
                 newer.op() == RoutedRow.Op.DELETE
                         || (newer.op() == RoutedRow.Op.UPSERT && older.op() == RoutedRow.Op.UPSERT);
-        return foldable
+        return replaceable
                 && older.shapeId() == newer.shapeId()
                 && RowKeys.identical(older.values(), shape.key(), newer.values(), shape.key());
     }
@@ -53,7 +51,7 @@ final class HeldRows {
         return !byHash.isEmpty() && byHash.containsKey(hash);
     }
 
-    /** Removes and returns the rows whose hash passes the test. */
+    /** Removes and returns the rows whose hash is free. */
     List<RoutedRow> take(LongPredicate free) {
         List<RoutedRow> taken = new ArrayList<>();
         byHash.entrySet()
@@ -70,7 +68,7 @@ final class HeldRows {
         return bytes;
     }
 
-    /** Read by metric reporters. */
+    /** Metric reporters call this from their own threads. */
     int count() {
         return count;
     }

@@ -7,8 +7,8 @@ import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The key hashes that one branch has locked. It is exact while small. Past that it becomes a bit
- * set of fixed size, whose false hits only make a change wait for a commit that it did not need.
+ * The key hashes that one XA transaction has locked. A small set is exact. A large one becomes a
+ * bit set of fixed size, in which a false positive only makes a change wait needlessly.
  */
 final class KeyFilter {
     private static final int MAX_EXACT_SLOTS = 1 << 18;
@@ -20,7 +20,7 @@ final class KeyFilter {
     private @Nullable BitSet bits;
 
     void add(long hash) {
-        // The lowest bit is given up, so that no entry looks empty.
+        // The lowest bit is always set, so that no entry equals EMPTY.
         long entry = hash | 1;
         if (bits != null) {
             bits.set(bitOf(entry));

@@ -4,7 +4,7 @@ package io.github.flinkdb2.internal.runtime.gate;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The keys that the writer's open branch and its prepared, uncommitted branches have locked. */
+/** The keys that the writer's open and prepared XA transactions have locked. */
 final class LockedKeys {
     /** Bounds the memory when checkpoints keep failing. */
     private static final int MAX_FILTERS = 4;
@@ -16,7 +16,7 @@ final class LockedKeys {
         open.add(hash);
     }
 
-    /** The open branch is prepared at this barrier. */
+    /** Notes that the open transaction is prepared at this checkpoint's barrier. */
     void prepare(long checkpoint) {
         if (open.isEmpty()) {
             return;
@@ -24,15 +24,15 @@ final class LockedKeys {
         prepared.add(new Prepared(checkpoint, open));
         open = new KeyFilter();
         if (prepared.size() > MAX_FILTERS) {
-            // The oldest keys now wait for a later checkpoint, which commits their branch too.
+            // The oldest keys wait for a later checkpoint, which commits their transaction too.
             Prepared oldest = prepared.remove(0);
             prepared.get(0).keys.addAll(oldest.keys);
         }
     }
 
-    /** A completed checkpoint also commits the branches of savepoints and failed ones before it. */
+    /** A completed checkpoint also commits for the savepoints and failed checkpoints before it. */
     void commitUpTo(long checkpoint) {
-        prepared.removeIf(branch -> branch.checkpoint <= checkpoint);
+        prepared.removeIf(each -> each.checkpoint <= checkpoint);
     }
 
     boolean isLockedByPrepared(long hash) {

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns input elements into announcements and rows. One belongs to each route subtask. */
+/** Turns input elements into rows and shape announcements. Each route subtask has one router. */
 @Internal
 public final class ChangeRouter<T> implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeRouter.class);
@@ -99,7 +99,7 @@ public final class ChangeRouter<T> implements AutoCloseable {
         rows.sendTo(out);
     }
 
-    /** Runs what the job does first, even if no element ever comes. */
+    /** Runs the steps that precede the first change. They are due even if no element arrives. */
     public void begin() {
         if (!begun) {
             begun = true;
@@ -112,13 +112,13 @@ public final class ChangeRouter<T> implements AutoCloseable {
         return rows.awaitsSecondHalf();
     }
 
-    /** Sends what is kept, at a barrier, at the end, or after a silence. */
+    /** Sends a waiting UPDATE_BEFORE as a delete: at a barrier, at the end, or on idle input. */
     public void flush() {
         rows.releaseBefore();
         rows.sendTo(out);
     }
 
-    /** Drops what is known of a table, after DDL from outside of the sink. */
+    /** Drops what is cached about a table, because DDL outside the writers changes it. */
     public void forget(TableId source) {
         TableName target = planner.targetOf(source);
         planner.forget(source);
@@ -137,7 +137,7 @@ public final class ChangeRouter<T> implements AutoCloseable {
         } catch (Exception e) {
             failure = e;
         }
-        // A database that cannot be reached is not the event's fault.
+        // A failed catalog lookup must fail the job, and not count as a bad row.
         if (lookupFailure != null) {
             throw lookupFailure;
         } else if (failure instanceof BadInputException) {

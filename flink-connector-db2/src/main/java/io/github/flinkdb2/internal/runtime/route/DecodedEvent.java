@@ -14,8 +14,8 @@ import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records what a decoder finds in one element. It is routed only afterwards, so that the decoder's
- * errors stay apart from the sink's.
+ * Records what a decoder emits for one element. The changes are routed only afterwards, so that the
+ * decoder's errors can be told from the sink's.
  */
 final class DecodedEvent implements ChangeDecoder.Output {
     private final List<Consumer<ChangeDecoder.Output>> calls = new ArrayList<>();

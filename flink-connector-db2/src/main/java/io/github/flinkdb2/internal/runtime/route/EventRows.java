@@ -21,8 +21,8 @@ import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of the event in hand, kept back until all of it is known to be good. It also pairs the
- * two halves of an update, which become a delete and an insert only where the key has changed.
+ * Collects the rows of the current event, so that none is sent if a part of the event is bad. It
+ * also pairs the halves of an update, which become a delete and an insert only if the key changed.
  */
 final class EventRows {
     private static final String HALF_OF_BAD_UPDATE =
@@ -39,7 +39,7 @@ final class EventRows {
     private @Nullable String text;
     private long appends;
 
-    /** The Db2 table of the change that made the event bad, if it got as far as having one. */
+    /** The Db2 table of the change that made the event bad, or null if it is not known. */
     private @Nullable String table;
 
     void begin(@Nullable String eventOrigin, @Nullable String eventText) {
@@ -108,7 +108,7 @@ final class EventRows {
             before = null;
             return after;
         }
-        // The row under the new key starts empty, so "left as it is" would lose the value.
+        // The row with the new key is inserted, so an absent column would lose its value.
         @Nullable Object[] whole =
                 oldShape == shape ? RowValues.overlay(old.values(), after) : after;
         int absent = Arrays.asList(whole).indexOf(Change.ABSENT);
@@ -130,7 +130,7 @@ final class EventRows {
     }
 
     /**
-     * Replaces the event's rows with the news that it is bad. The first half of an update whose
+     * Replaces the event's rows with a {@link RejectedRow}. The first half of an update whose
      * second half is bad must not delete the row, so it is rejected too.
      */
     void reject(String problem, boolean mayBeSecondHalf) {

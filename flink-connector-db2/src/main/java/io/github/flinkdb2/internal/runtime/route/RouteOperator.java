@@ -19,7 +19,7 @@ public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage
         implements OneInputStreamOperator<T, WriterMessage>, BoundedOneInput {
     private static final long serialVersionUID = 1L;
 
-    /** How long an UPDATE_BEFORE waits, at least, for its UPDATE_AFTER in a silent stream. */
+    /** How long an UPDATE_BEFORE waits, at least, for its UPDATE_AFTER while the input is idle. */
     private static final long PAIRING_MILLIS = 500;
 
     private final SinkConfig config;
@@ -37,8 +37,8 @@ public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage
     private transient boolean timerSet;
 
     /**
-     * @param jobToken tells this job from another that has the same fixed Flink job id
-     * @param shuffled is false where the one writer is fed directly
+     * @param jobToken distinguishes this job from another that has the same fixed Flink job id
+     * @param shuffled false if the operator feeds a single writer, with no shuffle between them
      */
     public RouteOperator(SinkConfig config, SinkInput<T> input, String jobToken, boolean shuffled) {
         this.config = config;
@@ -77,10 +77,10 @@ public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage
     public void processElement(StreamRecord<T> element) {
         router.route(element.getValue());
         elements++;
-        watchForSilence();
+        watchForIdleInput();
     }
 
-    private void watchForSilence() {
+    private void watchForIdleInput() {
         if (timerSet || !router.holdsRow()) {
             return;
         }
@@ -94,7 +94,7 @@ public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage
                             if (elements == seen) {
                                 router.flush();
                             }
-                            watchForSilence();
+                            watchForIdleInput();
                         });
     }
 

@@ -9,19 +9,19 @@ import org.apache.flink.annotation.Internal;
 /** What a route subtask remembers across restarts. */
 @Internal
 public final class RouteState {
-    /** The run of a state that does not know its own. No save mode is applied in it. */
+    /** The run id after a restore that lacks this state. No save mode is applied under it. */
     static final String UNKNOWN_RUN = "";
 
-    /** Names the job from its first start on, whatever its Flink job ids. */
+    /** Identifies the job from its first start on, even if its Flink job id changes. */
     final String runId;
 
-    /** The last shape of each source table, against which the next shows what has changed. */
+    /** The last shape of each source table. A new shape is compared with it to find changes. */
     final Map<String, TableShape> lastShapes = new LinkedHashMap<>();
 
-    /** Whether this attempt starts from a checkpoint or savepoint. Not stored. */
+    /** Whether this attempt starts from a checkpoint or savepoint. This field is not stored. */
     boolean restored;
 
-    /** Whether the next checkpoint needs new bytes. */
+    /** Whether the state must be serialized again at the next checkpoint. */
     boolean changed = true;
 
     RouteState(String runId) {

@@ -22,9 +22,7 @@ public final class RouteStateStore {
     private final BroadcastState<String, byte[]> stored;
     private final RouteState state;
 
-    /**
-     * @param newRunId names the job if this is its first start
-     */
+    /** The state takes {@code newRunId} only at the job's first start. */
     public RouteStateStore(StateInitializationContext context, String newRunId) throws Exception {
         stored =
                 context.getOperatorStateStore()

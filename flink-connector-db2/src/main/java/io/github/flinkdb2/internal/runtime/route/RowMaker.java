@@ -47,7 +47,7 @@ final class RowMaker {
         return shape;
     }
 
-    /** What is done for a change of this kind, or null where it is ignored. */
+    /** Returns the operation for a change of this kind, or null if the change is ignored. */
     RoutedRow.@Nullable Op opFor(RowKind kind) {
         boolean removal = kind == RowKind.DELETE || kind == RowKind.UPDATE_BEFORE;
         if (removal && deletes == DeleteMode.IGNORE) {

@@ -13,7 +13,7 @@ public final class UserStatement<T> implements Serializable {
     final String sql;
     final StatementBinder<T> binder;
 
-    /** The positions of the parameters that tell which row is locked, counted from 0. */
+    /** The positions, from 0, of the parameters that identify the row that the statement locks. */
     final int[] key;
 
     public UserStatement(String sql, StatementBinder<T> binder, int[] key) {

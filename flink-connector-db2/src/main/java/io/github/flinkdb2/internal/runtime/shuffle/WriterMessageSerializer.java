@@ -23,7 +23,7 @@ import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
-/** Messages on the network. These bytes never reach a checkpoint. */
+/** Serializes messages for the network. These bytes never reach a checkpoint. */
 @Internal
 public final class WriterMessageSerializer extends ImmutableSerializer<WriterMessage> {
     public static final TypeInformation<WriterMessage> TYPE =
@@ -107,7 +107,7 @@ public final class WriterMessageSerializer extends ImmutableSerializer<WriterMes
         return new Snapshot();
     }
 
-    /** Flink requires one of every serializer. */
+    /** Flink requires a snapshot class of every serializer. */
     public static final class Snapshot extends SimpleTypeSerializerSnapshot<WriterMessage> {
         public Snapshot() {
             super(WriterMessageSerializer::new);

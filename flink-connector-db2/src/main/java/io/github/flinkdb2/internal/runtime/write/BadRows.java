@@ -67,7 +67,7 @@ final class BadRows {
                         RoutedRow.Op.INSERT, letter(new RejectedRow(null, null, "", null)).values);
     }
 
-    /** Stops the job, unless the policy is to go on. */
+    /** Throws if the policy is to fail, and otherwise returns the row to skip or dead-letter. */
     RejectedRow reject(
             @Nullable String table,
             @Nullable String origin,
@@ -80,7 +80,7 @@ final class BadRows {
         return new RejectedRow(table, origin, problem, event);
     }
 
-    /** The inserts that keep the rejected events, if there is a dead-letter table. */
+    /** Returns the inserts for the dead-letter table, if there is such a table. */
     Optional<StatementBatch> lettersFor(List<RejectedRow> rejections) {
         WriteStatement insert = insertLetter;
         if (insert == null || rejections.isEmpty()) {
@@ -91,7 +91,7 @@ final class BadRows {
         return Optional.of(batch);
     }
 
-    /** Counts and logs, once the flush that met the rows will not be repeated. */
+    /** Counts and logs bad rows. Call it only once their flush can no longer be retried. */
     void record(List<RejectedRow> rejections) {
         count.inc(rejections.size());
         if (System.nanoTime() - minuteStartNanos > TimeUnit.MINUTES.toNanos(1)) {
@@ -145,7 +145,7 @@ final class BadRows {
         return new String(bytes.array(), 0, bytes.position(), StandardCharsets.UTF_8);
     }
 
-    /** Half a surrogate pair may be the very fault, so it is kept as a JSON escape. */
+    /** An unpaired surrogate may be why the row is bad, so it is stored as a JSON escape. */
     private static @Nullable String storable(@Nullable String event) {
         return event == null
                 ? null

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A shape laid over its target: it checks a row's values and puts them in the target's order. */
+/** Maps a shape's columns to its target's. It checks a row's values and reorders them. */
 final class BoundShape {
     private static final Logger LOG = LoggerFactory.getLogger(BoundShape.class);
 
@@ -76,7 +76,7 @@ final class BoundShape {
         int column = 0;
         try {
             for (; column < positions.length; column++) {
-                // A delete whose image has only the key may fill the version with null.
+                // A delete that carries only the key may have null in the version column.
                 boolean unknownVersion =
                         removal && positions[column] == version && given[column] == null;
                 if (positions[column] >= 0

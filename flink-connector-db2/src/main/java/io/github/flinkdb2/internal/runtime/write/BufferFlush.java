@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One buffer on its way to Db2. It can be sent again, whole, after a rollback. I/O thread only. */
+/** Sends one buffer to Db2 on the I/O thread. It can send all of it again after a rollback. */
 final class BufferFlush implements CommitProtocol.Writes {
 
     private final List<StatementBatch> batches;
@@ -62,7 +62,7 @@ final class BufferFlush implements CommitProtocol.Writes {
                 && batches.stream().allMatch(batch -> batch.statement.isReplayable());
     }
 
-    /** Counts the rows, once the flush will not be repeated. */
+    /** Updates the metrics. Call it only once the flush can no longer be retried. */
     void record(WriterMetrics metrics) {
         batches.forEach(
                 batch ->
@@ -110,7 +110,7 @@ final class BufferFlush implements CommitProtocol.Writes {
         return types;
     }
 
-    /** Returns how many of the rows were dealt with. */
+    /** Returns how many of the rows were written or rejected. The caller sends the rest again. */
     private int sendBatch(
             PreparedStatement statement,
             StatementBatch batch,
@@ -124,7 +124,7 @@ final class BufferFlush implements CommitProtocol.Writes {
                 statement.addBatch();
             }
         } catch (SQLException e) {
-            // The driver refused a value. The rows before it go first.
+            // If the driver refused a value, the rows before it are sent first.
             if (SqlFailure.of(e).kind() != SqlFailure.Kind.BAD_ROW) {
                 throw e;
             } else if (bound == 0) {
@@ -193,7 +193,7 @@ final class BufferFlush implements CommitProtocol.Writes {
         }
     }
 
-    /** IBM's driver goes on past a bad row. Another may stop at it, with fewer counts than rows. */
+    /** IBM's driver continues after a bad row. Others may stop, with fewer counts than rows. */
     private int refuseFailedRows(
             StatementBatch batch, List<PendingRow> rows, BatchUpdateException e)
             throws SQLException {

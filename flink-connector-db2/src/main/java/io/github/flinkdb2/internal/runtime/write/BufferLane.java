@@ -4,7 +4,7 @@ package io.github.flinkdb2.internal.runtime.write;
 import io.github.flinkdb2.internal.model.Placement;
 import java.util.List;
 
-/** Arranges rows into as few runs as their order allows. */
+/** Groups buffered rows into as few statement batches as their required order allows. */
 interface BufferLane {
 
     /** Returns by how many bytes of heap the lane has grown. */

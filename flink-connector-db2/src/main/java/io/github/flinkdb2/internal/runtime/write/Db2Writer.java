@@ -69,7 +69,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         this.db2 = new WriterConnections(config, context.getTaskInfo());
         context.metricGroup()
                 .gauge("oldestPreparedBranchAgeMs", (Gauge<Long>) db2::oldestPendingMillis);
-        this.io = new WriterIoThread(context.getMailboxExecutor(), this::judge);
+        this.io = new WriterIoThread(context.getMailboxExecutor(), this::mapFailure);
         this.targets =
                 new WriteTargets(
                         config,
@@ -142,12 +142,15 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
     }
 
     private boolean isFlushDue() {
-        // Db2 need not idle while a buffer fills, unless the user wants flushes by size alone.
+        // A flush starts early if Db2 is idle, unless the user wants flushes by size alone.
         return holds(maxRows, maxBytes)
                 || (intervalMillis > 0 && isWorthSending() && inFlight.isDone());
     }
 
-    /** Whether waiting would save few round trips and few rows. Hot keys fold early on. */
+    /**
+     * Whether waiting would save little. The buffer keeps filling while many changes share a key,
+     * since each flush writes that key again.
+     */
     private boolean isWorthSending() {
         return buffer.hasLargeBatches()
                 && (buffer.hasFewDuplicates() || holds(maxRows / 4, maxBytes / 4));
@@ -184,8 +187,8 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
                 timers.getCurrentProcessingTime() + intervalMillis,
                 time -> {
                     timerSet = false;
-                    // A timer must neither enter the writer a second time, nor wait inside the
-                    // gate's wait.
+                    // Timers also fire while the writer or the gate waits. So this one must neither
+                    // re-enter the writer nor start a wait of its own.
                     if (!io.isAwaited() && inFlight.isDone()) {
                         send();
                     } else {
@@ -194,7 +197,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
                 });
     }
 
-    /** Hands the buffer over, once the one before it is written. */
+    /** Queues the buffer on the I/O thread, and waits until the previous buffer is written. */
     private void send() {
         if (buffer.rows() == 0 && rejections.isEmpty()) {
             return;
@@ -236,10 +239,8 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
                 .orElse(List.of());
     }
 
-    /**
-     * A log that is too small for one checkpoint's rows would fail every replay in the same way.
-     */
-    private Throwable judge(Throwable failure) {
+    /** Stops the restarts if Db2's log is full again in a replay, since every replay would fail. */
+    private Throwable mapFailure(Throwable failure) {
         if (replaying
                 && SqlFailure.isBehind(failure, cause -> cause.kind() == SqlFailure.Kind.FULL)) {
             return new BadInputException(String.valueOf(failure.getMessage()), failure.getCause());
@@ -247,7 +248,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         return failure;
     }
 
-    /** Prepared branches stay: only a later attempt can know whether their checkpoint completed. */
+    /** Prepared transactions stay, as only a later attempt knows if their checkpoint completed. */
     @Override
     public void close() {
         db2.stopRetrying();
@@ -260,7 +261,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         }
     }
 
-    /** Flink interrupts a task that it cancels, but the open branch must still be rolled back. */
+    /** Flink interrupts a task to cancel it, but the open transaction must still be rolled back. */
     private static boolean awaitUninterruptibly(CompletableFuture<Void> closed, Duration limit) {
         return closed.handle(
                         (result, failure) -> {

@@ -6,7 +6,7 @@ import io.github.flinkdb2.internal.model.RowKeys;
 import io.github.flinkdb2.internal.model.RowValues;
 import org.jspecify.annotations.Nullable;
 
-/** A checked row in the buffer. Two are equal when they have the same key, for folding. */
+/** A checked row in the buffer. Rows with the same key are equal, for deduplication. */
 final class PendingRow {
     final WriteTarget target;
 
@@ -19,7 +19,7 @@ final class PendingRow {
     /** Whether the key's old row must be deleted before this upsert. */
     boolean deleteFirst;
 
-    /** The first key column if it is a number. Kept here, as a sort would miss the cache for it. */
+    /** The first key column, if it is a number. This copy saves CPU cache misses in the sort. */
     private final long keyNumber;
 
     private int keyHash;
@@ -47,25 +47,25 @@ final class PendingRow {
         return first instanceof String ? (String) first : "";
     }
 
-    /** Takes in the next change of the same key. */
+    /** Merges the next change of the same key into this row. */
     void replaceWith(PendingRow newer) {
-        @Nullable Object[] folded = newer.values;
+        @Nullable Object[] merged = newer.values;
         long bytes = newer.heapBytes;
         if (newer.op == RoutedRow.Op.DELETE) {
             deleteFirst = false;
         } else if (op == RoutedRow.Op.DELETE) {
-            // The stored key may have other trailing blanks than the deleted and the new one.
-            deleteFirst = !target.replacesWholeRow(folded) || newer.hasTextInKey();
+            // The key in Db2 may differ in trailing blanks from both the deleted and the new key.
+            deleteFirst = !target.replacesWholeRow(merged) || newer.hasTextInKey();
         } else {
-            folded = RowValues.overlay(values, folded);
-            bytes += folded == newer.values ? 0 : heapBytes;
-            // An update leaves the key spelled as it was inserted.
+            merged = RowValues.overlay(values, merged);
+            bytes += merged == newer.values ? 0 : heapBytes;
+            // An update would keep the key as it was inserted, trailing blanks included.
             for (int column : target.key) {
-                folded[column] = values[column];
+                merged[column] = values[column];
             }
         }
         op = newer.op;
-        values = folded;
+        values = merged;
         origin = newer.origin;
         heapBytes = bytes;
     }

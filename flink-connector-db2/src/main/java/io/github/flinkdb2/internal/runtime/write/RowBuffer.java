@@ -13,10 +13,10 @@ import java.util.stream.Collectors;
 final class RowBuffer {
     private static final Object SHARED_LANE = new Object();
 
-    /** A batch of this size no longer spends its time on round trips. */
+    /** In a batch of this size, round trips take little of the time. */
     private static final int EFFICIENT_BATCH_ROWS = 2_000;
 
-    /** In the order of their first rows, which keeps a table's rows in order across an ALTER. */
+    /** The lanes are in order of creation, which keeps a table's rows in order across an ALTER. */
     private final List<BufferLane> lanes = new ArrayList<>();
 
     private final Map<Object, BufferLane> openLanes = new IdentityHashMap<>();

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 final class TableTarget extends WriteTarget {
     private static final Logger LOG = LoggerFactory.getLogger(TableTarget.class);
 
-    /** Partial rows can come in as many forms as there are sets of columns. */
+    /** Partial rows need a statement for each set of columns, so the cache must be bounded. */
     private static final int MAX_CACHED_STATEMENTS = 256;
 
     final Db2Table table;
@@ -76,7 +76,7 @@ final class TableTarget extends WriteTarget {
         return column.map(given -> table.positionsOf(List.of(config.cased(given)))[0]).orElse(-1);
     }
 
-    /** A shape that the gate restored was planned under the options of an earlier run. */
+    /** A shape that the gate restored may have been planned when the options allowed more. */
     private static Placement allowedBy(SinkConfig config, Placement planned) {
         return planned.order() == Placement.Order.FOLDED && !config.mayDeduplicate()
                 ? new Placement(planned.scope(), Placement.Order.PER_KEY)
@@ -94,7 +94,7 @@ final class TableTarget extends WriteTarget {
             }
         }
         if (statement == null) {
-            // If the form is refused below, the next row must not find the statement of another.
+            // If sqlFor throws, the next row must not get the statement for other columns.
             latest[op.ordinal()] = null;
             BitSet columns = new BitSet();
             IntStream.range(0, present.length).filter(i -> present[i]).forEach(columns::set);

@@ -17,7 +17,7 @@ final class WriteStatement {
         this.sql = sql;
     }
 
-    /** Whether older changes of the same rows can be run after this one without harm. */
+    /** Whether a replay that applies older changes after this one still gives the correct rows. */
     boolean isReplayable() {
         return op != RoutedRow.Op.INSERT
                 && op != RoutedRow.Op.EXECUTE

@@ -26,7 +26,7 @@ abstract class WriteTarget {
         this.counters = metrics.countersOf(name);
     }
 
-    /** The statement for a row, which sets just the columns that are not absent from it. */
+    /** Returns the statement that sets exactly the columns for which the row has a value. */
     abstract WriteStatement statementFor(RoutedRow.Op op, @Nullable Object[] values);
 
     abstract String columnName(int position);
@@ -36,7 +36,7 @@ abstract class WriteTarget {
         return false;
     }
 
-    /** The start of an error about a row, from values in the order of the given key positions. */
+    /** Names a row for an error message. {@code keyPositions} locates its key in the values. */
     String describeRow(@Nullable Object[] values, int[] keyPositions) {
         StringJoiner keyText = new StringJoiner(", ", ", key (", ")").setEmptyValue("");
         for (int i = 0; i < keyPositions.length; i++) {

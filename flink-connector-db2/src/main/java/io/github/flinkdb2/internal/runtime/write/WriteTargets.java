@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The shapes that a writer was told of, each laid over the latest reading of its table. */
+/** Binds each shape that was announced to a writer to its table's latest catalog entry. */
 final class WriteTargets {
     private static final Logger LOG = LoggerFactory.getLogger(WriteTargets.class);
 
@@ -41,9 +41,7 @@ final class WriteTargets {
     private final Set<String> warnedColumns = new HashSet<>();
     private @Nullable BoundShape latest;
 
-    /**
-     * @param ensure reads the table, and creates or alters it as the shape needs
-     */
+    /** {@code ensure} reads a table, and creates or alters it as the shape needs. */
     WriteTargets(
             SinkConfig config,
             WriterMetrics metrics,
@@ -55,7 +53,7 @@ final class WriteTargets {
         this.ensure = ensure;
     }
 
-    /** Acts at once, rows or not: an ALTER needs every writer to let go of its locks. */
+    /** Binds the shape before any row comes, since an ALTER needs all writers to release locks. */
     void announce(RowShape shape) {
         shapes.put(shape.id(), shape);
         if (!shape.columns().isEmpty()) {
@@ -119,7 +117,7 @@ final class WriteTargets {
         return target;
     }
 
-    /** For a table whose rows share no lane with those of another shape. */
+    /** Binds the shape to a new target, so that its rows share no lane with other shapes. */
     BoundShape bindAlone(RowShape shape, Db2Table table) {
         return bind(
                 shape,

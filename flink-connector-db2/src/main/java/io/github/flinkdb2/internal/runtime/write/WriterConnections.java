@@ -22,9 +22,9 @@ import org.apache.flink.api.common.TaskInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a writer does in Db2. It has up to three connections: one for rows, one for the catalog
- * and DDL, and one to watch XA transactions. Only the I/O thread uses this class, unless a method
- * says otherwise.
+ * Does all of a writer's work in Db2, on up to three connections: for rows, for the catalog and
+ * DDL, and to watch XA transactions. Only the I/O thread may call it, unless a method says
+ * otherwise.
  */
 final class WriterConnections {
     private final Db2Access db2;
@@ -72,7 +72,7 @@ final class WriterConnections {
             return db2.catalog().read(shape.table());
         }
         AtomicBoolean rolledBack = new AtomicBoolean();
-        // Prepared transactions that may not commit early are freed by their checkpoint.
+        // If an early commit is not allowed, prepared transactions wait for their checkpoint.
         Runnable releaseLocks =
                 () -> rolledBack.set(!protocol().tryCommitEarly() && protocol().rollBack());
         Optional<Db2Table> table = keeper.ensure(shape, releaseLocks);
@@ -87,7 +87,7 @@ final class WriterConnections {
         return table;
     }
 
-    /** Commits now, ahead of DDL that older rows would not fit. */
+    /** Commits early, because DDL is about to run that the rows written so far would not fit. */
     void unlock() {
         if (!protocol().tryCommitEarly()) {
             throw new BadInputException(

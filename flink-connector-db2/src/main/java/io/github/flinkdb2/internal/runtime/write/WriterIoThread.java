@@ -18,8 +18,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs a writer's JDBC calls, one after the other. While the task thread waits for one it runs its
- * mailbox, so the commit that frees a lock can happen during the wait for that lock.
+ * Runs a writer's JDBC calls, one after the other. The task thread runs its mailbox while it waits
+ * for a call, so that it can still make the commit that frees a lock which the call is waiting for.
  */
 final class WriterIoThread {
     private static final Logger LOG = LoggerFactory.getLogger(WriterIoThread.class);
@@ -27,18 +27,16 @@ final class WriterIoThread {
     private final ExecutorService executor =
             Executors.newSingleThreadExecutor(new ExecutorThreadFactory("db2-writer-io"));
     private final MailboxExecutor mailbox;
-    private final UnaryOperator<Throwable> judge;
+    private final UnaryOperator<Throwable> mapFailure;
 
     private volatile @Nullable Throwable failure;
     private volatile boolean stopping;
     private boolean waiting;
 
-    /**
-     * @param judge may replace a failure with the one that the job should see
-     */
-    WriterIoThread(MailboxExecutor mailbox, UnaryOperator<Throwable> judge) {
+    /** {@code mapFailure} may replace a failure with the one that the job should see. */
+    WriterIoThread(MailboxExecutor mailbox, UnaryOperator<Throwable> mapFailure) {
         this.mailbox = mailbox;
-        this.judge = judge;
+        this.mapFailure = mapFailure;
     }
 
     /** Queues work. Its failure fails the task, even an idle one, and all later work is skipped. */
@@ -51,7 +49,7 @@ final class WriterIoThread {
                             result.complete(work.get());
                         }
                     } catch (Throwable t) {
-                        failure = judge.apply(t);
+                        failure = mapFailure.apply(t);
                     }
                     try {
                         mailbox.execute(this::rethrowFailure, "Db2 I/O has ended");

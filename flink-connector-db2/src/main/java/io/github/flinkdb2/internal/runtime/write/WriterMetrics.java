@@ -42,7 +42,7 @@ final class WriterMetrics {
         lastFlushMillis = TimeUnit.NANOSECONDS.toMillis(nanos);
     }
 
-    /** The rows sent to one table, after folding. */
+    /** Counts the rows sent to one table, after deduplication. */
     static final class TableCounters {
         private final Counter upserts;
         private final Counter inserts;
