@@ -42,14 +42,12 @@ final class CdcEventDecoder implements ChangeDecoder<ChangeEvent> {
         Instant time = sourceTimeOf(event);
         boolean update = event.op() == OperationType.UPDATE;
         if (event.before() != null) {
-            out.accept(
-                    layout.changeOf(update ? RowKind.UPDATE_BEFORE : RowKind.DELETE, event.before())
-                            .withSourceTime(time));
+            RowKind kind = update ? RowKind.UPDATE_BEFORE : RowKind.DELETE;
+            out.accept(layout.changeOf(kind, event.before()).withSourceTime(time));
         }
         if (event.after() != null) {
-            out.accept(
-                    layout.changeOf(update ? RowKind.UPDATE_AFTER : RowKind.INSERT, event.after())
-                            .withSourceTime(time));
+            RowKind kind = update ? RowKind.UPDATE_AFTER : RowKind.INSERT;
+            out.accept(layout.changeOf(kind, event.after()).withSourceTime(time));
         }
     }
 

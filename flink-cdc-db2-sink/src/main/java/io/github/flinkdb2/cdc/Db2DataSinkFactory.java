@@ -3,6 +3,7 @@ package io.github.flinkdb2.cdc;
 
 import io.github.flinkdb2.internal.config.OptionKeys;
 import io.github.flinkdb2.options.Db2SinkOptions;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -11,6 +12,7 @@ import org.apache.flink.cdc.common.configuration.ConfigOption;
 import org.apache.flink.cdc.common.configuration.ConfigOptions;
 import org.apache.flink.cdc.common.factories.DataSinkFactory;
 import org.apache.flink.cdc.common.pipeline.PipelineOptions;
+import org.apache.flink.cdc.common.pipeline.SchemaChangeBehavior;
 import org.apache.flink.cdc.common.sink.DataSink;
 
 /** Makes the sink for {@code type: db2}. Flink CDC finds it through its service file. */
@@ -24,11 +26,11 @@ public final class Db2DataSinkFactory implements DataSinkFactory {
 
     @Override
     public DataSink createDataSink(Context context) {
-        return new Db2DataSink(
-                new PipelineSettings(
-                        context.getFactoryConfiguration().toMap(),
-                        context.getPipelineConfiguration()
-                                .get(PipelineOptions.PIPELINE_SCHEMA_CHANGE_BEHAVIOR)));
+        Map<String, String> options = context.getFactoryConfiguration().toMap();
+        SchemaChangeBehavior behavior =
+                context.getPipelineConfiguration()
+                        .get(PipelineOptions.PIPELINE_SCHEMA_CHANGE_BEHAVIOR);
+        return new Db2DataSink(new PipelineSettings(options, behavior));
     }
 
     @Override

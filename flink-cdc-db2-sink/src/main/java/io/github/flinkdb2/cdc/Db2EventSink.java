@@ -61,10 +61,9 @@ public final class Db2EventSink
 
         DataStream<Event> routed =
                 chain(events, "Route", new EventRouteOperator(settings, schemaStage));
-        return chain(
-                routed,
-                "Gate",
-                new GateOperator<>(settings.config(), new MessageEvent.Wrapping(), job.isBatch()));
+        GateOperator<Event> gate =
+                new GateOperator<>(settings.config(), new MessageEvent.Wrapping(), job.isBatch());
+        return chain(routed, "Gate", gate);
     }
 
     private static DataStream<Event> chain(

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.flink.cdc.common.event.SchemaChangeEvent;
 import org.apache.flink.cdc.common.event.SchemaChangeEventType;
 import org.apache.flink.cdc.common.sink.MetadataApplier;
@@ -52,14 +53,11 @@ final class Db2MetadataApplier implements MetadataApplier {
         }
         try (Db2Access db2 = new Db2Access(settings.config())) {
             TableName target = new ShapePlanner(db2).targetOf(RecordLayout.idOf(event.tableId()));
+            Supplier<Boolean> change = () -> alter(db2, target, event);
             new DdlJournal(db2, settings.journalTable())
                     .applyOnce(
                             target,
-                            () ->
-                                    db2.connection()
-                                            .retrying(
-                                                    SqlFailure::isRetryable,
-                                                    () -> alter(db2, target, event)));
+                            () -> db2.connection().retrying(SqlFailure::isRetryable, change));
         }
     }
 

@@ -56,9 +56,8 @@ final class DdlProgress implements AutoCloseable {
                 VersionedStates.open(context, "destructive-changes", text, LongSerializer.INSTANCE);
         BroadcastState<String, String> job = VersionedStates.open(context, "job", text, text);
         if (!job.contains(RUN)) {
-            job.put(
-                    RUN,
-                    UUID.nameUUIDFromBytes(newRun.getBytes(StandardCharsets.UTF_8)).toString());
+            UUID id = UUID.nameUUIDFromBytes(newRun.getBytes(StandardCharsets.UTF_8));
+            job.put(RUN, id.toString());
         }
         this.run = job.get(RUN);
         this.db2 = new Db2Access(settings.config());
@@ -137,12 +136,8 @@ final class DdlProgress implements AutoCloseable {
     /** Records that this writer has committed all rows before the change that was counted last. */
     void arrive(TableId table) throws Exception {
         TableName target = targetOf(table);
-        journal.arrive(
-                target,
-                run,
-                seen(target.sql()),
-                task.getIndexOfThisSubtask(),
-                task.getNumberOfParallelSubtasks());
+        int writers = task.getNumberOfParallelSubtasks();
+        journal.arrive(target, run, seen(target.sql()), task.getIndexOfThisSubtask(), writers);
         db2.connection().disconnect();
     }
 

@@ -62,29 +62,27 @@ final class DestructiveDdl {
 
     private List<SqlText> renameColumns(Map<String, String> newNames) {
         List<SqlText> statements = new ArrayList<>();
-        newNames.forEach(
-                (oldName, newName) -> {
-                    Db2Column column = table.column(config.cased(oldName)).orElse(null);
-                    String wanted = TableName.checkName(config.cased(newName));
-                    if (column == null || column.name().equals(wanted)) {
-                        return;
-                    } else if (table.columns().stream()
-                            .anyMatch(other -> other.name().equals(wanted))) {
-                        throw new BadInputException(
-                                "The source has renamed "
-                                        + column.name()
-                                        + " to "
-                                        + wanted
-                                        + ", and "
-                                        + table.name()
-                                        + " has both. Move the values to "
-                                        + wanted
-                                        + ", drop "
-                                        + column.name()
-                                        + ", and start the job again.");
-                    }
-                    statements.add(DdlSql.renameColumn(table.name(), column, wanted));
-                });
+        for (Map.Entry<String, String> rename : newNames.entrySet()) {
+            Db2Column column = table.column(config.cased(rename.getKey())).orElse(null);
+            String wanted = TableName.checkName(config.cased(rename.getValue()));
+            if (column == null || column.name().equals(wanted)) {
+                continue;
+            } else if (table.columns().stream().anyMatch(other -> other.name().equals(wanted))) {
+                throw new BadInputException(
+                        "The source has renamed "
+                                + column.name()
+                                + " to "
+                                + wanted
+                                + ", and "
+                                + table.name()
+                                + " has both. Move the values to "
+                                + wanted
+                                + ", drop "
+                                + column.name()
+                                + ", and start the job again.");
+            }
+            statements.add(DdlSql.renameColumn(table.name(), column, wanted));
+        }
         return statements;
     }
 }

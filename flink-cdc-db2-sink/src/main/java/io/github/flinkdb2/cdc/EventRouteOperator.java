@@ -34,6 +34,7 @@ import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.runtime.operators.sink.SchemaEvolutionClient;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.jobgraph.tasks.TaskOperatorEventGateway;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -97,16 +98,11 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
         String newRun = jobToken + "/" + getRuntimeContext().getJobInfo().getJobId();
         task = getRuntimeContext().getTaskInfo();
         store = new RouteStateStore(context, newRun);
-        schemas =
-                new EvolvedSchemas(
-                        context,
-                        coordinator == null
-                                ? null
-                                : new SchemaEvolutionClient(
-                                        getContainingTask()
-                                                .getEnvironment()
-                                                .getOperatorCoordinatorEventGateway(),
-                                        coordinator));
+        TaskOperatorEventGateway gateway =
+                getContainingTask().getEnvironment().getOperatorCoordinatorEventGateway();
+        SchemaEvolutionClient client =
+                coordinator == null ? null : new SchemaEvolutionClient(gateway, coordinator);
+        schemas = new EvolvedSchemas(context, client);
         progress = new DdlProgress(settings, context, task, newRun);
     }
 
@@ -114,14 +110,11 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
     public void open() throws Exception {
         super.open();
         skippedRows = getMetricGroup().counter("numSkippedReplays");
+        SinkInput<ChangeEvent> input =
+                SinkInput.decodedBy(new CdcEventDecoder(id -> requireNonNull(schemas.known(id))));
         router =
                 new ChangeRouter<>(
-                        settings.config(),
-                        SinkInput.decodedBy(
-                                new CdcEventDecoder(table -> requireNonNull(schemas.known(table)))),
-                        store.state(),
-                        getMetricGroup(),
-                        this::send);
+                        settings.config(), input, store.state(), getMetricGroup(), this::send);
     }
 
     @Override
@@ -226,12 +219,12 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
     /** Fails if the row belongs to another writer, since it could overtake changes of its key. */
     private void checkIsOwn(RoutedRow row) {
         RowShape shape = shapes.get(row.shapeId());
-        if (shape == null
-                || shape.placement().scope() == Placement.Scope.NONE
-                || RowKeys.writerOf(
-                                EventPartitioning.hash(row, shape),
-                                task.getNumberOfParallelSubtasks())
-                        == task.getIndexOfThisSubtask()) {
+        if (shape == null || shape.placement().scope() == Placement.Scope.NONE) {
+            return;
+        }
+        long hash = EventPartitioning.hash(row, shape);
+        if (RowKeys.writerOf(hash, task.getNumberOfParallelSubtasks())
+                == task.getIndexOfThisSubtask()) {
             return;
         }
         String remedy = " Set sink.write-order to source, or the parallelism to 1.";
@@ -245,10 +238,9 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
                             + " both keys."
                             + remedy);
         }
+        String source = shape.source();
         String problem =
-                "Flink CDC's shuffle does not match the key and indexes of "
-                        + shape.source()
-                        + " in Db2.";
+                "Flink CDC's shuffle does not match the key and indexes of " + source + " in Db2.";
         throw distributed
                 ? new BadInputException(
                         problem

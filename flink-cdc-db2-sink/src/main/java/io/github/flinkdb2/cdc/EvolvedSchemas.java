@@ -86,9 +86,8 @@ final class EvolvedSchemas {
         } else if (before == null) {
             checkState(fetch(table), "Flink CDC has no schema for %s.", table);
         } else {
-            Schema after =
-                    install(table, SchemaUtils.applySchemaChangeEvent(before.source(), event))
-                            .source();
+            Schema after = SchemaUtils.applySchemaChangeEvent(before.source(), event);
+            install(table, after);
             List<String> earlier = outdated.computeIfAbsent(table, key -> new ArrayList<>());
             earlier.add(describe(before.source()));
             earlier.removeIf(describe(after)::equals);

@@ -7,6 +7,10 @@ import static io.github.flinkdb2.options.Db2SinkOptions.SOURCE_TABLE_COLUMN;
 import static io.github.flinkdb2.options.Db2SinkOptions.STATEMENT;
 import static io.github.flinkdb2.options.Db2SinkOptions.TABLE_NAME;
 import static io.github.flinkdb2.options.Db2SinkOptions.TRUNCATES;
+import static org.apache.flink.cdc.common.event.SchemaChangeEventType.DROP_COLUMN;
+import static org.apache.flink.cdc.common.event.SchemaChangeEventType.DROP_TABLE;
+import static org.apache.flink.cdc.common.event.SchemaChangeEventType.RENAME_COLUMN;
+import static org.apache.flink.cdc.common.event.SchemaChangeEventType.TRUNCATE_TABLE;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdb2.Db2Sink;
@@ -39,11 +43,7 @@ final class PipelineSettings implements Serializable {
 
     /** The changes after which older rows no longer fit the table, or no longer belong in it. */
     static final Set<SchemaChangeEventType> DESTRUCTIVE =
-            Set.of(
-                    SchemaChangeEventType.DROP_COLUMN,
-                    SchemaChangeEventType.RENAME_COLUMN,
-                    SchemaChangeEventType.TRUNCATE_TABLE,
-                    SchemaChangeEventType.DROP_TABLE);
+            Set.of(DROP_COLUMN, RENAME_COLUMN, TRUNCATE_TABLE, DROP_TABLE);
 
     private final Map<String, String> options;
     private final SchemaChangeBehavior behavior;
@@ -90,12 +90,9 @@ final class PipelineSettings implements Serializable {
     void setRoutes(List<RouteRule> routes) {
         Db2SinkBuilder<Object> builder = Db2Sink.builder().setOptions(options);
         for (RouteRule route : routes) {
-            String variable =
-                    "\\$\\d"
-                            + (route.replaceSymbol == null
-                                    ? ""
-                                    : "|" + Pattern.quote(route.replaceSymbol));
-            String[] fixedParts = route.sinkTable.split(variable, -1);
+            String symbol =
+                    route.replaceSymbol == null ? "" : "|" + Pattern.quote(route.replaceSymbol);
+            String[] fixedParts = route.sinkTable.split("\\$\\d" + symbol, -1);
             boolean isDb2Name = fixedParts.length == 1 && route.sinkTable.split("\\.").length <= 2;
             builder.addRoute(
                     Arrays.stream(fixedParts).map(Pattern::quote).collect(Collectors.joining(".*")),
@@ -106,20 +103,18 @@ final class PipelineSettings implements Serializable {
 
     /** Whether Flink CDC should pass changes of this type to the sink. */
     boolean accepts(SchemaChangeEventType type) {
-        return type == SchemaChangeEventType.TRUNCATE_TABLE && truncates != null
+        return type == TRUNCATE_TABLE && truncates != null
                 ? truncates != TruncatePolicy.IGNORE
                 : accepted.contains(type);
     }
 
     boolean failsAt(SchemaChangeEventType type) {
-        return type == SchemaChangeEventType.TRUNCATE_TABLE && truncates == TruncatePolicy.FAIL;
+        return type == TRUNCATE_TABLE && truncates == TruncatePolicy.FAIL;
     }
 
     /** Whether such a source change leads to destructive DDL. Lenient keeps the old columns. */
     boolean destroysAt(SchemaChangeEventType type) {
-        boolean wholeTable =
-                type == SchemaChangeEventType.TRUNCATE_TABLE
-                        || type == SchemaChangeEventType.DROP_TABLE;
+        boolean wholeTable = type == TRUNCATE_TABLE || type == DROP_TABLE;
         boolean passedOn =
                 behavior == SchemaChangeBehavior.EVOLVE
                         || behavior == SchemaChangeBehavior.TRY_EVOLVE
@@ -130,8 +125,7 @@ final class PipelineSettings implements Serializable {
     /** Refuses settings that contradict each other, once all are known. */
     void check() {
         checkArgument(
-                truncates != TruncatePolicy.APPLY
-                        || destroysAt(SchemaChangeEventType.TRUNCATE_TABLE),
+                truncates != TruncatePolicy.APPLY || destroysAt(TRUNCATE_TABLE),
                 "Under schema.change.behavior %s Flink CDC passes no truncate on, so sink.truncates"
                         + " cannot be apply. Choose lenient or evolve.",
                 behavior.name().toLowerCase(Locale.ROOT));
@@ -143,10 +137,7 @@ final class PipelineSettings implements Serializable {
         List<String> forbidden =
                 DESTRUCTIVE.stream()
                         .filter(type -> !mayAlter && destroysAt(type))
-                        .filter(
-                                type ->
-                                        type != SchemaChangeEventType.TRUNCATE_TABLE
-                                                || truncates == null)
+                        .filter(type -> type != TRUNCATE_TABLE || truncates == null)
                         .map(SchemaChangeEventType::getTag)
                         .sorted()
                         .collect(Collectors.toList());

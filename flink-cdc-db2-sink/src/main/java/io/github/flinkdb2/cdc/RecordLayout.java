@@ -20,6 +20,7 @@ import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.event.DataChangeEvent;
 import org.apache.flink.cdc.common.event.TableId;
 import org.apache.flink.cdc.common.schema.Schema;
+import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
@@ -46,16 +47,12 @@ final class RecordLayout {
         // After it replays an add and a rename, Flink CDC has a column twice, with equal values.
         Map<String, Column> columns = new LinkedHashMap<>();
         source.getColumns()
-                .forEach(
-                        column -> columns.putIfAbsent(column.getName(), CdcTypes.columnOf(column)));
+                .forEach(each -> columns.putIfAbsent(each.getName(), CdcTypes.columnOf(each)));
         this.names = List.copyOf(columns.keySet());
         // Flink CDC does not rename a column in the key. Then the Db2 table's key is used.
         boolean keyIsKnown = source.getColumnNames().containsAll(source.primaryKeys());
-        this.schema =
-                TableSchema.of(
-                        idOf(table),
-                        List.copyOf(columns.values()),
-                        keyIsKnown ? source.primaryKeys() : List.of());
+        List<String> key = keyIsKnown ? source.primaryKeys() : List.of();
+        this.schema = TableSchema.of(idOf(table), List.copyOf(columns.values()), key);
         recordSchemas.put(source.getColumnCount(), source);
     }
 
@@ -89,10 +86,8 @@ final class RecordLayout {
     void setColumnsReached(Collection<String> reached) {
         for (int i = 0; i < names.size(); i++) {
             Column column = schema.getColumns().get(i);
-            notYetAdded.set(
-                    i,
-                    !reached.contains(column.getName())
-                            && (column.getDefault() != null || column.defaultsToNow()));
+            boolean hasDefault = column.getDefault() != null || column.defaultsToNow();
+            notYetAdded.set(i, hasDefault && !reached.contains(column.getName()));
         }
     }
 
@@ -130,11 +125,11 @@ final class RecordLayout {
             fields = new ArrayList<>();
             for (String name : names) {
                 int position = record.getColumnNames().indexOf(name);
+                List<DataType> types = record.getColumnDataTypes();
                 fields.add(
                         position < 0
                                 ? any -> null
-                                : CdcTypes.readerOf(
-                                        record.getColumnDataTypes().get(position), position));
+                                : CdcTypes.readerOf(types.get(position), position));
             }
             readers.put(arity, fields);
         }

@@ -81,10 +81,8 @@ public final class MessageBytes {
         for (int i = 0; i < key.length; i++) {
             key[i] = in.readInt();
         }
-        Placement placement =
-                new Placement(
-                        Placement.Scope.valueOf(in.readUTF()),
-                        Placement.Order.valueOf(in.readUTF()));
+        Placement.Scope scope = Placement.Scope.valueOf(in.readUTF());
+        Placement placement = new Placement(scope, Placement.Order.valueOf(in.readUTF()));
         Set<String> changed = new HashSet<>();
         for (int left = in.readInt(); left > 0; left--) {
             changed.add(in.readUTF());
@@ -106,11 +104,9 @@ public final class MessageBytes {
     }
 
     private static Column readColumn(DataInput in) throws IOException {
-        Column column =
-                Column.of(
-                        in.readUTF(),
-                        ColumnType.of(
-                                ColumnType.Kind.valueOf(in.readUTF()), in.readInt(), in.readInt()));
+        String name = in.readUTF();
+        ColumnType.Kind kind = ColumnType.Kind.valueOf(in.readUTF());
+        Column column = Column.of(name, ColumnType.of(kind, in.readInt(), in.readInt()));
         column = in.readBoolean() ? column : column.notNull();
         boolean defaultsToNow = in.readBoolean();
         Object defaultValue = RowValues.read(in);
@@ -134,13 +130,9 @@ public final class MessageBytes {
         for (int i = 0; i < values.length; i++) {
             values[i] = RowValues.read(in);
         }
-        return new RoutedRow(
-                shapeId,
-                hash,
-                op,
-                values,
-                (String) RowValues.read(in),
-                (String) RowValues.read(in));
+        String origin = (String) RowValues.read(in);
+        String event = (String) RowValues.read(in);
+        return new RoutedRow(shapeId, hash, op, values, origin, event);
     }
 
     public static void writeRejection(RejectedRow row, DataOutput out) throws IOException {

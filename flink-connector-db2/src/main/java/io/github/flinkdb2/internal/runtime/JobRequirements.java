@@ -29,11 +29,8 @@ public final class JobRequirements {
 
     private static boolean isBounded(Transformation<?> stream) {
         return stream.getTransitivePredecessors().stream()
-                .noneMatch(
-                        each ->
-                                each instanceof WithBoundedness
-                                        && ((WithBoundedness) each).getBoundedness()
-                                                != Boundedness.BOUNDED);
+                .filter(WithBoundedness.class::isInstance)
+                .allMatch(each -> ((WithBoundedness) each).getBoundedness() == Boundedness.BOUNDED);
     }
 
     public boolean isBatch() {

@@ -56,13 +56,9 @@ public final class BranchId implements Xid {
         }
         UUID attempt = new UUID(global.getLong(), global.getLong());
         long sequence = global.getLong();
-        return Optional.of(
-                new BranchId(
-                        new String(qualifier, StandardCharsets.UTF_8),
-                        global.getInt(),
-                        attempt,
-                        sequence,
-                        global.getLong()));
+        String prefix = new String(qualifier, StandardCharsets.UTF_8);
+        int subtask = global.getInt();
+        return Optional.of(new BranchId(prefix, subtask, attempt, sequence, global.getLong()));
     }
 
     public String prefix() {

@@ -50,12 +50,10 @@ public final class PreparedBranch implements PendingCommit {
     }
 
     public static PreparedBranch readFrom(DataInput in) throws IOException {
-        BranchId branch =
-                BranchId.decode(readPart(in), readPart(in))
-                        .orElseThrow(
-                                () ->
-                                        new IOException(
-                                                "The committer's state holds an unknown Xid."));
+        BranchId branch = BranchId.decode(readPart(in), readPart(in)).orElse(null);
+        if (branch == null) {
+            throw new IOException("The committer's state holds an unknown Xid.");
+        }
         TableName markerTable = in.readBoolean() ? new TableName(in.readUTF(), in.readUTF()) : null;
         return new PreparedBranch(branch, markerTable, in.readLong());
     }

@@ -40,19 +40,21 @@ public final class XaProtocol implements CommitProtocol {
         // if the old one was dropped while idle.
         connection.retrying(
                 failure -> failure.kind() == SqlFailure.Kind.CONNECTION,
-                () -> {
-                    try {
-                        send(flush);
-                        return true;
-                    } catch (Db2SinkException e) {
-                        try {
-                            branches.rollBackOpen();
-                        } catch (Db2SinkException rollbackFailure) {
-                            e.addSuppressed(rollbackFailure);
-                        }
-                        throw e;
-                    }
-                });
+                () -> sendOrRollBack(flush));
+    }
+
+    private boolean sendOrRollBack(Writes flush) {
+        try {
+            send(flush);
+            return true;
+        } catch (Db2SinkException e) {
+            try {
+                branches.rollBackOpen();
+            } catch (Db2SinkException rollbackFailure) {
+                e.addSuppressed(rollbackFailure);
+            }
+            throw e;
+        }
     }
 
     private void send(Writes flush) {
@@ -81,12 +83,9 @@ public final class XaProtocol implements CommitProtocol {
     public boolean tryCommitEarly() {
         EarlyCommit policy = config.get(Db2SinkOptions.EARLY_COMMIT);
         // Without markers the committer could not tell an early commit from a loss.
-        boolean allowed =
-                config.get(Db2SinkOptions.COMMIT_MARKERS)
-                        && (policy == EarlyCommit.ALWAYS
-                                || (policy == EarlyCommit.KEYED_ONLY
-                                        && branches.areAllReplayable()));
-        if (allowed) {
+        boolean markers = config.get(Db2SinkOptions.COMMIT_MARKERS);
+        boolean harmless = policy == EarlyCommit.KEYED_ONLY && branches.areAllReplayable();
+        if (markers && (policy == EarlyCommit.ALWAYS || harmless)) {
             branches.commitEarly();
         }
         return !branches.holdsLocks();

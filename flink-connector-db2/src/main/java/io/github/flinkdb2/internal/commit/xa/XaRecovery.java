@@ -10,6 +10,8 @@ import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.flink.annotation.Internal;
 import org.slf4j.Logger;
@@ -50,11 +52,10 @@ public final class XaRecovery {
         if (config.find(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX).isPresent()) {
             rollBack(branch -> orphans.isOrphanAtStart(branch, restored));
         }
-        if (!start.restoredAttempts().isEmpty()) {
+        Set<UUID> attempts = start.restoredAttempts();
+        if (!attempts.isEmpty()) {
             awaitCommit(
-                    branch ->
-                            start.restoredAttempts().contains(branch.attempt())
-                                    && branch.begunAfterCheckpoint() < restored);
+                    id -> attempts.contains(id.attempt()) && id.begunAfterCheckpoint() < restored);
         }
     }
 

@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
@@ -102,32 +104,26 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
         StreamRecord<T> reused = new StreamRecord<>(null);
-        gate =
-                new Gate(
-                        config.usesXa() && !batch,
-                        message -> output.collect(reused.replace(envelope.wrap(message))));
+        Consumer<WriterMessage> writer =
+                sent -> output.collect(reused.replace(envelope.wrap(sent)));
+        gate = new Gate(config.usesXa() && !batch, writer);
         // Union state, since after a rescale each row must reach the subtask that now owns its key.
-        state =
-                new SimpleVersionedListState<>(
-                        context.getOperatorStateStore()
-                                .getUnionListState(
-                                        new ListStateDescriptor<>(
-                                                "held-rows",
-                                                BytePrimitiveArraySerializer.INSTANCE)),
-                        new GateStateSerializer());
-        int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
-        int writers = getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks();
+        ListStateDescriptor<byte[]> descriptor =
+                new ListStateDescriptor<>("held-rows", BytePrimitiveArraySerializer.INSTANCE);
+        ListState<byte[]> stored = context.getOperatorStateStore().getUnionListState(descriptor);
+        state = new SimpleVersionedListState<>(stored, new GateStateSerializer());
         for (GateState restored : state.get()) {
-            gate.restore(
-                    restored,
-                    row -> {
-                        RowShape shape = requireNonNull(restored.shapes.get(row.shapeId()));
-                        long hash = envelope.partitionHash(row, shape);
-                        return RowKeys.writerOf(hash, writers) == subtask;
-                    });
+            gate.restore(restored, row -> isOwn(row, restored));
         }
         state.clear();
         restoredCheckpoint = context.getRestoredCheckpointId().orElse(WriterSignal.NO_CHECKPOINT);
+    }
+
+    private boolean isOwn(RoutedRow row, GateState restored) {
+        TaskInfo task = getRuntimeContext().getTaskInfo();
+        long hash = envelope.partitionHash(row, requireNonNull(restored.shapes.get(row.shapeId())));
+        return RowKeys.writerOf(hash, task.getNumberOfParallelSubtasks())
+                == task.getIndexOfThisSubtask();
     }
 
     @Override

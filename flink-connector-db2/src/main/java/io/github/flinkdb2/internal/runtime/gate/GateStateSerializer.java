@@ -56,11 +56,8 @@ final class GateStateSerializer implements SimpleVersionedSerializer<GateState> 
         for (int left = in.readInt(); left > 0; left--) {
             shapes.add(MessageBytes.readShape(in));
         }
-        GateState state =
-                new GateState(
-                        attempt.isEmpty() ? null : UUID.fromString(attempt),
-                        new HashMap<>(),
-                        new ArrayList<>());
+        UUID writer = attempt.isEmpty() ? null : UUID.fromString(attempt);
+        GateState state = new GateState(writer, new HashMap<>(), new ArrayList<>());
         for (int left = in.readInt(); left > 0; left--) {
             RowShape shape = shapes.get(in.readInt());
             RoutedRow row = MessageBytes.readRow(shape.id(), 0, in);

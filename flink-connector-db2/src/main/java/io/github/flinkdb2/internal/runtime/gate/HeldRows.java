@@ -28,9 +28,8 @@ final class HeldRows {
             RoutedRow replaced = rows.remove(rows.size() - 1);
             account(replaced, -1);
             if (added.op() == RoutedRow.Op.UPSERT) {
-                added =
-                        added.with(
-                                added.hash(), RowValues.overlay(replaced.values(), added.values()));
+                @Nullable Object[] merged = RowValues.overlay(replaced.values(), added.values());
+                added = added.with(added.hash(), merged);
             }
         }
         rows.add(added);

@@ -174,9 +174,8 @@ public final class ChangeRouter<T> implements AutoCloseable {
     private RowShape plan(TableSchema schema) {
         RowShape shape = planner.plan(schema);
         if (shape instanceof TableShape) {
-            shape =
-                    history.record(
-                            (TableShape) shape, column -> planner.hasLost(schema.getId(), column));
+            TableId source = schema.getId();
+            shape = history.record((TableShape) shape, column -> planner.hasLost(source, column));
             state.changed = true;
         }
         return announce(shape);
@@ -196,10 +195,8 @@ public final class ChangeRouter<T> implements AutoCloseable {
     private void followTruncate(TableId table) {
         switch (config.truncates()) {
             case APPLY:
-                rows.add(
-                        announce(planner.planTruncate(table)),
-                        RoutedRow.Op.TRUNCATE,
-                        new Object[0]);
+                RowShape shape = announce(planner.planTruncate(table));
+                rows.add(shape, RoutedRow.Op.TRUNCATE, new Object[0]);
                 break;
             case FAIL:
                 throw new BadInputException(
@@ -224,9 +221,8 @@ public final class ChangeRouter<T> implements AutoCloseable {
     private final class Routing implements ChangeDecoder.Output {
         @Override
         public void emit(Change change) {
-            inTable(
-                    change.getSchema().getId(),
-                    () -> rows.add(change, makerFor(change.getSchema())));
+            TableSchema schema = change.getSchema();
+            inTable(schema.getId(), () -> rows.add(change, makerFor(schema)));
         }
 
         @Override

@@ -137,11 +137,9 @@ final class EventRows {
         rows.clear();
         before = null;
         if (carried != null) {
-            rows.add(
-                    mayBeSecondHalf
-                            ? new RejectedRow(
-                                    table, carried.origin(), HALF_OF_BAD_UPDATE, carried.event())
-                            : carried);
+            RejectedRow half =
+                    new RejectedRow(table, carried.origin(), HALF_OF_BAD_UPDATE, carried.event());
+            rows.add(mayBeSecondHalf ? half : carried);
         }
         rows.add(new RejectedRow(table, origin, problem, text));
     }

@@ -4,6 +4,7 @@ package io.github.flinkdb2.internal.runtime.route;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.WriterMessage;
+import java.util.function.Consumer;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -50,9 +51,8 @@ public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
-        store =
-                new RouteStateStore(
-                        context, jobToken + "/" + getRuntimeContext().getJobInfo().getJobId());
+        String newRunId = jobToken + "/" + getRuntimeContext().getJobInfo().getJobId();
+        store = new RouteStateStore(context, newRunId);
     }
 
     @Override
@@ -64,13 +64,8 @@ public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage
                             + " the job again with the new parallelism.");
         }
         StreamRecord<WriterMessage> reused = new StreamRecord<>(null);
-        router =
-                new ChangeRouter<>(
-                        config,
-                        input,
-                        store.state(),
-                        getMetricGroup(),
-                        message -> output.collect(reused.replace(message)));
+        Consumer<WriterMessage> out = message -> output.collect(reused.replace(message));
+        router = new ChangeRouter<>(config, input, store.state(), getMetricGroup(), out);
     }
 
     @Override
@@ -86,16 +81,16 @@ public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage
         }
         timerSet = true;
         long seen = elements;
-        getProcessingTimeService()
-                .registerTimer(
-                        getProcessingTimeService().getCurrentProcessingTime() + PAIRING_MILLIS,
-                        time -> {
-                            timerSet = false;
-                            if (elements == seen) {
-                                router.flush();
-                            }
-                            watchForIdleInput();
-                        });
+        long due = getProcessingTimeService().getCurrentProcessingTime() + PAIRING_MILLIS;
+        getProcessingTimeService().registerTimer(due, time -> flushIfIdleSince(seen));
+    }
+
+    private void flushIfIdleSince(long seen) {
+        timerSet = false;
+        if (elements == seen) {
+            router.flush();
+        }
+        watchForIdleInput();
     }
 
     @Override

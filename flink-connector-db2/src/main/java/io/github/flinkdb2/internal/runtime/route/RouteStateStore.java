@@ -24,13 +24,10 @@ public final class RouteStateStore {
 
     /** The state takes {@code newRunId} only at the job's first start. */
     public RouteStateStore(StateInitializationContext context, String newRunId) throws Exception {
-        stored =
-                context.getOperatorStateStore()
-                        .getBroadcastState(
-                                new MapStateDescriptor<>(
-                                        ENTRY,
-                                        StringSerializer.INSTANCE,
-                                        BytePrimitiveArraySerializer.INSTANCE));
+        MapStateDescriptor<String, byte[]> descriptor =
+                new MapStateDescriptor<>(
+                        ENTRY, StringSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE);
+        stored = context.getOperatorStateStore().getBroadcastState(descriptor);
         byte[] bytes = stored.get(ENTRY);
         state =
                 bytes == null
@@ -45,9 +42,8 @@ public final class RouteStateStore {
 
     public void snapshot() throws Exception {
         if (state.changed) {
-            stored.put(
-                    ENTRY,
-                    SimpleVersionedSerialization.writeVersionAndSerialize(serializer, state));
+            byte[] bytes = SimpleVersionedSerialization.writeVersionAndSerialize(serializer, state);
+            stored.put(ENTRY, bytes);
             state.changed = false;
         }
     }

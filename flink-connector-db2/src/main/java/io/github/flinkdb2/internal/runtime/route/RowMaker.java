@@ -61,14 +61,14 @@ final class RowMaker {
             return removal ? null : RoutedRow.Op.EXECUTE;
         } else if (appendOnly) {
             if (kind != RowKind.INSERT) {
-                throw new BadRowException(
-                        shape.targetName()
-                                + (shape.key().length == 0
-                                        ? " has no key, so it takes no update or delete. Name its"
-                                                + " key with setPrimaryKey, PRIMARY KEY or"
-                                                + " primary-keys, or give the Db2 table one."
-                                        : " takes no update or delete under sink.write-mode insert."
-                                                + " Use upsert."));
+                String reason =
+                        shape.key().length == 0
+                                ? " has no key, so it takes no update or delete. Name its key with"
+                                      + " setPrimaryKey, PRIMARY KEY or primary-keys, or give the"
+                                      + " Db2 table one."
+                                : " takes no update or delete under sink.write-mode insert. Use"
+                                      + " upsert.";
+                throw new BadRowException(shape.targetName() + reason);
             }
             return RoutedRow.Op.INSERT;
         } else if (removal) {

@@ -53,10 +53,8 @@ final class StatementRows<T> {
             if (parameters != null) {
                 RowShape shape = shapeOf(i, parameters.length);
                 try {
-                    rows.add(
-                            shape,
-                            RoutedRow.Op.EXECUTE,
-                            Arrays.stream(parameters).map(RowValues::normalize).toArray());
+                    Object[] values = Arrays.stream(parameters).map(RowValues::normalize).toArray();
+                    rows.add(shape, RoutedRow.Op.EXECUTE, values);
                 } catch (BadRowException problem) {
                     throw new BadRowException(
                             "A parameter of " + shape.source() + ": " + problem.getMessage());
@@ -83,13 +81,8 @@ final class StatementRows<T> {
                     IntStream.rangeClosed(1, parameters)
                             .mapToObj(marker -> Column.of("?" + marker, ColumnType.NULL))
                             .collect(Collectors.toList());
-            shape =
-                    announcer.apply(
-                            new StatementShape(
-                                    name,
-                                    statement.sql,
-                                    columns,
-                                    inSourceOrder ? new int[0] : statement.key));
+            int[] key = inSourceOrder ? new int[0] : statement.key;
+            shape = announcer.apply(new StatementShape(name, statement.sql, columns, key));
             shapes[index] = shape;
         }
         return shape;

@@ -62,9 +62,8 @@ final class BadRows {
 
     void setDeadLetterTable(BoundShape table) {
         deadLetters = table;
-        insertLetter =
-                table.target.statementFor(
-                        RoutedRow.Op.INSERT, letter(new RejectedRow(null, null, "", null)).values);
+        PendingRow sample = letter(new RejectedRow(null, null, "", null));
+        insertLetter = table.target.statementFor(RoutedRow.Op.INSERT, sample.values);
     }
 
     /** Throws if the policy is to fail, and otherwise returns the row to skip or dead-letter. */

@@ -64,11 +64,10 @@ final class BufferFlush implements CommitProtocol.Writes {
 
     /** Updates the metrics. Call it only once the flush can no longer be retried. */
     void record(WriterMetrics metrics) {
-        batches.forEach(
-                batch ->
-                        metrics.written(
-                                batch.statement,
-                                batch.rows.size() - refusedOfBatch.getOrDefault(batch, 0)));
+        for (StatementBatch batch : batches) {
+            int refused = refusedOfBatch.getOrDefault(batch, 0);
+            metrics.written(batch.statement, batch.rows.size() - refused);
+        }
         badRows.record(rejections);
     }
 
@@ -208,11 +207,8 @@ final class BufferFlush implements CommitProtocol.Writes {
         }
         List<SqlFailure> causes = SqlFailure.entriesOf(e);
         for (int i = 0; i < failed.length; i++) {
-            refuse(
-                    batch,
-                    rows.get(failed[i]),
-                    (causes.size() == failed.length ? causes.get(i) : SqlFailure.of(e)).describe(),
-                    e);
+            SqlFailure cause = causes.size() == failed.length ? causes.get(i) : SqlFailure.of(e);
+            refuse(batch, rows.get(failed[i]), cause.describe(), e);
         }
         checkCounts(batch, rows, counts);
         return dealtWith;
@@ -220,13 +216,8 @@ final class BufferFlush implements CommitProtocol.Writes {
 
     private void refuse(
             StatementBatch batch, PendingRow row, String reason, @Nullable Throwable cause) {
-        rejections.add(
-                badRows.reject(
-                        row.target.name,
-                        row.origin,
-                        row.target.describeRow(row.values, row.target.key) + ": " + reason,
-                        row.event,
-                        cause));
+        String problem = row.target.describeRow(row.values, row.target.key) + ": " + reason;
+        rejections.add(badRows.reject(row.target.name, row.origin, problem, row.event, cause));
         refusedOfBatch.merge(batch, 1, Integer::sum);
     }
 }

@@ -28,6 +28,7 @@ import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.CommittingSinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.metrics.Gauge;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -72,10 +73,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         this.io = new WriterIoThread(context.getMailboxExecutor(), this::mapFailure);
         this.targets =
                 new WriteTargets(
-                        config,
-                        metrics,
-                        db2::fits,
-                        shape -> io.await(io.submit(() -> db2.ensure(shape))));
+                        config, metrics, db2::fits, shape -> io.call(() -> db2.ensure(shape)));
         this.badRows = new BadRows(config, metrics.badRows());
         this.timers = context.getProcessingTimeService();
         int rowLimit = config.get(Db2SinkOptions.FLUSH_MAX_ROWS);
@@ -105,7 +103,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
     private void start(WriterStart start) {
         io.run(() -> db2.start(start));
         if (config.get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.DEAD_LETTER) {
-            Db2Table table = io.await(io.submit(db2::ensureDeadLetterTable));
+            Db2Table table = io.call(db2::ensureDeadLetterTable);
             badRows.setDeadLetterTable(
                     targets.bindAlone(BadRows.deadLetterShape(table.name()), table));
         }
@@ -183,18 +181,17 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
             return;
         }
         timerSet = true;
-        timers.registerTimer(
-                timers.getCurrentProcessingTime() + intervalMillis,
-                time -> {
-                    timerSet = false;
-                    // Timers also fire while the writer or the gate waits. So this one must neither
-                    // re-enter the writer nor start a wait of its own.
-                    if (!io.isAwaited() && inFlight.isDone()) {
-                        send();
-                    } else {
-                        setTimer();
-                    }
-                });
+        timers.registerTimer(timers.getCurrentProcessingTime() + intervalMillis, time -> onTimer());
+    }
+
+    /** Timers also fire while the writer or the gate waits, so this must not start another wait. */
+    private void onTimer() {
+        timerSet = false;
+        if (!io.isAwaited() && inFlight.isDone()) {
+            send();
+        } else {
+            setTimer();
+        }
     }
 
     /** Queues the buffer on the I/O thread, and waits until the previous buffer is written. */
@@ -208,15 +205,15 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         rejections = new ArrayList<>();
         rejectedBytes = 0;
         CompletableFuture<?> before = inFlight;
-        inFlight =
-                io.run(
-                        () -> {
-                            long start = System.nanoTime();
-                            db2.protocol().write(flush);
-                            flush.record(metrics);
-                            metrics.flushed(bytes, System.nanoTime() - start);
-                        });
+        inFlight = io.run(() -> writeOnIoThread(flush, bytes));
         io.await(before);
+    }
+
+    private void writeOnIoThread(BufferFlush flush, long bytes) {
+        long start = System.nanoTime();
+        db2.protocol().write(flush);
+        flush.record(metrics);
+        metrics.flushed(bytes, System.nanoTime() - start);
     }
 
     @Override
@@ -234,7 +231,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         checkState(prepareDue, "The gate did not tell the writer of the checkpoint.");
         prepareDue = false;
         long checkpoint = barrier;
-        return io.await(io.submit(() -> db2.protocol().prepare(checkpoint)))
+        return io.call(() -> db2.protocol().prepare(checkpoint))
                 .map(pending -> List.of(new Db2Committable(pending)))
                 .orElse(List.of());
     }
@@ -263,18 +260,18 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
 
     /** Flink interrupts a task to cancel it, but the open transaction must still be rolled back. */
     private static boolean awaitUninterruptibly(CompletableFuture<Void> closed, Duration limit) {
-        return closed.handle(
-                        (result, failure) -> {
-                            if (failure != null) {
-                                LOG.warn(
-                                        "The open branch could not be rolled back. Db2 frees it"
-                                                + " with its connection, or after"
-                                                + " sink.transaction-timeout.",
-                                        failure);
-                            }
-                            return true;
-                        })
+        return closed.handle((result, failure) -> logIfFailed(failure))
                 .completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
+    }
+
+    private static boolean logIfFailed(@Nullable Throwable failure) {
+        if (failure != null) {
+            LOG.warn(
+                    "The open branch could not be rolled back. Db2 frees it with its connection,"
+                            + " or after sink.transaction-timeout.",
+                    failure);
+        }
+        return true;
     }
 }

@@ -38,22 +38,20 @@ final class DeduplicatingLane implements BufferLane {
         rows.sort(PendingRow::compareKeys);
         for (PendingRow row : rows) {
             if (row.op == RoutedRow.Op.DELETE || row.deleteFirst) {
-                deletes.computeIfAbsent(
-                                row.target.statementFor(RoutedRow.Op.DELETE, row.values),
-                                StatementBatch::new)
-                        .rows
-                        .add(row);
+                addTo(deletes, RoutedRow.Op.DELETE, row);
             }
             if (row.op == RoutedRow.Op.UPSERT) {
-                upserts.computeIfAbsent(
-                                row.target.statementFor(RoutedRow.Op.UPSERT, row.values),
-                                StatementBatch::new)
-                        .rows
-                        .add(row);
+                addTo(upserts, RoutedRow.Op.UPSERT, row);
             }
         }
         List<StatementBatch> batches = new ArrayList<>(deletes.values());
         batches.addAll(upserts.values());
         return batches;
+    }
+
+    private static void addTo(
+            Map<WriteStatement, StatementBatch> batches, RoutedRow.Op op, PendingRow row) {
+        WriteStatement statement = row.target.statementFor(op, row.values);
+        batches.computeIfAbsent(statement, StatementBatch::new).rows.add(row);
     }
 }

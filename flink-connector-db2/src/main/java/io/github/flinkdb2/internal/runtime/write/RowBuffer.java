@@ -28,13 +28,10 @@ final class RowBuffer {
         Placement placement = row.target.placement;
         boolean shared = placement.scope() == Placement.Scope.JOB || row.op == RoutedRow.Op.EXECUTE;
         Object laneKey = shared ? SHARED_LANE : row.target;
-        BufferLane lane = row.op == RoutedRow.Op.TRUNCATE ? null : openLanes.get(laneKey);
+        boolean truncate = row.op == RoutedRow.Op.TRUNCATE;
+        BufferLane lane = truncate ? null : openLanes.get(laneKey);
         if (lane == null) {
-            lane =
-                    BufferLane.of(
-                            row.op == RoutedRow.Op.TRUNCATE
-                                    ? Placement.Order.STRICT
-                                    : placement.order());
+            lane = BufferLane.of(truncate ? Placement.Order.STRICT : placement.order());
             lanes.add(lane);
             openLanes.put(laneKey, lane);
         }
@@ -42,7 +39,7 @@ final class RowBuffer {
         bytes += lane.add(row);
         rows += lane.size() - before;
         added++;
-        if (row.op == RoutedRow.Op.TRUNCATE) {
+        if (truncate) {
             openLanes.clear();
         }
     }

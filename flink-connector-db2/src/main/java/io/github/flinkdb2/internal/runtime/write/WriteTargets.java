@@ -66,9 +66,9 @@ final class WriteTargets {
         if (latest == null || latest.shape.id() != shapeId) {
             latest = bound.get(shapeId);
             if (latest == null) {
-                latest =
-                        bind(requireNonNull(shapes.get(shapeId), "A row came before its shape."))
-                                .orElse(null);
+                RowShape shape =
+                        requireNonNull(shapes.get(shapeId), "A row came before its shape.");
+                latest = bind(shape).orElse(null);
                 bound.put(shapeId, latest);
             }
         }
@@ -119,9 +119,8 @@ final class WriteTargets {
 
     /** Binds the shape to a new target, so that its rows share no lane with other shapes. */
     BoundShape bindAlone(RowShape shape, Db2Table table) {
-        return bind(
-                shape,
-                new TableTarget(table, shape.placement(), keyOf(shape, table), config, metrics));
+        int[] key = keyOf(shape, table);
+        return bind(shape, new TableTarget(table, shape.placement(), key, config, metrics));
     }
 
     private int[] keyOf(RowShape shape, Db2Table table) {
@@ -164,13 +163,8 @@ final class WriteTargets {
     }
 
     private void leaveOut(String column, RowShape shape) {
-        String lack =
-                "The table "
-                        + shape.targetName()
-                        + " has no column "
-                        + column
-                        + " for "
-                        + shape.source();
+        String table = shape.targetName();
+        String lack = "The table " + table + " has no column " + column + " for " + shape.source();
         if (config.get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR) != SchemaChangeBehavior.IGNORE) {
             throw new BadInputException(
                     lack

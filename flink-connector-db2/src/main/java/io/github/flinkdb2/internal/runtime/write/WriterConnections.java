@@ -39,12 +39,8 @@ final class WriterConnections {
     }
 
     void start(WriterStart start) {
-        protocol =
-                CommitProtocols.start(
-                        db2,
-                        start,
-                        task.getIndexOfThisSubtask(),
-                        task.getNumberOfParallelSubtasks());
+        int subtask = task.getIndexOfThisSubtask();
+        protocol = CommitProtocols.start(db2, start, subtask, task.getNumberOfParallelSubtasks());
     }
 
     CommitProtocol protocol() {

@@ -42,22 +42,23 @@ final class WriterIoThread {
     /** Queues work. Its failure fails the task, even an idle one, and all later work is skipped. */
     <R> CompletableFuture<R> submit(Supplier<R> work) {
         CompletableFuture<R> result = new CompletableFuture<>();
-        executor.execute(
-                () -> {
-                    try {
-                        if (failure == null && !stopping) {
-                            result.complete(work.get());
-                        }
-                    } catch (Throwable t) {
-                        failure = mapFailure.apply(t);
-                    }
-                    try {
-                        mailbox.execute(this::rethrowFailure, "Db2 I/O has ended");
-                    } catch (RejectedExecutionException e) {
-                        LOG.debug("The task is shutting down.", e);
-                    }
-                });
+        executor.execute(() -> complete(result, work));
         return result;
+    }
+
+    private <R> void complete(CompletableFuture<R> result, Supplier<R> work) {
+        try {
+            if (failure == null && !stopping) {
+                result.complete(work.get());
+            }
+        } catch (Throwable t) {
+            failure = mapFailure.apply(t);
+        }
+        try {
+            mailbox.execute(this::rethrowFailure, "Db2 I/O has ended");
+        } catch (RejectedExecutionException e) {
+            LOG.debug("The task is shutting down.", e);
+        }
     }
 
     CompletableFuture<Boolean> run(Runnable work) {
@@ -66,6 +67,11 @@ final class WriterIoThread {
                     work.run();
                     return true;
                 });
+    }
+
+    /** Queues work and waits for its result. */
+    <R> R call(Supplier<R> work) {
+        return await(submit(work));
     }
 
     <R> R await(CompletableFuture<R> result) {
