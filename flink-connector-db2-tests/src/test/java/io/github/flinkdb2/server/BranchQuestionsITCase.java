@@ -51,7 +51,7 @@ class BranchQuestionsITCase extends ServerTest {
     void preparedBranchSurvivesServerRestart() throws Exception {
         assumeTrue(
                 Db2Server.canRestart(),
-                "restarts only a server of its own: give -Ddb2.container=true");
+                "needs a server that the test can restart: give -Ddb2.container=true");
         Xid xid = client().prepared(1);
 
         Db2Server.restart();
@@ -84,11 +84,15 @@ class BranchQuestionsITCase extends ServerTest {
     @Timeout(value = 15, unit = TimeUnit.MINUTES)
     void transactionTimeoutFreesEndedBranchOfAKilledClient() throws Exception {
         Client other = client();
+        other.connection().createStatement().execute("SET CURRENT LOCK TIMEOUT 1");
         Client writer = client();
         assertThat(writer.xa().setTransactionTimeout(10)).isTrue();
         writer.ended(1);
         writer.die();
         Instant killed = Instant.now();
+        assertThat(codes(catchThrowableOfType(SQLException.class, () -> other.merge(1, "b"))))
+                .as("the client's death alone frees nothing")
+                .contains(LOCK_TIMEOUT);
 
         await().atMost(Duration.ofMinutes(10))
                 .ignoreExceptions()

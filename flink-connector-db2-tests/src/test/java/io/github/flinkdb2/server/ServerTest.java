@@ -2,7 +2,6 @@
 package io.github.flinkdb2.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.ibm.db2.jcc.DB2Xid;
 import io.github.flinkdb2.support.TestDatabase;
@@ -26,8 +25,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /**
- * Asks a real Db2 what IBM's manuals leave open. A test asserts what the connector or the stand-in
- * takes for granted, and reports the answers on which nothing depends.
+ * Asks the database what IBM's manuals leave open. A test asserts what the connector takes for
+ * granted, and reports the answers on which nothing depends. On the embedded test database it shows
+ * only that this database makes the same assumption.
  */
 abstract class ServerTest {
 
@@ -42,8 +42,7 @@ abstract class ServerTest {
     private final List<Connection> handles = new ArrayList<>();
 
     @BeforeEach
-    void requireServer() {
-        assumeFalse(db.isEmbedded(), "needs a real Db2: give -Ddb2.url or -Ddb2.container=true");
+    void createTable() {
         db.execute(
                 "CREATE TABLE T (K INTEGER NOT NULL PRIMARY KEY, V VARCHAR(4 OCTETS))",
                 "ALTER TABLE T VOLATILE");
@@ -68,8 +67,9 @@ abstract class ServerTest {
     }
 
     /** Surefire keeps what a test prints in its report. */
-    static void report(String question, String answer) {
-        System.out.println("Db2 answers: " + question + ": " + answer);
+    void report(String question, String answer) {
+        String database = db.isEmbedded() ? "The embedded test database" : "Db2";
+        System.out.println(database + " answers: " + question + ": " + answer);
     }
 
     static Xid newXid() {

@@ -2,170 +2,118 @@
 package io.github.flinkdb2.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import java.sql.BatchUpdateException;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.sql.Timestamp;
-import java.time.Duration;
-import java.time.Instant;
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.options.BadRowPolicy;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.SinkJob;
+import io.github.flinkdb2.writing.JobTestBase;
 import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
-import java.util.Collections;
-import java.util.GregorianCalendar;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class StatementQuestionsITCase extends ServerTest {
+/**
+ * What the sink's statements rely on where IBM's manuals are silent. Each test runs a job, so the
+ * database gets the SQL and the bound values that the sink really sends.
+ */
+class StatementQuestionsITCase extends JobTestBase {
 
+    /** The sink knows no column lengths for a user's statement, so only the database can refuse. */
     @Test
-    void overlongValueInBatchIsRefusedAndNeverCut() throws SQLException {
-        Client writer = client();
-        writer.connection().setAutoCommit(false);
+    void overlongValuesInABatchAreRefusedOneByOneAndNeverTruncated() {
+        db.execute("CREATE TABLE T (K INTEGER NOT NULL PRIMARY KEY, V VARCHAR(4 OCTETS))");
 
-        BatchUpdateException error =
-                catchThrowableOfType(
-                        BatchUpdateException.class, () -> writer.merge(1, "a", "abcde", "€€", "d"));
-        writer.connection().commit();
+        job().set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.DEAD_LETTER)
+                .set(Db2SinkOptions.DEAD_LETTER_TABLE, "APP.LETTERS")
+                .statement(ServerTest.MERGE, event -> ((List<?>) event).toArray())
+                .run(List.of(1, "a"), List.of(2, "abcde"), List.of(3, "€€"), List.of(4, "d"));
 
-        assertThat(codes(error)).containsExactly(-4229, -302, -302);
-        assertThat(error.getUpdateCounts())
-                .containsExactly(1, Statement.EXECUTE_FAILED, Statement.EXECUTE_FAILED, 1);
-        assertThat(db.query("SELECT V FROM T ORDER BY K"))
-                .containsExactly(List.of("a"), List.of("d"));
+        assertThat(rows("SELECT K, V FROM T ORDER BY K")).containsExactly("1|a", "4|d");
+        assertThat(rows("SELECT ERROR FROM APP.LETTERS"))
+                .hasSize(2)
+                .allSatisfy(error -> assertThat(error).contains("SQLCODE=-302"));
     }
 
-    /** The sink sends the one-row form. The others are asked about as a way to make it faster. */
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "VARCHAR(40) | 40 | 5000",
-                "VARCHAR(32672) | 30000 | 100",
-                "CLOB(1M) | 40000 | 100"
+    @CsvSource({"VARCHAR(32672), 32672", "CLOB(1M), 40000"})
+    void mergeInsertsAndUpdatesABatchOfWideRows(String type, int length) {
+        db.execute("CREATE TABLE APP.W (ID INTEGER NOT NULL PRIMARY KEY, V " + type + ")");
+        TableSchema wide = keyed("w", Column.of("v", ColumnType.STRING));
+
+        for (String value : List.of("a".repeat(length), "b".repeat(length))) {
+            SinkJob job = job();
+            IntStream.range(0, 100).forEach(id -> job.send(update(wide, id, value)));
+            job.run();
+
+            assertThat(rows("SELECT V FROM APP.W")).hasSize(100).containsOnly(value);
+        }
+    }
+
+    /**
+     * The first time falls in a daylight-saving gap of the tests' time zone. The others lie on both
+     * sides of the change from the Julian calendar.
+     */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2024-03-10 02:30:00",
+                "1582-10-15 00:00:00",
+                "1582-10-04 23:59:59",
+                "0001-01-01 00:00:00"
             })
-    void mergeFromValuesTakesWideRowsAndLobs(String type, int length, int rows)
-            throws SQLException {
-        db.execute("CREATE TABLE W (K INTEGER NOT NULL PRIMARY KEY, V " + type + ")");
-        Connection connection = client().connection();
-        String single = "a".repeat(length);
-        String multiple = "b".repeat(length);
+    void timestampAndDateAreStoredAsTheyAre(String text) {
+        db.execute("CREATE TABLE APP.T (ID INTEGER NOT NULL PRIMARY KEY, TS TIMESTAMP(6), D DATE)");
+        TableSchema times =
+                keyed(
+                        "t",
+                        Column.of("ts", ColumnType.timestamp(6)),
+                        Column.of("d", ColumnType.DATE));
+        LocalDateTime time = LocalDateTime.parse(text.replace(' ', 'T'));
 
-        Duration oneRowEach = merge(connection, type, single, rows, 1);
-        assertThat(db.query("SELECT V FROM W")).hasSize(rows).containsOnly(List.of(single));
-        report(rows + " rows of " + type + ", one in each MERGE", oneRowEach.toString());
-
-        db.execute("DELETE FROM W");
-        try {
-            report("the same, 50 in each", merge(connection, type, multiple, rows, 50).toString());
-            assertThat(db.query("SELECT V FROM W")).hasSize(rows).containsOnly(List.of(multiple));
-        } catch (SQLException e) {
-            report("50 rows in each MERGE are refused", codes(e).toString());
-        }
-    }
-
-    private static Duration merge(
-            Connection connection, String type, String value, int rows, int rowsEach)
-            throws SQLException {
-        String values =
-                String.join(
-                        ", ",
-                        Collections.nCopies(
-                                rowsEach, "(CAST(? AS INTEGER), CAST(? AS " + type + "))"));
-        Instant start = Instant.now();
-        try (PreparedStatement merge =
-                connection.prepareStatement(
-                        "MERGE INTO W USING (VALUES "
-                                + values
-                                + ") AS S (K, V) ON W.K = S.K WHEN MATCHED THEN UPDATE SET V = S.V"
-                                + " WHEN NOT MATCHED THEN INSERT (K, V) VALUES (S.K, S.V)")) {
-            for (int key = 0; key < rows; key++) {
-                merge.setInt(2 * (key % rowsEach) + 1, key);
-                merge.setString(2 * (key % rowsEach) + 2, value);
-                if ((key + 1) % rowsEach == 0) {
-                    merge.addBatch();
-                }
-            }
-            merge.executeBatch();
-        }
-        return Duration.between(start, Instant.now());
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"2024-03-10 02:30", "1582-10-10 12:00", "0001-01-01 00:00"})
-    void timestampBoundWithGregorianUtcCalendarIsStoredAsItIs(String text) throws SQLException {
-        db.execute("CREATE TABLE D (V TIMESTAMP(6))");
-        ZonedDateTime time = LocalDateTime.parse(text.replace(' ', 'T')).atZone(ZoneOffset.UTC);
-        try (PreparedStatement insert =
-                client().connection()
-                        .prepareStatement("INSERT INTO D VALUES (CAST(? AS TIMESTAMP(6)))")) {
-            insert.setTimestamp(1, Timestamp.from(time.toInstant()), GregorianCalendar.from(time));
-            insert.executeUpdate();
-        }
+        job().run(insert(times, 1, time, time.toLocalDate()));
 
         // The server compares, so that the driver cannot undo on reading what it did on writing.
-        assertThat(db.query("SELECT 1 FROM D WHERE V = '" + text + ":00'")).hasSize(1);
+        assertThat(rows("SELECT ID FROM APP.T WHERE TS = '" + text + "'")).hasSize(1);
+        assertThat(rows("SELECT ID FROM APP.T WHERE D = '" + time.toLocalDate() + "'")).hasSize(1);
     }
 
     @Test
-    void decfloatHoldsNanAndDoubleDoesNot() throws SQLException {
-        db.execute("CREATE TABLE N (F DECFLOAT(34), D DOUBLE)");
-        Connection connection = client().connection();
-        PreparedStatement decfloat =
-                connection.prepareStatement("INSERT INTO N (F) VALUES (CAST(? AS DECFLOAT(34)))");
-        PreparedStatement plain =
-                connection.prepareStatement("INSERT INTO N (D) VALUES (CAST(? AS DOUBLE))");
+    void decfloatHoldsNanAndTheInfinities() {
+        db.execute("CREATE TABLE APP.N (ID INTEGER NOT NULL PRIMARY KEY, F DECFLOAT(34))");
+        TableSchema numbers = keyed("n", Column.of("f", ColumnType.DOUBLE));
 
-        decfloat.setDouble(1, Double.NaN);
-        decfloat.executeUpdate();
-        assertThatThrownBy(
-                        () -> {
-                            plain.setDouble(1, Double.NaN);
-                            plain.executeUpdate();
-                        })
-                .isInstanceOfAny(SQLException.class, NumberFormatException.class);
+        job().run(
+                        insert(numbers, 1, Double.NaN),
+                        insert(numbers, 2, Double.POSITIVE_INFINITY),
+                        insert(numbers, 3, Double.NEGATIVE_INFINITY));
 
-        assertThat(db.query("SELECT CAST(F AS VARCHAR(42)) FROM N"))
-                .containsExactly(List.of("NaN"));
+        assertThat(rows("SELECT CAST(F AS VARCHAR(42)) FROM APP.N ORDER BY ID"))
+                .usingElementComparator(String.CASE_INSENSITIVE_ORDER)
+                .containsExactly("NaN", "Infinity", "-Infinity");
     }
 
+    /** The sink narrows a long key to a quarter of a page, less 4 bytes for each string in it. */
     @Test
-    void keyHoldsAQuarterOfAPageLessTwoBytesForEachVaryingColumn() {
-        List<Object> space =
+    void theLongestKeyThatTheSinkCreatesIsAcceptedAndCanBeFilled() {
+        List<Object> smallestSpace =
                 db.query(
                                 "SELECT RTRIM(TBSPACE), PAGESIZE FROM SYSCAT.TABLESPACES WHERE"
                                     + " DATATYPE IN ('A', 'L') AND TBSPACE NOT LIKE 'SYS%' ORDER BY"
                                     + " PAGESIZE")
                         .get(0);
-        report("the smallest table space", space.toString());
-        int longest = ((Number) space.get(1)).intValue() / 4 - 2;
-        String create =
-                "CREATE TABLE %s (K VARCHAR(%s OCTETS) NOT NULL, PRIMARY KEY (K)) IN \""
-                        + space.get(0)
-                        + "\"";
+        int longest = ((Number) smallestSpace.get(1)).intValue() / 4 - 4;
+        TableSchema longKey = table("t").column(string("k", 8000)).primaryKey("k").build();
 
-        db.execute(create.formatted("FITS", longest));
+        job().set(Db2SinkOptions.TABLE_SPACE, (String) smallestSpace.get(0))
+                .run(insert(longKey, "k".repeat(longest)));
 
-        assertThatThrownBy(() -> db.execute(create.formatted("TOO_LONG", longest + 1)))
-                .hasMessageContaining("54008");
-    }
-
-    @Test
-    void logSettingsCanBeRead() {
-        List<List<Object>> settings =
-                db.query(
-                        "SELECT NAME, VALUE FROM SYSIBMADM.DBCFG WHERE NAME IN ('logfilsiz',"
-                                + " 'logprimary', 'logsecond')");
-
-        report("the log, in files of 4 KB pages", settings.toString());
-        assertThat(settings).hasSizeGreaterThanOrEqualTo(3);
+        assertThat(columns("T")).containsExactly("K VARCHAR(" + longest + ") NOT NULL");
+        assertThat(rows("SELECT K FROM APP.T")).containsExactly("k".repeat(longest));
     }
 }
