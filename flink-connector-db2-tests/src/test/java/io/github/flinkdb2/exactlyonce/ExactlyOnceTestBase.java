@@ -11,6 +11,7 @@ import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.support.TestDatabase;
 import io.github.flinkdb2.testkit.Fault;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -61,19 +62,30 @@ abstract class ExactlyOnceTestBase {
         sendUntil(() -> job.completedCheckpoints() >= target);
     }
 
+    /** Crashes while a transaction is prepared whose checkpoint can never complete. */
     void crashWhilePrepared() {
-        job.holdCheckpoints();
-        sendUntil(() -> job.checkpointsInProgress() > 0);
-        job.crash().releaseCheckpoints();
+        job.awaitThat(this::tryToHoldAPreparedTransaction).crash().releaseCheckpoints();
     }
 
-    /** For a fault in recovery. A crash may find no branch to roll back, and is then repeated. */
+    /**
+     * A checkpoint prepares nothing if no row was written since the one before, and no other starts
+     * while it is held. So each try has a limit, and the next one releases that checkpoint.
+     */
+    private boolean tryToHoldAPreparedTransaction() {
+        job.releaseCheckpoints().holdCheckpoints();
+        Instant limit = Instant.now().plusSeconds(2);
+        sendUntil(() -> isPreparedForAHeldCheckpoint() || Instant.now().isAfter(limit));
+        return isPreparedForAHeldCheckpoint();
+    }
+
+    private boolean isPreparedForAHeldCheckpoint() {
+        return inDoubt().stream().anyMatch(id -> id.tag() >= job.lastCheckpointNotHeld());
+    }
+
+    /** For a fault in recovery, which has a prepared transaction to find and roll back. */
     void crashUntilFired(Fault fault) {
-        for (int crashes = 0; fault.fired() == 0; crashes++) {
-            assertThat(crashes).isLessThan(20);
-            sendThroughCheckpoints(1);
-            crashWhilePrepared();
-        }
+        crashWhilePrepared();
+        sendUntil(() -> fault.fired() > 0);
     }
 
     long count(String table) {

@@ -84,7 +84,9 @@ class HotKeysITCase extends ExactlyOnceTestBase {
         job.start().awaitRunning();
         for (int round = 0; round < 2; round++) {
             if (setup == Setup.SAVEPOINTS || setup == Setup.CHAINING_OFF) {
-                sendUntil.accept(CompletableFuture.supplyAsync(job::savepoint)::isDone);
+                CompletableFuture<String> savepoint = CompletableFuture.supplyAsync(job::savepoint);
+                sendUntil.accept(savepoint::isDone);
+                assertThat(savepoint).as("the savepoint").isCompleted();
             } else if (setup == Setup.ABORTED_CHECKPOINTS) {
                 job.declineCheckpoints(2);
             } else if (setup == Setup.CONCURRENT_CHECKPOINTS) {

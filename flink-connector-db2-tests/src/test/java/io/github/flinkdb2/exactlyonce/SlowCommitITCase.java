@@ -9,6 +9,7 @@ import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.internal.commit.xa.BranchId;
 import io.github.flinkdb2.testkit.Call;
+import io.github.flinkdb2.testkit.Fault;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -38,7 +39,7 @@ class SlowCommitITCase extends ExactlyOnceTestBase {
 
     private final List<Boolean> deletesThatOvertook = new CopyOnWriteArrayList<>();
 
-    private void slowDownTheNextCommit() {
+    private Fault slowDownTheNextCommit() {
         BranchId inserts = inDoubt().iterator().next();
         db.embedded()
                 .faults()
@@ -46,7 +47,11 @@ class SlowCommitITCase extends ExactlyOnceTestBase {
                 .matching("DELETE FROM \"APP\"")
                 .times(100)
                 .run(() -> deletesThatOvertook.add(inDoubt().contains(inserts)));
-        db.embedded().faults().before(Call.COMMIT).matching("MERGE").delay(Duration.ofSeconds(1));
+        return db.embedded()
+                .faults()
+                .before(Call.COMMIT)
+                .matching("MERGE")
+                .delay(Duration.ofSeconds(1));
     }
 
     @Test
@@ -57,10 +62,11 @@ class SlowCommitITCase extends ExactlyOnceTestBase {
         job.awaitThat(() -> db.inDoubt().size() == 1);
         sendForTwentyKeys(RowKind.DELETE);
         job.awaitThat(() -> job.metric("gatedRows") == 20);
-        slowDownTheNextCommit();
+        Fault slowCommit = slowDownTheNextCommit();
 
         job.releaseCheckpoints().finish();
 
+        assertThat(slowCommit.fired()).isOne();
         check();
         assertThat(deletesThatOvertook).containsOnly(false);
     }
@@ -72,10 +78,11 @@ class SlowCommitITCase extends ExactlyOnceTestBase {
         String savepoint = job.manualCheckpoints().start().awaitRead().savepoint();
         job.cancel();
         sendForTwentyKeys(RowKind.DELETE);
-        slowDownTheNextCommit();
+        Fault slowCommit = slowDownTheNextCommit();
 
         job.guarantee(restoredAs).parallelism(3).restore(savepoint).finish();
 
+        assertThat(slowCommit.fired()).isOne();
         check();
         assertThat(deletesThatOvertook).containsOnly(false);
     }

@@ -37,6 +37,9 @@ final class CheckpointSaboteur extends AbstractStreamOperator<Long>
             CheckpointStreamFactory factory) {
         Feed feed = Feed.of(feedId);
         CompletableFuture<Void> allowed = feed.checkpointsAllowed;
+        if (allowed.isDone()) {
+            feed.lastCheckpointNotHeld = checkpoint;
+        }
         OperatorSnapshotFutures futures = new OperatorSnapshotFutures();
         futures.setOperatorStateRawFuture(
                 new FutureTask<>(

@@ -25,6 +25,9 @@ final class Feed {
     /** No checkpoint completes until this is done. */
     volatile CompletableFuture<Void> checkpointsAllowed = CompletableFuture.completedFuture(null);
 
+    /** The id of the latest checkpoint whose barrier passed while checkpoints were allowed. */
+    volatile long lastCheckpointNotHeld;
+
     /** The position that the source has read up to. */
     volatile int read;
 

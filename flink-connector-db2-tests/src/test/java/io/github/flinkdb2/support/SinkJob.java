@@ -397,6 +397,11 @@ public final class SinkJob implements AutoCloseable {
         return this;
     }
 
+    /** While checkpoints are held, none with a higher id than this can complete. */
+    public long lastCheckpointNotHeld() {
+        return feed.lastCheckpointNotHeld;
+    }
+
     /** The next checkpoints fail after their barriers have passed, with no restart. */
     public SinkJob declineCheckpoints(int count) {
         feed.checkpointsToDecline.addAndGet(count);
