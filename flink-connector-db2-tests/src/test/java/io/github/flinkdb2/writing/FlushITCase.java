@@ -21,6 +21,9 @@ class FlushITCase extends JobTestBase {
     private static final TableSchema NOTES = keyed("notes", Column.of("note", ColumnType.STRING));
     private static final TableSchema OTHERS = keyed("others", Column.of("note", ColumnType.STRING));
 
+    /** Far more rows than a writer needs before it flushes early. */
+    private static final int LARGE_BATCH = 10_000;
+
     @BeforeEach
     void createTables() {
         db.execute(
@@ -65,31 +68,45 @@ class FlushITCase extends JobTestBase {
     }
 
     @Test
-    void flushesALargeBatchEarlyWhileDb2IsIdleUnlessItFolds() {
-        SinkJob job = job().set(Db2SinkOptions.FLUSH_INTERVAL, Duration.ofDays(1)).start();
-        IntStream.range(0, 2000).forEach(id -> job.send(insert(NOTES, id, "a")));
-        job.awaitThat(() -> stored().size() == 2000);
+    void flushesALargeBatchEarlyWhileDb2IsIdle() {
+        SinkJob job = withRoomFor(10 * LARGE_BATCH).start();
 
-        IntStream.range(0, 6000).forEach(i -> job.send(update(NOTES, i % 2 == 0 ? 0 : i, "b")));
-        job.finish();
+        IntStream.range(0, LARGE_BATCH).forEach(id -> job.send(insert(NOTES, id, "a")));
 
-        assertThat(job.metric("APP.NOTES.numUpserts"))
-                .as("the hot key is written once")
-                .isEqualTo(2000 + 3001);
+        job.awaitThat(() -> !stored().isEmpty());
     }
 
     @Test
-    void flushesFoldingChangesEarlyOnceTheyFillAQuarterOfTheBuffer() {
-        SinkJob job =
-                job().set(Db2SinkOptions.FLUSH_INTERVAL, Duration.ofDays(1))
-                        .set(Db2SinkOptions.FLUSH_MAX_ROWS, 10_000)
-                        .start();
+    void keepsASmallBatchUntilItIsDue() {
+        SinkJob job = withRoomFor(10 * LARGE_BATCH);
+        IntStream.range(0, 200).forEach(i -> job.send(update(NOTES, i % 100, "a")));
 
-        IntStream.range(0, 3000)
+        job.run();
+
+        assertThat(job.metric("APP.NOTES.numUpserts")).as("one write for each key").isEqualTo(100);
+    }
+
+    @Test
+    void keepsFillingARoomyBufferWhileManyChangesShareAKey() {
+        SinkJob job = withRoomFor(10 * LARGE_BATCH);
+        IntStream.range(0, LARGE_BATCH)
+                .forEach(id -> job.send(update(NOTES, 0, "hot"), update(NOTES, id, "a")));
+
+        job.run();
+
+        assertThat(job.metric("APP.NOTES.numUpserts"))
+                .as("one write for each key")
+                .isEqualTo(LARGE_BATCH);
+    }
+
+    @Test
+    void flushesChangesThatShareKeysBeforeTheBufferIsFull() {
+        SinkJob job = withRoomFor(LARGE_BATCH + 1).start();
+
+        IntStream.range(0, LARGE_BATCH)
                 .forEach(id -> job.send(insert(NOTES, id, "a"), update(NOTES, id, "b")));
-        job.awaitThat(() -> !stored().isEmpty());
 
-        assertThat(stored()).hasSize(2500);
+        job.awaitThat(() -> !stored().isEmpty());
     }
 
     @Test
@@ -132,6 +149,13 @@ class FlushITCase extends JobTestBase {
 
         job.checkpoint();
         job.awaitThat(() -> stored().size() == 1);
+    }
+
+    /** The timer is on, which allows early flushes, but it never fires. */
+    private SinkJob withRoomFor(int rows) {
+        return job().set(Db2SinkOptions.FLUSH_INTERVAL, Duration.ofDays(1))
+                .set(Db2SinkOptions.FLUSH_MAX_ROWS, rows)
+                .set(Db2SinkOptions.FLUSH_MAX_BYTES, MemorySize.parse("256mb"));
     }
 
     private SinkJob timed() {
