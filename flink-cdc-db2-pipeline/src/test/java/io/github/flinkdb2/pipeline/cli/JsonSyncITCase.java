@@ -151,19 +151,31 @@ class JsonSyncITCase {
     @Test
     void aRestartIsToldAndRepeatsNoRow() throws IOException {
         writeInserts(100);
-        db2.faults().before(Call.PREPARE).cut();
+        Fault lostConnection = db2.faults().before(Call.PREPARE).cut();
 
         assertThat(job(pipeline("events", "")).endsWith(0))
                 .contains("Restarting from the last checkpoint", "APP.LOG: 100 rows");
+        assertThat(lostConnection.fired()).isOne();
+        assertThat(Db2Rows.of(db2, "SELECT COUNT(*), COUNT(DISTINCT ID) FROM APP.LOG"))
+                .containsExactly("100|100");
     }
 
     @Test
     void aFailureThatKeepsComingBackEndsTheJob() throws IOException {
         writeInserts(1);
-        db2.faults().before(Call.PREPARE).times(1000).cut();
+        Fault lostConnections = db2.faults().before(Call.PREPARE).times(1000).cut();
 
-        job("-Drestart-strategy.exponential-delay.initial-backoff=1ms", pipeline("events", ""))
-                .endsWith(1);
+        String output =
+                job(
+                                "-Drestart-strategy.exponential-delay.initial-backoff=1ms",
+                                pipeline("events", ""))
+                        .endsWith(1);
+
+        assertThat(lostConnections.fired()).as("the first attempt and 12 restarts").isEqualTo(13);
+        assertThat(output.lines().filter(line -> !line.contains("Restarting")))
+                .anySatisfy(line -> assertThat(line).contains("Preparing the branch", "-4499"));
+        assertThat(db2.query("SELECT ID FROM APP.LOG")).isEmpty();
+        assertThat(db2.unfinishedBranches()).isZero();
     }
 
     @Test
