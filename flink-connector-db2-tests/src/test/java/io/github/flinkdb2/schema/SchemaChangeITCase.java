@@ -147,8 +147,9 @@ class SchemaChangeITCase extends JobTestBase {
         assertThat(rows("SELECT * FROM APP.T")).hasSize(2);
     }
 
-    @Test
-    void widensAUsersColumnOnlyOnceTheSourceHasChangedIt() {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 4})
+    void widensAUsersColumnOnlyOnceTheSourceHasChangedIt(int writers) {
         db.execute(
                 "CREATE TABLE APP.T (ID INT NOT NULL PRIMARY KEY, S VARCHAR(3) NOT NULL, N SMALLINT"
                         + " NOT NULL)");
@@ -156,7 +157,8 @@ class SchemaChangeITCase extends JobTestBase {
         TableSchema second =
                 keyed("t", string("s", 10), Column.of("n", ColumnType.BIGINT), integer("added"));
 
-        job().run(insert(first, 1, "a", 1), insert(second, 2, "b", 1L << 40, 2));
+        job().parallelism(writers)
+                .run(insert(first, 1, "a", 1), insert(second, 2, "b", 1L << 40, 2));
 
         assertThat(columns("T"))
                 .containsExactly(
@@ -236,10 +238,12 @@ class SchemaChangeITCase extends JobTestBase {
         assertThat(rows("SELECT * FROM APP.T ORDER BY ID")).containsExactly("1|1|null", "2|2|2");
     }
 
-    @Test
-    void stopsAtADroppedColumnUnderException() {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 4})
+    void stopsAtADroppedColumnUnderException(int writers) {
         assertThat(
                         under(SchemaChangeBehavior.EXCEPTION)
+                                .parallelism(writers)
                                 .runToFailure(insert(TWO, 1, 1, 1), insert(ONE, 2, 2)))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining("no longer has the column B");

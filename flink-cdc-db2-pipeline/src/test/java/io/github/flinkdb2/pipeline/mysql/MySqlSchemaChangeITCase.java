@@ -9,21 +9,29 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What each kind of DDL in MySQL leads to. */
 class MySqlSchemaChangeITCase extends MySqlTestBase {
     private static final String TABLE =
             "CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(3)); INSERT INTO t VALUES (1, 'a');";
+    private static final String USERS_TABLE =
+            "CREATE TABLE APP.T (ID INT NOT NULL PRIMARY KEY, V VARCHAR(12))";
 
-    @Test
-    void followsWhatAddsOrWidens() throws IOException {
+    @ParameterizedTest(name = "parallelism {0}, table made by the user: {1}")
+    @CsvSource({"2, false", "1, true", "4, true"})
+    void followsWhatAddsOrWidens(int parallelism, boolean usersTable) throws IOException {
         sql(TABLE + "CREATE TABLE stays_empty (id INT PRIMARY KEY, n INT NOT NULL)");
-        Path file = pipeline("", "pipeline:\n  parallelism: 2\n");
+        if (usersTable) {
+            db2.execute(USERS_TABLE);
+        }
+        Path file = pipeline("", "pipeline:\n  parallelism: " + parallelism);
 
         try (Running job = pastSnapshot(file)) {
             sql(
@@ -50,6 +58,44 @@ class MySqlSchemaChangeITCase extends MySqlTestBase {
                                         + " AND COLNAME = 'AT'")
                                 .get(0))
                 .contains("TIMESTAMP");
+    }
+
+    /**
+     * There are more tables than subtasks, so that several subtasks copy some. A row that changes
+     * first shows a table's old columns to the one subtask that reads the binlog.
+     */
+    @ParameterizedTest(name = "parallelism {0}, made by the user: {1}, a row changes first: {2}")
+    @CsvSource({"4, false, false", "1, true, false", "4, true, true"})
+    void widensAColumnAndKeepsADroppedOneInEveryTable(
+            int parallelism, boolean usersTables, boolean rowChangesFirst) throws IOException {
+        List<String> tables = List.of("a", "b", "c", "d", "e", "f");
+        String columns = " (id INT NOT NULL PRIMARY KEY, v INT, gone INT NOT NULL)";
+        for (String table : tables) {
+            sql("CREATE TABLE " + table + columns + "; INSERT INTO " + table + " VALUES (1, 1, 1)");
+            if (usersTables) {
+                db2.execute("CREATE TABLE APP." + table + columns);
+            }
+        }
+
+        // A table that the sink creates has the default that MySQL implies for a NOT NULL column.
+        String valueOfDroppedColumn = usersTables ? "null" : "0";
+
+        try (Running job = pastSnapshot(pipeline("", "pipeline:\n  parallelism: " + parallelism))) {
+            for (String table : tables) {
+                if (rowChangesFirst) {
+                    sql("UPDATE " + table + " SET v = 2");
+                }
+                sql("ALTER TABLE " + table + " MODIFY v BIGINT, DROP COLUMN gone");
+                sql("INSERT INTO " + table + " VALUES (2, 1 << 40)");
+            }
+            for (String table : tables) {
+                job.untilRows(
+                        db2,
+                        "SELECT * FROM APP." + table,
+                        rowChangesFirst ? "1|2|1" : "1|1|1",
+                        "2|1099511627776|" + valueOfDroppedColumn);
+            }
+        }
     }
 
     @Test
@@ -97,19 +143,47 @@ class MySqlSchemaChangeITCase extends MySqlTestBase {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"ALTER TABLE t ADD n INT", "DROP TABLE t", "TRUNCATE t"})
-    void exceptionStopsTheJob(String ddl) throws IOException {
+    @ParameterizedTest(
+            name = "{0}, parallelism {1}, made by the user: {2}, a row changes first: {3}")
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
+                    ALTER TABLE t ADD n INT            | 1 | false | false | ADD COLUMN "N" INTEGER
+                    ALTER TABLE t ADD n INT            | 4 | true  | false | ADD COLUMN "N" INTEGER
+                    ALTER TABLE t MODIFY v VARCHAR(30) | 4 | false | false | "V" SET DATA TYPE
+                    ALTER TABLE t MODIFY v VARCHAR(30) | 1 | true  | false | "V" SET DATA TYPE
+                    ALTER TABLE t DROP COLUMN v        | 1 | false | false | no longer has the column V
+                    ALTER TABLE t DROP COLUMN v        | 4 | true  | true  | no longer has the column V
+                    DROP TABLE t                       | 1 | false | false | MySQL ran DROP TABLE
+                    DROP TABLE t                       | 4 | true  | false | MySQL ran DROP TABLE
+                    TRUNCATE t                         | 1 | false | false | truncated
+                    TRUNCATE t                         | 4 | true  | false | truncated
+                    """)
+    void exceptionStopsTheJob(
+            String ddl, int parallelism, boolean usersTable, boolean rowChangesFirst, String cause)
+            throws IOException {
         sql(TABLE);
+        if (usersTable) {
+            db2.execute(USERS_TABLE);
+        }
+        Path file =
+                pipeline(
+                        "",
+                        "pipeline:\n  schema.change.behavior: exception\n  parallelism: "
+                                + parallelism);
+        String row = rowChangesFirst ? "1|b" : "1|a";
 
-        try (Running job =
-                pastSnapshot(pipeline("", "pipeline:\n  schema.change.behavior: exception\n"))) {
-            job.untilRows(db2, "SELECT * FROM APP.T", "1|a");
+        try (Running job = pastSnapshot(file)) {
+            if (rowChangesFirst) {
+                sql("UPDATE t SET v = 'b'");
+            }
+            job.untilRows(db2, "SELECT * FROM APP.T", row);
             sql(ddl);
-            assertThat(job.endsWith(1)).doesNotContain("Restarting");
+            assertThat(job.endsWith(1)).contains(cause).doesNotContain("Restarting");
         }
 
-        assertThat(rows("SELECT * FROM APP.T")).containsExactly("1|a");
+        assertThat(rows("SELECT * FROM APP.T")).containsExactly(row);
     }
 
     @Test
