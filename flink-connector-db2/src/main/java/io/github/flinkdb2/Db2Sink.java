@@ -29,8 +29,10 @@ import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
  *
  * <ul>
  *   <li>At-least-once, the default, commits each flush. After a failure the changes since the last
- *       checkpoint are written again: keyed tables end right, and append-only tables repeat rows.
- *   <li>Exactly-once writes them in an XA branch that is committed when the checkpoint completes.
+ *       checkpoint are written again: tables with a key then hold the correct rows, and append-only
+ *       tables may hold duplicates.
+ *   <li>Exactly-once writes the changes in XA transactions, which are committed when their
+ *       checkpoint completes.
  * </ul>
  *
  * <p>Give the sink a {@code uid}, so that its state survives edits to the job.

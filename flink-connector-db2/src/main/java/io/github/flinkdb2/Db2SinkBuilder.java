@@ -43,8 +43,8 @@ import org.jspecify.annotations.Nullable;
  *         .build();
  * }</pre>
  *
- * <p>Every other setting is one of the {@link Db2SinkOptions}. A wrong one is refused with an
- * IllegalArgumentException, by its setter or by {@link #build}.
+ * <p>Every other setting is one of the {@link Db2SinkOptions}. An invalid setting makes its setter
+ * or {@link #build} throw an IllegalArgumentException.
  */
 @PublicEvolving
 public final class Db2SinkBuilder<T> {
@@ -70,15 +70,19 @@ public final class Db2SinkBuilder<T> {
         return set(Db2SinkOptions.PASSWORD, password);
     }
 
-    /** Sets a property of IBM's driver, such as sslConnection. It wins over one in the URL. */
+    /**
+     * Sets a property of IBM's driver, such as sslConnection. It overrides the same property in the
+     * URL.
+     */
     public Db2SinkBuilder<T> setProperty(String name, String value) {
         return setOptions(
                 Collections.singletonMap(Db2SinkOptions.PROPERTIES.key() + "." + name, value));
     }
 
     /**
-     * Takes the place of a URL. The supplier is called on the task managers. On IBM's data sources,
-     * call setInterruptProcessingMode(2), so that a cancelled job can end a call that waits.
+     * Connects through your own data source instead of a URL. The supplier is called on the task
+     * managers. On IBM's data sources, call setInterruptProcessingMode(2), so that a cancelled job
+     * can interrupt a call that waits for a lock.
      */
     public Db2SinkBuilder<T> setDataSource(SerializableSupplier<? extends DataSource> supplier) {
         dataSource = clean(supplier);
@@ -86,8 +90,9 @@ public final class Db2SinkBuilder<T> {
     }
 
     /**
-     * Takes the place of a URL under exactly-once. Db2 runs REORG only with a plain data source
-     * too.
+     * Connects through your own XA data source instead of a URL, for exactly-once. Call {@link
+     * #setDataSource} as well if a schema change may need a REORG, which Db2 runs only on a plain
+     * connection.
      */
     public Db2SinkBuilder<T> setXaDataSource(
             SerializableSupplier<? extends XADataSource> supplier) {
@@ -102,12 +107,12 @@ public final class Db2SinkBuilder<T> {
     }
 
     /**
-     * Runs your own statement for each element, in the place of a decoder. Several statements run
-     * in the order of these calls, and are never folded.
+     * Runs your own SQL statement for each element, instead of using a decoder. Several statements
+     * run in the order in which they were added, and are never deduplicated.
      *
-     * @param keyParameters are the markers, counted from 1, that tell which row the statement
-     *     changes. Elements whose values for them are equal keep their order, over all statements.
-     *     With none, one writer runs the statement.
+     * @param keyParameters the positions, counted from 1, of the parameter markers that identify
+     *     the row that the statement changes. Elements with equal values for these markers keep
+     *     their order, across all statements. If you give none, a single writer runs the statement.
      */
     public Db2SinkBuilder<T> addStatement(
             String sql, StatementBinder<T> binder, int... keyParameters) {
@@ -134,8 +139,8 @@ public final class Db2SinkBuilder<T> {
 
     /**
      * Sends the source tables whose full name matches the regular expression to a Db2 table. The
-     * first route that matches wins. Besides the usual placeholders, ${1} is the pattern's first
-     * group.
+     * first route that matches wins. The template takes the placeholders of {@link
+     * Db2SinkOptions#TABLE_NAME}, and ${1} to ${9} for the groups of the regular expression.
      */
     public Db2SinkBuilder<T> addRoute(String sourceTables, String template) {
         TableRule<String> route = new TableRule<>(sourceTables, template);
@@ -145,7 +150,8 @@ public final class Db2SinkBuilder<T> {
     }
 
     /**
-     * Names the key of the source tables that match the regular expression. The first match wins.
+     * Sets the key columns of the source tables that match the regular expression. The first match
+     * wins.
      */
     public Db2SinkBuilder<T> setPrimaryKey(String sourceTables, String... columns) {
         checkArgument(columns.length > 0, "Name at least one key column for '%s'.", sourceTables);
@@ -157,12 +163,18 @@ public final class Db2SinkBuilder<T> {
         return set(Db2SinkOptions.DELIVERY_GUARANTEE, guarantee);
     }
 
-    /** Needed for exactly-once. See {@link Db2SinkOptions#TRANSACTIONAL_ID_PREFIX}. */
+    /**
+     * Sets the name of this sink's XA transactions, which exactly-once requires. See {@link
+     * Db2SinkOptions#TRANSACTIONAL_ID_PREFIX}.
+     */
     public Db2SinkBuilder<T> setTransactionalIdPrefix(String prefix) {
         return set(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX, prefix);
     }
 
-    /** Sets one of the {@link Db2SinkOptions}. The entries of a map are added to earlier ones. */
+    /**
+     * Sets one of the {@link Db2SinkOptions}. If the value is a map, its entries are added to those
+     * that were set before.
+     */
     public <V> Db2SinkBuilder<T> set(ConfigOption<V> option, V value) {
         checkArgument(
                 OptionKeys.all().contains(option),
@@ -181,7 +193,7 @@ public final class Db2SinkBuilder<T> {
         return this;
     }
 
-    /** Sets options by their keys, from text. */
+    /** Sets options by their keys, with the values as text. An unknown key is refused. */
     public Db2SinkBuilder<T> setOptions(Map<String, String> keysAndValues) {
         keysAndValues.forEach((key, value) -> OptionKeys.set(options, key, value));
         return this;

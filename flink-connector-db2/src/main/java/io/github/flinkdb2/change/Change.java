@@ -46,7 +46,7 @@ public final class Change {
         this.sourceTime = sourceTime;
     }
 
-    /** A change with one value for each column of the schema, in its order. */
+    /** Creates a change. Give one value for each column, in the order of the schema's columns. */
     public static Change of(TableSchema schema, RowKind kind, @Nullable Object... values) {
         if (values.length != schema.getColumns().size()) {
             throw new BadInputException(
@@ -62,7 +62,7 @@ public final class Change {
         return new Change(schema, kind, values, null);
     }
 
-    /** With the time at which the change was made in its source. */
+    /** Returns a copy with the time at which the change was made in its source. */
     public Change withSourceTime(@Nullable Instant time) {
         return new Change(schema, kind, values, time);
     }

@@ -9,7 +9,7 @@ import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns an element of the input stream into no change, one, or many, for any tables.
+ * Turns an element of the input stream into any number of changes, for any tables.
  *
  * <p>An exception from {@link #decode} makes the element a bad row: nothing that it emitted is
  * written, and {@code sink.bad-rows} decides what follows. Throw {@link BadInputException} to have
@@ -25,27 +25,32 @@ public interface ChangeDecoder<T> extends Serializable {
     void decode(T element, Output out) throws Exception;
 
     /**
-     * Where the element came from, such as a file and line. Errors about its changes start with it.
+     * Where the element came from, such as a file and line. Error messages about its changes start
+     * with this text.
      */
     default @Nullable String originOf(T element) {
         return null;
     }
 
-    /** The element as the dead-letter table should keep it. */
+    /** Returns the text that the dead-letter table stores for the element. */
     default String textOf(T element) {
         return String.valueOf(element);
     }
 
-    /** Takes what a decoder finds in an element. */
+    /** Receives what a decoder finds in an element. */
     @PublicEvolving
     interface Output {
-        /** Takes a change. Its values may be reused once {@code decode} has returned. */
+        /**
+         * Passes a change to the sink. Its values may be reused once {@code decode} has returned.
+         */
         void emit(Change change);
 
-        /** Has the table created or altered now, with no row to write. */
+        /** Makes the sink create or alter the table, even though there is no row to write. */
         void declare(TableSchema schema);
 
-        /** Tells that the table was emptied. {@code sink.truncates} decides what follows. */
+        /**
+         * Reports that the source table was truncated. {@code sink.truncates} decides what follows.
+         */
         void truncate(TableId table);
     }
 

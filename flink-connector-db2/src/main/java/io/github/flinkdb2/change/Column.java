@@ -41,12 +41,12 @@ public final class Column implements Serializable {
         return new Column(name, type, false, defaultValue, defaultsToNow);
     }
 
-    /** With a constant default, of one of the classes that {@link Change} lists. */
+    /** Returns a copy with a constant default, of one of the classes that {@link Change} lists. */
     public Column withDefault(@Nullable Object value) {
         return new Column(name, type, nullable, value, false);
     }
 
-    /** With the current timestamp as its default. */
+    /** Returns a copy with the current timestamp as its default. */
     public Column withDefaultNow() {
         return new Column(name, type, nullable, null, true);
     }

@@ -22,7 +22,10 @@ public final class ColumnType implements Serializable {
 
     /** The families of types. */
     public enum Kind {
-        /** Nothing but null has been seen. No column is created for it. */
+        /**
+         * The type is not known yet, because all values were null. The sink creates no column for
+         * it.
+         */
         NULL,
         BOOLEAN,
         SMALLINT,
@@ -87,7 +90,7 @@ public final class ColumnType implements Serializable {
         return new ColumnType(Kind.DECIMAL, precision, scale);
     }
 
-    /** A string of at most so many characters. */
+    /** A string of at most the given number of characters. */
     public static ColumnType string(int characters) {
         checkArgument(characters >= 0, "A length must not be negative, as %s is.", characters);
         return new ColumnType(Kind.STRING, characters, 0);

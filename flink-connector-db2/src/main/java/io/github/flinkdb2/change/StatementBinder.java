@@ -5,14 +5,14 @@ import java.io.Serializable;
 import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the parameters of the user's own statement for an element. */
+/** Provides the parameter values of your own SQL statement for an element. */
 @PublicEvolving
 @FunctionalInterface
 public interface StatementBinder<T> extends Serializable {
 
     /**
-     * Returns one value for each marker, of the classes that {@link Change} lists, or null where
-     * the statement is not to run for this element.
+     * Returns one value for each parameter marker, of the classes that {@link Change} lists.
+     * Returns null to skip the statement for this element.
      */
     @Nullable Object @Nullable [] parametersOf(T element) throws Exception;
 }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The columns and key of a source table at one time. Immutable: build it once, and share it between
- * changes. A change with another schema for the same table is a schema change.
+ * changes. When a change arrives with a different schema for the same table, the sink treats that
+ * as a schema change.
  */
 @PublicEvolving
 public final class TableSchema implements Serializable {

@@ -7,8 +7,8 @@ import org.apache.flink.runtime.throwable.ThrowableType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An event, a value or a setting that would fail again on every replay. Flink does not restart the
- * job for it: mend the cause, then resume from the last retained checkpoint.
+ * Reports an event, a value or a setting that would fail again after every restart. Flink therefore
+ * does not restart the job. Fix the cause, then resume from the last retained checkpoint.
  */
 @PublicEvolving
 @ThrowableAnnotation(ThrowableType.NonRecoverableError)

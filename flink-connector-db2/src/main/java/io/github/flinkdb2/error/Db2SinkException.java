@@ -5,8 +5,8 @@ import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A failure whose message is written for the user: it names the place and the remedy. Flink's
- * restart strategy applies to it, unless it is a {@link BadInputException}.
+ * A failure whose message is written for the user: it says what failed and what to do about it.
+ * Flink's restart strategy applies to it, unless it is a {@link BadInputException}.
  */
 @PublicEvolving
 public class Db2SinkException extends RuntimeException {

@@ -12,7 +12,8 @@ public enum BadRowPolicy {
     /** Logs and counts the row, and goes on. */
     SKIP,
     /**
-     * Writes the event and its error to {@code sink.dead-letter-table}, in the same transaction.
+     * Writes the event and its error to {@code sink.dead-letter-table}, in the same transaction as
+     * the rows around it.
      */
     DEAD_LETTER;
 

@@ -7,11 +7,11 @@ import org.apache.flink.annotation.PublicEvolving;
 /** The values of {@code sink.data-save-mode}. */
 @PublicEvolving
 public enum DataSaveMode {
-    /** Keeps the rows that are there. */
+    /** Keeps the existing rows. */
     APPEND,
     /** Deletes all rows of each table, once for the job. */
     EMPTY_FIRST,
-    /** Stops the job at a table that had rows before it. */
+    /** Stops the job if a table already has rows when the job first writes to it. */
     FAIL_IF_NOT_EMPTY,
     /** Runs {@code sink.custom-sql}, once for the job. */
     CUSTOM_SQL;

@@ -21,7 +21,8 @@ public final class Db2SinkOptions {
                     .stringType()
                     .noDefaultValue()
                     .withDescription(
-                            "The database, as jdbc:db2://host:port/database[:name=value;...].");
+                            "The JDBC URL of the database, as"
+                                    + " jdbc:db2://host:port/database[:name=value;...].");
 
     public static final ConfigOption<String> USERNAME =
             key("username").stringType().noDefaultValue().withDescription("The Db2 user.");
@@ -33,21 +34,25 @@ public final class Db2SinkOptions {
             key("properties")
                     .mapType()
                     .defaultValue(Map.of())
-                    .withDescription("Properties of IBM's driver, each as properties.NAME.");
+                    .withDescription(
+                            "Properties of IBM's JDBC driver. Write each one as properties.NAME.");
 
     public static final ConfigOption<Duration> LOCK_TIMEOUT =
             key("connection.lock-timeout")
                     .durationType()
                     .defaultValue(Duration.ofSeconds(60))
-                    .withDescription("The longest wait for a lock.");
+                    .withDescription(
+                            "How long a statement waits for a lock. It also limits how long the"
+                                + " sink waits for a prepared transaction to be committed before it"
+                                + " fails the job.");
 
     public static final ConfigOption<Duration> SOCKET_TIMEOUT =
             key("connection.socket-timeout")
                     .durationType()
                     .defaultValue(Duration.ofMinutes(5))
                     .withDescription(
-                            "The longest wait for an answer from Db2. Must be above the lock"
-                                    + " timeout.");
+                            "How long the sink waits for an answer from Db2. It must be longer than"
+                                    + " the lock timeout.");
 
     public static final ConfigOption<Duration> CHECK_TIMEOUT =
             key("connection.check-timeout")
@@ -55,8 +60,8 @@ public final class Db2SinkOptions {
                     .defaultValue(Duration.ofSeconds(30))
                     .withFallbackKeys("connection.max-retry-timeout")
                     .withDescription(
-                            "The longest wait for a login, or for the check of an idle"
-                                    + " connection.");
+                            "How long the sink waits for a login, or for Db2 to confirm that an"
+                                    + " idle connection still works.");
 
     // Tables
 
@@ -65,9 +70,10 @@ public final class Db2SinkOptions {
                     .stringType()
                     .defaultValue("${database_name}.${table_name}")
                     .withDescription(
-                            "The Db2 table, as TABLE or SCHEMA.TABLE, with ${database_name},"
-                                    + " ${schema_name} and ${table_name} standing for the source's"
-                                    + " names. A part in double quotes keeps its letter case.");
+                            "The Db2 table to write to, as TABLE or SCHEMA.TABLE. The placeholders"
+                                + " ${database_name}, ${schema_name} and ${table_name} stand for"
+                                + " the parts of the source table's name. A part in double quotes"
+                                + " keeps its letter case.");
 
     public static final ConfigOption<IdentifierCase> IDENTIFIER_CASE =
             key("sink.identifier-case")
@@ -79,36 +85,41 @@ public final class Db2SinkOptions {
             key("sink.time-zone")
                     .stringType()
                     .defaultValue("UTC")
-                    .withDescription("The zone in which instants are stored as timestamps.");
+                    .withDescription(
+                            "The time zone in which points in time (instants) are stored in"
+                                    + " TIMESTAMP columns.");
 
     public static final ConfigOption<SchemaSaveMode> SCHEMA_SAVE_MODE =
             key("sink.schema-save-mode")
                     .enumType(SchemaSaveMode.class)
                     .defaultValue(SchemaSaveMode.CREATE_IF_MISSING)
                     .withDescription(
-                            "What is done about a table before the job first writes to it.");
+                            "Whether a table is created, recreated or must exist before the job"
+                                    + " first writes to it.");
 
     public static final ConfigOption<DataSaveMode> DATA_SAVE_MODE =
             key("sink.data-save-mode")
                     .enumType(DataSaveMode.class)
                     .defaultValue(DataSaveMode.APPEND)
                     .withDescription(
-                            "What is done about a table's rows before the job first writes to it.");
+                            "What happens to the existing rows of a table before the job first"
+                                    + " writes to it.");
 
     public static final ConfigOption<String> CUSTOM_SQL =
             key("sink.custom-sql")
                     .stringType()
                     .noDefaultValue()
                     .withDescription(
-                            "The statement that the data save mode custom-sql runs, once for the"
-                                    + " job.");
+                            "The SQL statement to run when the data save mode is custom-sql. It"
+                                    + " runs once for the whole job.");
 
     public static final ConfigOption<String> SAVE_MODE_TABLE =
             key("sink.save-mode-table")
                     .stringType()
                     .defaultValue("FLINK_DB2_SAVE_MODES")
                     .withDescription(
-                            "The table in which the sink records that a save mode has run.");
+                            "The table in which the sink records that a save mode has run, so that"
+                                    + " a restart does not run it again.");
 
     public static final ConfigOption<String> TABLE_SPACE =
             key("sink.table-space")
@@ -121,9 +132,9 @@ public final class Db2SinkOptions {
                     .mapType()
                     .defaultValue(Map.of())
                     .withDescription(
-                            "Db2 types for columns that the sink creates, each as"
-                                + " sink.column-types.COLUMN, with the Db2 TABLE or SCHEMA.TABLE"
-                                + " before COLUMN where it holds for one table.");
+                            "Overrides the Db2 type of columns that the sink creates. Write"
+                                + " sink.column-types.COLUMN for all tables, or put Db2's TABLE or"
+                                + " SCHEMA.TABLE before COLUMN for one table.");
 
     // Schema changes
 
@@ -131,30 +142,35 @@ public final class Db2SinkOptions {
             key("sink.schema-change.behavior")
                     .enumType(SchemaChangeBehavior.class)
                     .defaultValue(SchemaChangeBehavior.LENIENT)
-                    .withDescription("What follows when a source table changes its columns.");
+                    .withDescription(
+                            "What the sink does when the columns of a source table change.");
 
     public static final ConfigOption<EarlyCommit> EARLY_COMMIT =
             key("sink.schema-change.early-commit")
                     .enumType(EarlyCommit.class)
                     .defaultValue(EarlyCommit.KEYED_ONLY)
                     .withDescription(
-                            "When an exactly-once writer may commit ahead of its checkpoint to let"
-                                    + " an ALTER TABLE through. Otherwise it rolls back and the job"
-                                    + " replays.");
+                            "When an exactly-once writer may commit before its checkpoint"
+                                + " completes, to release the locks that block an ALTER TABLE. If"
+                                + " it may not, it rolls back, and the job restarts from the last"
+                                + " checkpoint.");
 
     public static final ConfigOption<Duration> SCHEMA_CHANGE_TIMEOUT =
             key("sink.schema-change.timeout")
                     .durationType()
                     .defaultValue(Duration.ofMinutes(2))
-                    .withDescription("How long DDL is tried while its table is locked.");
+                    .withDescription(
+                            "How long the sink keeps trying a DDL statement while its table is"
+                                    + " locked.");
 
     public static final ConfigOption<TruncatePolicy> TRUNCATES =
             key("sink.truncates")
                     .enumType(TruncatePolicy.class)
                     .noDefaultValue()
                     .withDescription(
-                            "What follows when a source table is truncated. By default fail under"
-                                    + " the schema change behavior exception, and else ignore.");
+                            "What the sink does when a source table is truncated. The default is"
+                                    + " fail if the schema change behavior is exception, and ignore"
+                                    + " otherwise.");
 
     // Writing
 
@@ -162,30 +178,33 @@ public final class Db2SinkOptions {
             key("sink.write-mode")
                     .enumType(WriteMode.class)
                     .defaultValue(WriteMode.UPSERT)
-                    .withDescription("MERGE by key, or plain INSERT for streams of inserts.");
+                    .withDescription(
+                            "Whether rows are written with MERGE by key, or with plain INSERT,"
+                                    + " which suits only a stream of inserts.");
 
     public static final ConfigOption<WriteOrder> WRITE_ORDER =
             key("sink.write-order")
                     .enumType(WriteOrder.class)
                     .defaultValue(WriteOrder.KEY)
                     .withDescription(
-                            "Keep the order of each key, or of the whole input through one"
-                                    + " writer.");
+                            "Whether the sink keeps the order of the changes of each key, or the"
+                                + " order of the whole input. The latter uses a single writer.");
 
     public static final ConfigOption<String> STATEMENT =
             key("sink.statement")
                     .stringType()
                     .noDefaultValue()
                     .withDescription(
-                            "Your own statement, run for each insert or update with the row's"
-                                    + " values for its markers.");
+                            "Your own SQL statement, which the sink runs for each insert or update."
+                                    + " The row's values are bound to its parameter markers.");
 
     public static final ConfigOption<DeleteMode> DELETES =
             key("sink.deletes")
                     .enumType(DeleteMode.class)
                     .defaultValue(DeleteMode.DELETE)
                     .withDescription(
-                            "Whether a delete removes its row, is ignored, or marks the row.");
+                            "Whether a delete removes its row, is ignored, or only marks the row as"
+                                    + " deleted.");
 
     public static final ConfigOption<String> SOFT_DELETE_COLUMN =
             key("sink.soft-delete-column")
@@ -198,42 +217,49 @@ public final class Db2SinkOptions {
                     .stringType()
                     .noDefaultValue()
                     .withDescription(
-                            "In tables that have this column, a row is updated only by a higher"
-                                    + " value, and not deleted by a lower one.");
+                            "A column that protects rows from late changes. In tables that have it,"
+                                + " an update needs a higher version than the row has, and a delete"
+                                + " needs the same or a higher one.");
 
     public static final ConfigOption<Boolean> SKIP_UNCHANGED =
             key("sink.skip-unchanged")
                     .booleanType()
                     .defaultValue(false)
                     .withDescription(
-                            "Leaves a row untouched where an upsert would change none of its"
-                                    + " values.");
+                            "Whether to leave a row untouched when an upsert would change none of"
+                                    + " its values.");
 
     public static final ConfigOption<String> OPERATION_COLUMN =
             key("sink.metadata.operation-column")
                     .stringType()
                     .noDefaultValue()
-                    .withDescription("A column that gets INSERT, UPDATE or DELETE.");
+                    .withDescription(
+                            "The name of an extra column that holds the last operation: INSERT,"
+                                    + " UPDATE or DELETE.");
 
     public static final ConfigOption<String> SOURCE_TABLE_COLUMN =
             key("sink.metadata.source-table-column")
                     .stringType()
                     .noDefaultValue()
-                    .withDescription("A column that gets the source table's full name.");
+                    .withDescription(
+                            "The name of an extra column that holds the source table's full name.");
 
     public static final ConfigOption<Boolean> SOURCE_TABLE_IN_KEY =
             key("sink.metadata.source-table-in-key")
                     .booleanType()
                     .defaultValue(false)
                     .withDescription(
-                            "Adds the source table column to every key, so that equal keys of"
-                                    + " merged shards stay apart.");
+                            "Whether the source table column is added to every key. Rows of"
+                                + " different source tables then stay apart in one Db2 table, even"
+                                + " if their keys are equal.");
 
     public static final ConfigOption<String> SOURCE_TIME_COLUMN =
             key("sink.metadata.source-time-column")
                     .stringType()
                     .noDefaultValue()
-                    .withDescription("A column that gets the time of the change in its source.");
+                    .withDescription(
+                            "The name of an extra column that holds the time at which the change"
+                                    + " was made in the source.");
 
     // Buffering
 
@@ -242,24 +268,26 @@ public final class Db2SinkOptions {
                     .intType()
                     .defaultValue(50_000)
                     .withDescription(
-                            "A writer flushes when it holds this many rows, after folding, over all"
-                                    + " tables. 0 turns this off.");
+                            "A writer flushes when its buffer holds this many rows, counted over"
+                                + " all tables and after deduplication. 0 turns this limit off.");
 
     public static final ConfigOption<MemorySize> FLUSH_MAX_BYTES =
             key("sink.buffer-flush.max-bytes")
                     .memoryType()
                     .defaultValue(MemorySize.ofMebiBytes(32))
                     .withDescription(
-                            "A writer flushes when its rows take this much heap. It fills one"
-                                    + " buffer while it writes another.");
+                            "A writer flushes when its buffer takes this much heap. It fills one"
+                                    + " buffer while it writes another, so it can use twice this"
+                                    + " amount.");
 
     public static final ConfigOption<Duration> FLUSH_INTERVAL =
             key("sink.buffer-flush.interval")
                     .durationType()
                     .defaultValue(Duration.ofSeconds(1))
                     .withDescription(
-                            "The longest time that a row waits in the buffer. 0 turns the timer"
-                                    + " off.");
+                            "A writer flushes this long after a row enters its buffer. If the"
+                                    + " previous flush is still running then, it waits another"
+                                    + " interval. 0 turns the timer off.");
 
     // Failures
 
@@ -267,29 +295,30 @@ public final class Db2SinkOptions {
             key("sink.max-retries")
                     .intType()
                     .defaultValue(3)
-                    .withDescription("How often a flush is repeated after a transient error.");
+                    .withDescription("How many times a flush is retried after a transient error.");
 
     public static final ConfigOption<Duration> RETRY_BACKOFF =
             key("sink.retry-backoff")
                     .durationType()
                     .defaultValue(Duration.ofSeconds(1))
                     .withDescription(
-                            "The wait before the first retry of a flush or commit. It doubles with"
-                                    + " each one, up to 30 s.");
+                            "The wait before the first retry of a flush or a commit. It doubles"
+                                    + " with each retry, up to 30 s.");
 
     public static final ConfigOption<BadRowPolicy> BAD_ROWS =
             key("sink.bad-rows")
                     .enumType(BadRowPolicy.class)
                     .defaultValue(BadRowPolicy.FAIL)
                     .withDescription(
-                            "What follows when an event cannot be decoded, a value does not fit, or"
-                                    + " Db2 refuses a row.");
+                            "What the sink does when an event cannot be decoded, a value does not"
+                                    + " fit its column, or Db2 refuses a row.");
 
     public static final ConfigOption<String> DEAD_LETTER_TABLE =
             key("sink.dead-letter-table")
                     .stringType()
                     .defaultValue("FLINK_DB2_DEAD_LETTERS")
-                    .withDescription("The table that takes bad rows under dead-letter.");
+                    .withDescription(
+                            "The table that receives bad rows when sink.bad-rows is dead-letter.");
 
     // Exactly-once
 
@@ -298,60 +327,66 @@ public final class Db2SinkOptions {
                     .enumType(DeliveryGuarantee.class)
                     .defaultValue(DeliveryGuarantee.AT_LEAST_ONCE)
                     .withDescription(
-                            "Commit after each flush, or through XA when a checkpoint completes.");
+                            "At-least-once commits after each flush. Exactly-once commits through"
+                                    + " XA when a checkpoint completes.");
 
     public static final ConfigOption<String> TRANSACTIONAL_ID_PREFIX =
             key("sink.transactional-id-prefix")
                     .stringType()
                     .noDefaultValue()
                     .withDescription(
-                            "Names this sink's XA branches. At most 64 bytes, unique among the"
-                                + " sinks that write to the database, and kept across restarts.");
+                            "Identifies the XA transactions of this sink, and is required for"
+                                + " exactly-once. It has at most 64 bytes. It must be unique among"
+                                + " the sinks that write to the database, and stay the same across"
+                                + " restarts.");
 
     public static final ConfigOption<Duration> TRANSACTION_TIMEOUT =
             key("sink.transaction-timeout")
                     .durationType()
                     .defaultValue(Duration.ofHours(1))
                     .withDescription(
-                            "Db2 may roll back a branch that is not prepared within this time.");
+                            "Db2 may roll back an XA transaction that is not prepared within this"
+                                    + " time.");
 
     public static final ConfigOption<Integer> MAX_COMMIT_ATTEMPTS =
             key("sink.max-commit-attempts")
                     .intType()
                     .defaultValue(3)
                     .withDescription(
-                            "How often a commit is tried before the job fails over and tries"
-                                    + " again.");
+                            "How many times the commit of an XA transaction is tried before the job"
+                                    + " fails over. The restarted job tries again.");
 
     public static final ConfigOption<Boolean> COMMIT_MARKERS =
             key("sink.commit-markers.enabled")
                     .booleanType()
                     .defaultValue(true)
                     .withDescription(
-                            "Whether each branch writes a marker row, which tells a committed"
-                                    + " branch from a lost one.");
+                            "Whether each XA transaction inserts a marker row, from which the sink"
+                                + " can tell after a failure whether the transaction was committed"
+                                + " or lost.");
 
     public static final ConfigOption<String> COMMIT_MARKER_TABLE =
             key("sink.commit-markers.table")
                     .stringType()
                     .defaultValue("FLINK_DB2_COMMITS")
-                    .withDescription("The table of the commit markers.");
+                    .withDescription("The table that holds the commit markers.");
 
     public static final ConfigOption<Boolean> FAIL_ON_LOST_BRANCH =
             key("sink.fail-on-lost-branch")
                     .booleanType()
                     .defaultValue(true)
                     .withDescription(
-                            "Whether the job fails, or only warns, when a checkpointed branch was"
-                                    + " rolled back.");
+                            "Whether the job fails when an XA transaction of a completed checkpoint"
+                                + " was rolled back, so that its rows are lost. If false, the sink"
+                                + " only logs a warning.");
 
     public static final ConfigOption<MemorySize> GATE_MAX_BYTES =
             key("sink.gate.max-bytes")
                     .memoryType()
                     .defaultValue(MemorySize.ofMebiBytes(64))
                     .withDescription(
-                            "The heap, for each writer, of changes that wait for the commit of an"
-                                    + " earlier change of their key.");
+                            "How much heap the gate of each writer may use for changes that wait"
+                                    + " until an earlier change of their key is committed.");
 
     private Db2SinkOptions() {}
 }

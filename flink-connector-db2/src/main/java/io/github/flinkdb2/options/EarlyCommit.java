@@ -7,11 +7,17 @@ import org.apache.flink.annotation.PublicEvolving;
 /** The values of {@code sink.schema-change.early-commit}. */
 @PublicEvolving
 public enum EarlyCommit {
-    /** Where a replay would end in the same rows. */
+    /**
+     * Commits early only if writing the same changes again after a failure would give the same
+     * rows, as upserts and deletes by key do.
+     */
     KEYED_ONLY,
-    /** Never: no row is visible before its checkpoint completes. */
+    /** Never commits early, so no row is visible before its checkpoint completes. */
     NEVER,
-    /** Also with appends and your own statements, which a crash can then repeat. */
+    /**
+     * Always commits early. A failure before the next checkpoint can then repeat appended rows and
+     * your own statements.
+     */
     ALWAYS;
 
     /** The spelling in options. */

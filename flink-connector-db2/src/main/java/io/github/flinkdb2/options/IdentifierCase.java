@@ -7,11 +7,11 @@ import org.apache.flink.annotation.PublicEvolving;
 /** The values of {@code sink.identifier-case}. */
 @PublicEvolving
 public enum IdentifierCase {
-    /** As Db2 folds unquoted names. */
+    /** Upper case, which is how Db2 stores unquoted names. */
     UPPER,
     /** Lower case; queries must quote the names. */
     LOWER,
-    /** As the source spells them. */
+    /** The letter case that the names have in the source. */
     PRESERVE;
 
     /** The spelling in options. */

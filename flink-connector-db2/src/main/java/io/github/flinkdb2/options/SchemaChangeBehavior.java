@@ -7,9 +7,9 @@ import org.apache.flink.annotation.PublicEvolving;
 /** The values of {@code sink.schema-change.behavior}. */
 @PublicEvolving
 public enum SchemaChangeBehavior {
-    /** Follows what adds or widens, and never destroys data in Db2. */
+    /** Adds and widens columns, and never drops or narrows one. */
     LENIENT,
-    /** Stops the job. */
+    /** Stops the job instead of altering a table. */
     EXCEPTION,
     /** Alters nothing, and leaves out the columns that Db2 lacks. */
     IGNORE;

@@ -11,7 +11,7 @@ public enum SchemaSaveMode {
     CREATE_IF_MISSING,
     /** Drops and creates each table, once for the job. */
     RECREATE,
-    /** Stops the job at a missing table. */
+    /** Stops the job if a table is missing. */
     FAIL_IF_MISSING,
     /** Neither creates nor alters any table. */
     IGNORE;

@@ -7,9 +7,9 @@ import org.apache.flink.annotation.PublicEvolving;
 /** The values of {@code sink.write-mode}. */
 @PublicEvolving
 public enum WriteMode {
-    /** MERGE and DELETE by key; INSERT into tables with no key. */
+    /** Uses MERGE and DELETE for tables with a key, and INSERT for tables without one. */
     UPSERT,
-    /** Plain INSERT. An update or delete is a bad row. */
+    /** Uses only INSERT. An update or delete is a bad row. */
     INSERT;
 
     /** The spelling in options. */

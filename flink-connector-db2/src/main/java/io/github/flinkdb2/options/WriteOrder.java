@@ -9,7 +9,7 @@ import org.apache.flink.annotation.PublicEvolving;
 public enum WriteOrder {
     /** The changes of each key keep their order. */
     KEY,
-    /** All changes go through one writer, unfolded and in input order. */
+    /** All changes go through one writer, in input order and without deduplication. */
     SOURCE;
 
     /** The spelling in options. */

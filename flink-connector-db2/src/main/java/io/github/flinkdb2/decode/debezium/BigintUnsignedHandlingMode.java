@@ -6,8 +6,8 @@ import org.apache.flink.annotation.PublicEvolving;
 /** How Debezium was told to write MySQL's BIGINT UNSIGNED. */
 @PublicEvolving
 public enum BigintUnsignedHandlingMode {
-    /** A JSON number, which turns negative from 2 to the power of 63. */
+    /** A JSON number, in which values of 2^63 and above appear as negative. */
     LONG,
-    /** In base64, whatever the mode of decimals is. */
+    /** Base64, regardless of {@code decimal.handling.mode}. */
     PRECISE
 }

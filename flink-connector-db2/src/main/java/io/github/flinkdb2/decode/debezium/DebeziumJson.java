@@ -9,21 +9,21 @@ import org.apache.flink.annotation.PublicEvolving;
  *
  * <p>The ops {@code c} and {@code r} give an insert, {@code u} the row before and after, and {@code
  * d} a delete. Truncates follow {@code sink.truncates}. Tombstones, heartbeats, transaction
- * markers, schema change events and messages give nothing.
+ * markers, schema change events and messages produce no change.
  *
- * <p>Without a schema, a value's meaning comes from a declared type, else from the existing Db2
- * column. With neither, the value is stored as JSON gives it.
+ * <p>Without a schema, a value is read according to its declared type, or else according to the
+ * existing Db2 column. If there is neither, its JSON type decides.
  */
 @PublicEvolving
 public final class DebeziumJson {
     private DebeziumJson() {}
 
-    /** For events as strings, with Debezium's default handling modes. */
+    /** Returns a decoder for events as strings, with Debezium's default handling modes. */
     public static ChangeDecoder<String> ofString() {
         return builder().buildForString();
     }
 
-    /** For events in UTF-8, with Debezium's default handling modes. */
+    /** Returns a decoder for events as UTF-8 bytes, with Debezium's default handling modes. */
     public static ChangeDecoder<byte[]> ofBytes() {
         return builder().buildForBytes();
     }

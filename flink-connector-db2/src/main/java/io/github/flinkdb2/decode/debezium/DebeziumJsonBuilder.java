@@ -43,7 +43,7 @@ public final class DebeziumJsonBuilder {
 
     /**
      * Declares a column's type in the source, such as {@code DECIMAL(10,2)}, {@code DATETIME(3)} or
-     * {@code BIT(16)}. The first declaration that covers a column holds.
+     * {@code BIT(16)}. If several declarations match a column, the first one is used.
      *
      * @param tableRegex matched against the whole of the source table's name, as {@code
      *     shop.orders}
@@ -61,7 +61,10 @@ public final class DebeziumJsonBuilder {
         return new DebeziumDecoder.OfBytes(options, declarations);
     }
 
-    /** For events that come with a key, as from Kafka, or with the place they were read from. */
+    /**
+     * Builds a decoder for events that come with a record key, as from Kafka, or with the place
+     * they were read from.
+     */
     public ChangeDecoder<DebeziumRecord> buildForRecords() {
         return new DebeziumDecoder.OfRecords(options, declarations);
     }

@@ -10,7 +10,8 @@ import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.MemorySize;
 
 /**
- * The options of {@link DebeziumJson}. Those that mirror Debezium's take the connector's values.
+ * The options of {@link DebeziumJson}. Where Debezium has an option of the same name, use the value
+ * of the Debezium connector that wrote the events.
  */
 @PublicEvolving
 public final class DebeziumJsonOptions {
@@ -19,19 +20,19 @@ public final class DebeziumJsonOptions {
             key("decimal.handling.mode")
                     .enumType(DecimalHandlingMode.class)
                     .defaultValue(DecimalHandlingMode.PRECISE)
-                    .withDescription("How events without a schema carry decimals.");
+                    .withDescription("How decimals are encoded in events without a schema.");
 
     public static final ConfigOption<BigintUnsignedHandlingMode> BIGINT_UNSIGNED_HANDLING_MODE =
             key("bigint.unsigned.handling.mode")
                     .enumType(BigintUnsignedHandlingMode.class)
                     .defaultValue(BigintUnsignedHandlingMode.LONG)
-                    .withDescription("How events without a schema carry BIGINT UNSIGNED.");
+                    .withDescription("How BIGINT UNSIGNED is encoded in events without a schema.");
 
     public static final ConfigOption<BinaryHandlingMode> BINARY_HANDLING_MODE =
             key("binary.handling.mode")
                     .enumType(BinaryHandlingMode.class)
                     .defaultValue(BinaryHandlingMode.BYTES)
-                    .withDescription("How events carry binary values.");
+                    .withDescription("How binary values are encoded in the events.");
 
     public static final ConfigOption<TimePrecisionMode> TIME_PRECISION_MODE =
             key("time.precision.mode")
@@ -45,31 +46,33 @@ public final class DebeziumJsonOptions {
                     .stringType()
                     .defaultValue("__debezium_unavailable_value")
                     .withDescription(
-                            "What Debezium sends in place of a large value that did not change."
-                                    + " After hex: it is read as bytes.");
+                            "The text that Debezium sends in place of a large value that did not"
+                                    + " change. If it starts with hex:, the rest gives its bytes in"
+                                    + " hexadecimal.");
 
     public static final ConfigOption<Map<String, String>> COLUMN_TYPES =
             key("column-types")
                     .mapType()
                     .defaultValue(Map.of())
                     .withDescription(
-                            "Source types, such as DECIMAL(10,2), each as"
-                                + " column-types.TABLE.COLUMN. TABLE is a regular expression for"
-                                + " the source table's full name.");
+                            "The types of columns in the source, such as DECIMAL(10,2). Write each"
+                                    + " one as column-types.TABLE.COLUMN, where TABLE is a regular"
+                                    + " expression for the source table's name.");
 
     public static final ConfigOption<String> DEFAULT_TABLE =
             key("default-table")
                     .stringType()
                     .noDefaultValue()
                     .withDescription(
-                            "The source table of events that name none, as"
+                            "The source table of events that do not name one, as"
                                     + " [DATABASE.[SCHEMA.]]TABLE.");
 
     public static final ConfigOption<MemorySize> MAX_EVENT_SIZE =
             key("max-event-size")
                     .memoryType()
                     .defaultValue(MemorySize.ofMebiBytes(64))
-                    .withDescription("A larger event is refused before it is parsed.");
+                    .withDescription(
+                            "The size above which an event is a bad row, and is not parsed.");
 
     static final List<ConfigOption<?>> ALL =
             List.of(

@@ -5,7 +5,10 @@ import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.jspecify.annotations.Nullable;
 
-/** A Debezium event with what its transport knows about it. A Flink POJO, so it needs no Kryo. */
+/**
+ * A Debezium event together with its record key and its origin. It is a Flink POJO, so it needs no
+ * Kryo.
+ */
 @PublicEvolving
 public final class DebeziumRecord {
     /** The record's key as JSON in UTF-8, with or without a schema. It names the key columns. */
@@ -14,7 +17,10 @@ public final class DebeziumRecord {
     /** The event as JSON in UTF-8, or null for a tombstone. */
     public byte @Nullable [] value;
 
-    /** Where it was read, such as {@code events.jsonl:12}. Errors about it start with this. */
+    /**
+     * Where the event was read, such as {@code events.jsonl:12}. Error messages about the event
+     * start with this text.
+     */
     public @Nullable String origin;
 
     /** For Flink's serializer. */

@@ -8,7 +8,7 @@ import org.apache.flink.annotation.PublicEvolving;
 public enum TimePrecisionMode {
     /** Milliseconds up to 3 fraction digits, microseconds up to 6, else nanoseconds. */
     ADAPTIVE,
-    /** Timestamps by their fraction digits, and every time of day in microseconds. */
+    /** Like {@link #ADAPTIVE}, except that a time of day is always in microseconds. */
     ADAPTIVE_TIME_MICROSECONDS,
     /** Always milliseconds. */
     CONNECT,

@@ -16,7 +16,8 @@ import org.apache.flink.types.Row;
  * Decoders for changelogs of {@link RowData} and {@link Row}, each for one table.
  *
  * <p>Arrays, maps and nested rows become JSON text. Intervals become a number of months or of
- * milliseconds. With no key columns, the key is the sink's or that of the existing Db2 table.
+ * milliseconds. If you give no key columns, the sink uses the key from {@code setPrimaryKey}, or
+ * else the primary key of the existing Db2 table.
  */
 @PublicEvolving
 public final class RowDecoders {
