@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A user's project: it has no parent, and sees only installed artifacts. Run by .ci/consumer-check. -->
+<!-- A user's project: it has no parent, and sees only installed artifacts. Run by .ci/consumer-check.
+     The docs show its dependencies, and SnippetsTest compares the two. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
     <modelVersion>4.0.0</modelVersion>
@@ -11,13 +12,20 @@
         <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
         <maven.compiler.release>11</maven.compiler.release>
         <flink.version>2.2.1</flink.version>
+        <db2.connector.version>0.1.0-SNAPSHOT</db2.connector.version>
     </properties>
 
     <dependencies>
+        <!-- snippet-start: connector-dependencies -->
         <dependency>
             <groupId>io.github.flinkdb2</groupId>
             <artifactId>flink-connector-db2</artifactId>
             <version>${db2.connector.version}</version>
+        </dependency>
+        <dependency>
+            <groupId>com.ibm.db2</groupId>
+            <artifactId>jcc</artifactId>
+            <version>12.1.5.0</version>
         </dependency>
         <dependency>
             <groupId>org.apache.flink</groupId>
@@ -31,6 +39,8 @@
             <version>${flink.version}</version>
             <scope>provided</scope>
         </dependency>
+        <!-- snippet-end -->
+        <!-- snippet-start: test-dependencies -->
         <dependency>
             <groupId>io.github.flinkdb2</groupId>
             <artifactId>flink-connector-db2-testkit</artifactId>
@@ -43,6 +53,13 @@
             <version>5.13.4</version>
             <scope>test</scope>
         </dependency>
+        <dependency>
+            <groupId>org.assertj</groupId>
+            <artifactId>assertj-core</artifactId>
+            <version>3.27.7</version>
+            <scope>test</scope>
+        </dependency>
+        <!-- snippet-end -->
     </dependencies>
 
     <build>

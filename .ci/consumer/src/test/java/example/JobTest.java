@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package example;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.Db2Sink;
 import io.github.flinkdb2.decode.debezium.DebeziumJson;
@@ -49,7 +49,7 @@ class JobTest {
                                     .build());
             env.execute();
 
-            assertEquals(List.of(List.of("new")), db.query("SELECT NAME FROM SHOP.CUSTOMERS"));
+            assertThat(db.query("SELECT NAME FROM SHOP.CUSTOMERS")).containsExactly(List.of("new"));
         }
     }
 }

@@ -8,12 +8,15 @@ import java.nio.file.Path;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** Routes the four tables of the shop capture, whose path is the third argument. */
+/** Routes the four tables of examples/shop. A third argument names another file of events. */
 public final class DebeziumRouting {
     private DebeziumRouting() {}
 
     public static void main(String[] args) throws Exception {
         Login login = new Login(args);
+        String url = login.url;
+        String username = login.username;
+        String password = login.password;
         Path capture = Path.of(args.length > 2 ? args[2] : "examples/shop/with-source-types.jsonl");
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         DataStream<String> events = env.fromData(Files.readAllLines(capture));
@@ -21,9 +24,9 @@ public final class DebeziumRouting {
         // snippet-start: routing
         Db2Sink<String> sink =
                 Db2Sink.<String>builder()
-                        .setUrl(login.url)
-                        .setUsername(login.username)
-                        .setPassword(login.password)
+                        .setUrl(url)
+                        .setUsername(username)
+                        .setPassword(password)
                         .setDecoder(DebeziumJson.ofString())
                         .addRoute("shop\\.customers", "CRM.CLIENTS")
                         .addRoute("shop\\.order_(.*)", "SALES.${1}")

@@ -10,14 +10,16 @@ import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** Adds up takings with a MERGE of its own, into SHOP.TAKINGS. */
+/** Adds the price of each order to a total in SHOP.TAKINGS, with a MERGE of its own. */
 public final class OwnStatement {
     private OwnStatement() {}
 
     public static void main(String[] args) throws Exception {
         Login login = new Login(args);
-        try (Connection connection =
-                        DriverManager.getConnection(login.url, login.username, login.password);
+        String url = login.url;
+        String username = login.username;
+        String password = login.password;
+        try (Connection connection = DriverManager.getConnection(url, username, password);
                 Statement ddl = connection.createStatement()) {
             ddl.execute(
                     "CREATE TABLE IF NOT EXISTS SHOP.TAKINGS (ITEM VARCHAR(40) NOT NULL PRIMARY"
@@ -41,10 +43,10 @@ public final class OwnStatement {
         StatementBinder<Order> parameters = order -> new Object[] {order.item, order.price};
         orders.sinkTo(
                 Db2Sink.<Order>builder()
-                        .setUrl(login.url)
-                        .setUsername(login.username)
-                        .setPassword(login.password)
-                        .addStatement(addToTakings, parameters, 1) // Marker 1 is the key.
+                        .setUrl(url)
+                        .setUsername(username)
+                        .setPassword(password)
+                        .addStatement(addToTakings, parameters, 1) // The first ? is the key.
                         .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
                         .setTransactionalIdPrefix("takings")
                         .build());

@@ -23,6 +23,8 @@ public final class QuickStart {
     public static void main(String[] args) throws Exception {
         Login login = new Login(args);
         String url = login.url;
+        String username = login.username;
+        String password = login.password;
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         DataStream<String> debeziumEvents = env.fromData(EVENTS);
 
@@ -31,10 +33,10 @@ public final class QuickStart {
         debeziumEvents.sinkTo(
                 Db2Sink.<String>builder()
                         .setUrl(url) // jdbc:db2://host:50000/SAMPLE
-                        .setUsername(login.username)
-                        .setPassword(login.password)
+                        .setUsername(username)
+                        .setPassword(password)
                         .setDecoder(DebeziumJson.ofString())
-                        .setPrimaryKey("shop.customers", "id")
+                        .setPrimaryKey("shop\\.customers", "id")
                         .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
                         .setTransactionalIdPrefix("shop")
                         .build());

@@ -18,7 +18,6 @@ public final class SqlTotals {
                 "CREATE TEMPORARY VIEW sales (item, n) AS VALUES ('tea', 1), ('jam', 2), ('tea',"
                         + " 3)");
 
-        // snippet-start: sql
         Schema columns =
                 Schema.newBuilder()
                         .column("item", "VARCHAR(20) NOT NULL")
@@ -37,6 +36,5 @@ public final class SqlTotals {
                         .option("sink.transactional-id-prefix", "totals")
                         .build());
         sql.executeSql("INSERT INTO totals SELECT item, SUM(n) FROM sales GROUP BY item").await();
-        // snippet-end
     }
 }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
-/** Runs each example's main method on the stand-in. */
+/** Runs each example's main method on the embedded test database. */
 class ExamplesTest {
     @RegisterExtension static final MiniClusterExtension FLINK = LocalFlink.cluster();
 
