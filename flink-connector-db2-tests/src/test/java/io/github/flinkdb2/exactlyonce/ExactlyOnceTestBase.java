@@ -79,7 +79,8 @@ abstract class ExactlyOnceTestBase {
     }
 
     private boolean isPreparedForAHeldCheckpoint() {
-        return inDoubt().stream().anyMatch(id -> id.tag() >= job.lastCheckpointNotHeld());
+        return inDoubt().stream()
+                .anyMatch(id -> id.begunAfterCheckpoint() >= job.lastCheckpointNotHeld());
     }
 
     /** For a fault in recovery, which has a prepared transaction to find and roll back. */

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The changes that wait in the gate, in order for each hash, and deduplicated where allowed. */
 final class HeldRows {

@@ -64,10 +64,10 @@ final class RowMaker {
                 String reason =
                         shape.key().length == 0
                                 ? " has no key, so it takes no update or delete. Name its key with"
-                                      + " setPrimaryKey, PRIMARY KEY or primary-keys, or give the"
-                                      + " Db2 table one."
+                                        + " setPrimaryKey, PRIMARY KEY or primary-keys, or give the"
+                                        + " Db2 table one."
                                 : " takes no update or delete under sink.write-mode insert. Use"
-                                      + " upsert.";
+                                        + " upsert.";
                 throw new BadRowException(shape.targetName() + reason);
             }
             return RoutedRow.Op.INSERT;
