@@ -10,7 +10,7 @@
 
     <artifactId>flink-connector-db2-testkit</artifactId>
     <name>Flink connector for Db2: testkit</name>
-    <description>An embedded stand-in for Db2, with fault injection.</description>
+    <description>An embedded test database that follows Db2's rules, with fault injection.</description>
 
     <dependencies>
         <dependency>

@@ -1,5 +1,5 @@
 -- The sink sends these statements only where sink.schema-save-mode is recreate or
--- sink.data-save-mode is not append. A save mode is applied once in the life of a job.
+-- sink.data-save-mode is not append. A job applies a save mode once, and not again when it restarts.
 
 -- Creates sink.save-mode-table if it is missing.
 CREATE TABLE "DB2INST1"."FLINK_DB2_SAVE_MODES" ("CLAIM" VARCHAR(144 OCTETS) NOT NULL,

@@ -41,7 +41,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Runs a {@link Pipeline} into the stand-in: exactly-once, and with checkpoints only when asked.
+ * Runs a {@link Pipeline} into the embedded database: exactly-once, and with checkpoints only when
+ * asked.
  */
 abstract class PipelineTestBase {
     private static final MiniCluster CLUSTER = startCluster();

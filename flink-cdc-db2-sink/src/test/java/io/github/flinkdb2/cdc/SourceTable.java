@@ -71,7 +71,7 @@ final class SourceTable {
         }
     }
 
-    /** Writes keys that were never used, so that nothing later would mend their rows. */
+    /** Writes keys that were never used, so that nothing later would correct their rows. */
     void grow() {
         for (int i = 0; i < 30; i++) {
             write(1000 + lastValue);

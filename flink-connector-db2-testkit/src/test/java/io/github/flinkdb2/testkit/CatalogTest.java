@@ -16,7 +16,7 @@ import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class CatalogTest extends StandInTest {
+class CatalogTest extends EmbeddedDb2TestBase {
 
     private static final String COLUMNS =
             "SELECT COLNAME, TYPENAME, LENGTH, SCALE, TYPESTRINGUNITS, STRINGUNITSLENGTH, CODEPAGE,"
@@ -74,13 +74,13 @@ class CatalogTest extends StandInTest {
         try (Connection h2 = DriverManager.getConnection(plain, "sa", "")) {
             run(h2, "CREATE SCHEMA S; CREATE TABLE S.T (ID INT PRIMARY KEY, NAME VARCHAR(5))");
         }
-        try (Connection standIn =
+        try (Connection embedded =
                 DriverManager.getConnection("jdbc:db2-embedded:" + folder.resolve("db"))) {
-            assertThat(ResultRows.query(standIn, COLUMNS))
+            assertThat(ResultRows.query(embedded, COLUMNS))
                     .map(row -> row.subList(0, 3))
                     .containsExactly(List.of("ID", "INTEGER", 4), List.of("NAME", "VARCHAR", 5));
-            run(standIn, "ALTER TABLE S.T ADD COLUMN NOTE VARCHAR(8 CODEUNITS32)");
-            run(standIn, "INSERT INTO S.T VALUES (1, 'a', 'b')");
+            run(embedded, "ALTER TABLE S.T ADD COLUMN NOTE VARCHAR(8 CODEUNITS32)");
+            run(embedded, "INSERT INTO S.T VALUES (1, 'a', 'b')");
         }
         try (Connection h2 = DriverManager.getConnection(plain, "sa", "")) {
             assertThat(ResultRows.query(h2, "SELECT * FROM S.T"))

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class DdlTest extends StandInTest {
+class DdlTest extends EmbeddedDb2TestBase {
 
     @ParameterizedTest
     @CsvSource(

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FaultsTest extends StandInTest {
+class FaultsTest extends EmbeddedDb2TestBase {
 
     private static final String INSERT = "INSERT INTO T VALUES (1)";
 

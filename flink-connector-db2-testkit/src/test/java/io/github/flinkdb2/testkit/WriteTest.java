@@ -34,7 +34,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class WriteTest extends StandInTest {
+class WriteTest extends EmbeddedDb2TestBase {
 
     private static final String MERGE =
             "MERGE INTO \"T\" AS T USING (VALUES (CAST(? AS VARCHAR(4 OCTETS)), CAST(? AS"

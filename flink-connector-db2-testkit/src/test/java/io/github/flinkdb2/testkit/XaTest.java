@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class XaTest extends StandInTest {
+class XaTest extends EmbeddedDb2TestBase {
 
     private static final String CREATE =
             "CREATE TABLE T (ID INT NOT NULL PRIMARY KEY, NOTE CLOB(1M))";

@@ -20,8 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Mixes all faults, in an order drawn from a seed. For a long run, see docs/exactly-once.md. The
- * seed fixes the faults and the changes, but not how they interleave with the job's threads.
+ * Mixes all faults, in an order drawn from a seed. For a long run, see docs/testing.md. The seed
+ * fixes the faults and the changes, but not how they interleave with the job's threads.
  */
 class ChaosITCase extends ExactlyOnceTestBase {
     private static final int FAULTS_PER_SEED = Integer.getInteger("chaos.faults", 12);

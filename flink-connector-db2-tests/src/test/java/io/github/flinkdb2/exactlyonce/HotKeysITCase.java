@@ -132,7 +132,9 @@ class HotKeysITCase extends ExactlyOnceTestBase {
                     update.run();
                     return job.metric("oldestPreparedBranchAgeMs") > 5000;
                 });
-        assertThat(job.awaitRead().metric("gatedRows")).as("the updates, folded").isEqualTo(1);
+        assertThat(job.awaitRead().metric("gatedRows"))
+                .as("the updates, deduplicated")
+                .isEqualTo(1);
         job.releaseCheckpoints();
         slow.join();
         job.checkpoint();

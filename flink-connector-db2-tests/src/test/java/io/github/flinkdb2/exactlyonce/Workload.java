@@ -48,7 +48,7 @@ final class Workload {
         buildSchemas();
     }
 
-    /** Some upserts leave a column out, so that a wrong order or fold shows in the end. */
+    /** Some upserts leave a column out, so that a fault in order or deduplication shows. */
     List<Change> next(int count) {
         List<Change> changes = new ArrayList<>();
         for (int i = 0; i < count; i++) {

@@ -198,9 +198,9 @@ class BadRowsITCase extends ProductionTestBase {
                         insert(ITEMS, 1, "good"), update(ITEMS, 1, TOO_LONG),
                         insert(ITEMS, 2, "good"), update(ITEMS, 2, "forbidden"),
                         delete(ITEMS, 3, null), insert(ITEMS, 3, "forbidden"),
-                        insert(ITEMS, 4, "forbidden"), update(ITEMS, 4, "mended"));
+                        insert(ITEMS, 4, "forbidden"), update(ITEMS, 4, "fixed"));
 
-        assertThat(rows("APP.ITEMS")).containsExactly("1|good", "2|good", "4|mended");
+        assertThat(rows("APP.ITEMS")).containsExactly("1|good", "2|good", "4|fixed");
         assertThat(origins()).containsExactly("event 1", "event 3", "event 5", "event 6");
     }
 

@@ -26,7 +26,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The user's own data sources, and through them drivers that behave unlike the stand-in. */
+/**
+ * The user's own data sources, and through them drivers that behave unlike the embedded database.
+ */
 class DataSourcesITCase extends ProductionTestBase {
     private String url;
 

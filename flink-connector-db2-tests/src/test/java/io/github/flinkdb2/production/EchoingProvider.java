@@ -10,7 +10,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import javax.sql.XADataSource;
 
-/** The stand-in behind a driver whose connection errors quote the whole URL and every property. */
+/**
+ * The embedded database behind a driver whose connection errors quote the whole URL and every
+ * property.
+ */
 public final class EchoingProvider implements DataSourceProvider {
     static final String PREFIX = "jdbc:echo:";
 

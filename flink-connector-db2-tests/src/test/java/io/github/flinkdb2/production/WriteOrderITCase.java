@@ -72,7 +72,7 @@ class WriteOrderITCase extends ProductionTestBase {
     }
 
     @Test
-    void sourceOrderHoldsAcrossKeysAndFoldsNothing() {
+    void sourceOrderHoldsAcrossKeysAndDeduplicatesNothing() {
         db.execute(
                 "CREATE TABLE APP.ITEMS (ID INTEGER NOT NULL PRIMARY KEY, NAME VARCHAR(10), ARRIVAL"
                         + " INTEGER GENERATED ALWAYS AS IDENTITY)");

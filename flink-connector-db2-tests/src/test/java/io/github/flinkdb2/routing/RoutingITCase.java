@@ -188,7 +188,7 @@ class RoutingITCase extends JobTestBase {
         assertThat(db.embedded().statements()).noneMatch(sql -> sql.startsWith("ALTER"));
     }
 
-    /** The stand-in has no aliases, so its catalog is made to show each table as one. */
+    /** The embedded database has no aliases, so its catalog is made to show each table as one. */
     private static DataSource seeingAliases(String url) {
         return proxy(
                 DataSource.class,

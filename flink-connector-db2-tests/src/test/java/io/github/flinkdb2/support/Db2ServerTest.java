@@ -11,7 +11,7 @@ import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.Test;
 
-/** Checks the cleaning of a real server, with the stand-in in its place. */
+/** Checks the cleaning of a real server, with the embedded database in its place. */
 class Db2ServerTest {
 
     @Test

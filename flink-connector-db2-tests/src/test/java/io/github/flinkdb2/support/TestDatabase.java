@@ -15,7 +15,8 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
- * An empty database for each test: the stand-in, or real Db2 if {@link Db2Server} names one.
+ * An empty database for each test: the embedded database, or real Db2 if {@link Db2Server} names
+ * one.
  *
  * <pre>{@code
  * @RegisterExtension final TestDatabase db = new TestDatabase();
@@ -45,9 +46,9 @@ public final class TestDatabase implements BeforeEachCallback, AfterEachCallback
         return server == null;
     }
 
-    /** The stand-in, for its faults and counters. On a real server this skips the test. */
+    /** The embedded database, for its faults and counters. On a real server this skips the test. */
     public EmbeddedDb2 embedded() {
-        assumeTrue(isEmbedded(), "needs the stand-in's faults or counters");
+        assumeTrue(isEmbedded(), "needs the embedded database's faults or counters");
         return embedded;
     }
 

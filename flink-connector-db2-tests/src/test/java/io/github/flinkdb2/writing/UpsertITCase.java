@@ -25,7 +25,7 @@ class UpsertITCase extends JobTestBase {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void foldsInsertsAndDeletesOfOneBatchInTheirOrder(boolean objectReuse) {
+    void deduplicatesInsertsAndDeletesOfOneBatchInTheirOrder(boolean objectReuse) {
         TableSchema binary =
                 table("by_bytes")
                         .column("id", ColumnType.bytes(2))

@@ -18,7 +18,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** The launcher's process is killed, and its stand-in with it, while MySQL goes on changing. */
+/**
+ * The launcher's process is killed, and its embedded database with it, while MySQL goes on
+ * changing.
+ */
 class MySqlCrashITCase extends MySqlTestBase {
     private static final int TABLES = 50;
 
@@ -76,7 +79,7 @@ class MySqlCrashITCase extends MySqlTestBase {
             assertThat(workload.alters()).isGreaterThan(5);
         }
         sql("CREATE TABLE last (id INT PRIMARY KEY); INSERT INTO last VALUES (1)");
-        // Only one process can open the stand-in, so the job stops for each look at it.
+        // Only one process can open the embedded database, so the job stops for each look at it.
         Running verify;
         int rounds = 0;
         do {

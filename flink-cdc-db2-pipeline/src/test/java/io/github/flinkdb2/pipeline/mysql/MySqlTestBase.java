@@ -18,7 +18,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** An empty MySQL database {@code app} and an empty stand-in for each test. */
+/** An empty MySQL database {@code app} and an empty embedded database for each test. */
 abstract class MySqlTestBase {
     static MySqlServer mysql;
 

@@ -46,8 +46,8 @@ class ShadedJarITCase extends MySqlTestBase {
                                 + Db2Rows.sink("jdbc:db2-embedded:tcp://127.0.0.1:" + port + "/db")
                                 + "pipeline:\n  parallelism: 2\n");
         List<String> run = new ArrayList<>(List.of("run", "--detached"));
-        for (String standIn : FlinkCluster.jars("flink-connector-db2-testkit|h2")) {
-            run.addAll(List.of("--classpath", Path.of(standIn).toUri().toString()));
+        for (String embedded : FlinkCluster.jars("flink-connector-db2-testkit|h2")) {
+            run.addAll(List.of("--classpath", Path.of(embedded).toUri().toString()));
         }
         run.addAll(List.of(JAR, file.toString()));
         List<String> h2 =

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the stand-in's rows as text. */
+/** Reads the embedded database's rows as text. */
 public final class Db2Rows {
 
     /** Each row with its values joined by {@code |}. */

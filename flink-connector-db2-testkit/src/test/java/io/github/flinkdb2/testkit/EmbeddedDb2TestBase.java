@@ -23,8 +23,8 @@ import javax.transaction.xa.Xid;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 
-/** A fresh stand-in for each test, and ways to ask about its errors. */
-abstract class StandInTest {
+/** A fresh embedded database for each test, and ways to ask about its errors. */
+abstract class EmbeddedDb2TestBase {
 
     final EmbeddedDb2 db = EmbeddedDb2.inMemory();
 
