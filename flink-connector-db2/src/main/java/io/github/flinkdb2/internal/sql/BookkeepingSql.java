@@ -24,14 +24,8 @@ public final class BookkeepingSql {
     }
 
     public SqlText insertMarker(UUID attempt, long sequence, String prefix) {
-        return new SqlText(
-                "INSERT INTO "
-                        + table
-                        + " (\"ATTEMPT\", \"SEQ\", \"PREFIX\", \"WRITTEN_AT\") VALUES (?, ?, ?,"
-                        + " CURRENT TIMESTAMP)",
-                attempt.toString(),
-                sequence,
-                prefix);
+        String columns = "\"ATTEMPT\", \"SEQ\", \"PREFIX\", \"WRITTEN_AT\"";
+        return insert(columns, "?, ?, ?, CURRENT TIMESTAMP", attempt.toString(), sequence, prefix);
     }
 
     public SqlText findMarker(UUID attempt, long sequence) {
@@ -54,13 +48,8 @@ public final class BookkeepingSql {
     }
 
     public SqlText insertClaim(String claim, String target) {
-        return new SqlText(
-                "INSERT INTO "
-                        + table
-                        + " (\"CLAIM\", \"TARGET\", \"APPLIED_AT\") VALUES (?, ?, CURRENT"
-                        + " TIMESTAMP)",
-                claim,
-                target);
+        String columns = "\"CLAIM\", \"TARGET\", \"APPLIED_AT\"";
+        return insert(columns, "?, ?, CURRENT TIMESTAMP", claim, target);
     }
 
     public SqlText findClaim(String claim) {
@@ -68,17 +57,11 @@ public final class BookkeepingSql {
     }
 
     public SqlText insertEntry(TableName target, int writer, String run, long change, int writers) {
-        return new SqlText(
-                "INSERT INTO "
-                        + table
-                        + " (\"TARGET_ID\", \"WRITER\", \"TARGET\", \"RUN\", \"CHANGE\","
-                        + " \"WRITERS\", \"DONE\") VALUES (?, ?, ?, ?, ?, ?, 0)",
-                idOf(target.sql()),
-                writer,
-                target.sql(),
-                run,
-                change,
-                writers);
+        String columns =
+                "\"TARGET_ID\", \"WRITER\", \"TARGET\", \"RUN\", \"CHANGE\", \"WRITERS\", \"DONE\"";
+        String name = target.sql();
+        return insert(
+                columns, "?, ?, ?, ?, ?, ?, 0", idOf(name), writer, name, run, change, writers);
     }
 
     /** Gives TARGET and CHANGE. */
@@ -111,6 +94,11 @@ public final class BookkeepingSql {
 
     public SqlText deleteOtherEntries(TableName target, int writer) {
         return onEntries("DELETE FROM " + table, target, "<>", writer);
+    }
+
+    private SqlText insert(String columns, String values, Object... parameters) {
+        String statement = "INSERT INTO " + table + " (" + columns + ") VALUES (" + values + ")";
+        return new SqlText(statement, parameters);
     }
 
     private static SqlText onEntries(String start, TableName target, String test, int writer) {

@@ -11,7 +11,6 @@ import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The queries of Db2's catalog views, and the meaning of their rows. JDBC's metadata is not used,
@@ -90,14 +89,7 @@ public final class CatalogSql {
     public static Db2Column readColumn(ResultSet row, Map<Integer, String> key)
             throws SQLException {
         String name = row.getString(1);
-        Db2Type type =
-                typeOf(
-                        row.getString(2).strip(),
-                        row.getInt(3),
-                        row.getInt(4),
-                        row.getString(5),
-                        row.getInt(6),
-                        row.getInt(7));
+        Db2Type type = readType(row);
         boolean nullable = "Y".equals(row.getString(8));
         Filling filling = row.getString(9) == null ? Filling.NONE : Filling.DEFAULT;
         int keyPosition = row.getInt(10);
@@ -113,16 +105,16 @@ public final class CatalogSql {
         return new Db2Column(name, type, nullable, filling);
     }
 
-    private static Db2Type typeOf(
-            String typeName,
-            int length,
-            int scale,
-            @Nullable String units,
-            int lengthInUnits,
-            int codePage) {
+    private static Db2Type readType(ResultSet row) throws SQLException {
+        String kindName = row.getString(2).strip().replace(' ', '_');
+        int length = row.getInt(3);
+        int scale = row.getInt(4);
+        String units = row.getString(5);
+        int lengthInUnits = row.getInt(6);
+        int codePage = row.getInt(7);
         Kind kind =
                 Arrays.stream(Kind.values())
-                        .filter(each -> each.name().equals(typeName.replace(' ', '_')))
+                        .filter(each -> each.name().equals(kindName))
                         .findAny()
                         .orElse(Kind.OTHER);
         if (units != null && units.strip().equals(Units.CODEUNITS32.name())) {

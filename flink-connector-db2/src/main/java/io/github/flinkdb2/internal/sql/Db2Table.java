@@ -83,10 +83,8 @@ public final class Db2Table {
         BitSet taken = new BitSet();
         Arrays.stream(found).filter(position -> position >= 0).forEach(taken::set);
         for (int i = 0; i < found.length; i++) {
-            for (int j = taken.nextClearBit(0);
-                    found[i] < 0 && j < columns.size();
-                    j = taken.nextClearBit(j + 1)) {
-                if (columns.get(j).name().equalsIgnoreCase(names.get(i))) {
+            for (int j = 0; found[i] < 0 && j < columns.size(); j++) {
+                if (!taken.get(j) && columns.get(j).name().equalsIgnoreCase(names.get(i))) {
                     found[i] = j;
                     taken.set(j);
                 }

@@ -3,7 +3,9 @@ package io.github.flinkdb2.internal.sql;
 
 import io.github.flinkdb2.change.ColumnType;
 import java.sql.Types;
+import java.util.EnumSet;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The type of a Db2 column. */
 @Internal
 public final class Db2Type {
+    private static final Set<Kind> NUMBERS = EnumSet.range(Kind.SMALLINT, Kind.DOUBLE);
     private static final Pattern SPELLING =
             Pattern.compile(
                     "[A-Za-z][A-Za-z0-9_ ]*+(\\([A-Za-z0-9 ]++(,[0-9 ]++)?\\)[A-Za-z ]*+)?");
@@ -112,6 +115,10 @@ public final class Db2Type {
 
     public Units units() {
         return units;
+    }
+
+    public boolean isNumber() {
+        return NUMBERS.contains(kind);
     }
 
     public boolean isBinary() {

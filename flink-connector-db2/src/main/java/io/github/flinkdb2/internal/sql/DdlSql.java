@@ -4,6 +4,7 @@ package io.github.flinkdb2.internal.sql;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
@@ -24,10 +25,7 @@ public final class DdlSql {
         StringJoiner parts = new StringJoiner(", ", " (", ")");
         columns.forEach(column -> parts.add(column.toString()));
         if (!key.isEmpty()) {
-            parts.add(
-                    key.stream()
-                            .map(TableName::quote)
-                            .collect(Collectors.joining(", ", "PRIMARY KEY (", ")")));
+            parts.add("PRIMARY KEY (" + TableName.quoteAll(key) + ")");
         }
         String space = tableSpace == null ? "" : " IN " + TableName.quote(tableSpace);
         return List.of(
@@ -55,11 +53,8 @@ public final class DdlSql {
 
     /** Uses one statement, since Db2 allows only three of this kind before a REORG. */
     public static SqlText dropColumns(TableName table, List<Db2Column> columns) {
-        return alter(
-                table,
-                columns.stream()
-                        .map(column -> "DROP COLUMN " + column.sql())
-                        .collect(Collectors.joining(" ")));
+        Stream<String> drops = columns.stream().map(column -> "DROP COLUMN " + column.sql());
+        return alter(table, drops.collect(Collectors.joining(" ")));
     }
 
     public static SqlText reorg(TableName table) {

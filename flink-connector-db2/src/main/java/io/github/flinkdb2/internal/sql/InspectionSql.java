@@ -4,7 +4,6 @@ package io.github.flinkdb2.internal.sql;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 
 /** The statements that read a user's table, or try out what the sink would do to it. */
@@ -22,9 +21,8 @@ public final class InspectionSql {
     }
 
     public static SqlText firstRows(Db2Table table, List<Db2Column> columns, int rows) {
-        String key =
-                table.primaryKey().stream().map(TableName::quote).collect(Collectors.joining(", "));
-        String order = key.isEmpty() ? "" : " ORDER BY " + key;
+        List<String> key = table.primaryKey();
+        String order = key.isEmpty() ? "" : " ORDER BY " + TableName.quoteAll(key);
         return new SqlText(
                 allRows(table.name(), columns) + order + " FETCH FIRST " + rows + " ROWS ONLY");
     }
@@ -46,18 +44,11 @@ public final class InspectionSql {
     public static List<SqlText> trialOfWrite(TableName table, Db2Column writable) {
         String name = table.sql();
         String column = writable.sql();
-        return Stream.of(
-                        "INSERT INTO "
-                                + name
-                                + " ("
-                                + column
-                                + ") SELECT "
-                                + column
-                                + " FROM "
-                                + name,
-                        "UPDATE " + name + " SET " + column + " = " + column,
-                        "DELETE FROM " + name)
-                .map(statement -> new SqlText(statement + " WHERE 1 = 0"))
-                .collect(Collectors.toList());
+        String insert = "INSERT INTO " + name + " (" + column + ") SELECT " + column;
+        String noRow = " WHERE 1 = 0";
+        return List.of(
+                new SqlText(insert + " FROM " + name + noRow),
+                new SqlText("UPDATE " + name + " SET " + column + " = " + column + noRow),
+                new SqlText("DELETE FROM " + name + noRow));
     }
 }

@@ -39,16 +39,10 @@ public final class RowSql {
     }
 
     public RowStatement insert(List<Integer> present) {
-        return statement(
-                "INSERT INTO "
-                        + name
-                        + " ("
-                        + join(present, ", ", Db2Column::sql)
-                        + ") VALUES ("
-                        + join(present, ", ", column -> "?")
-                        + ")",
-                present,
-                null);
+        String names = join(present, ", ", Db2Column::sql);
+        String markers = join(present, ", ", column -> "?");
+        String sql = "INSERT INTO " + name + " (" + names + ") VALUES (" + markers + ")";
+        return statement(sql, present, null);
     }
 
     public RowStatement delete(List<Integer> present) {
@@ -72,7 +66,7 @@ public final class RowSql {
         String lacked =
                 IntStream.range(0, table.columns().size())
                         .filter(column -> !given.contains(column))
-                        .mapToObj(table.columns()::get)
+                        .mapToObj(this::column)
                         .filter(Db2Column::isRequired)
                         .map(Db2Column::name)
                         .findFirst()
@@ -91,18 +85,9 @@ public final class RowSql {
         List<Integer> markers = new ArrayList<>();
         data.forEach(column -> markers.addAll(List.of(versionColumn, column)));
         String ifNewer = " = CASE WHEN " + versionIsNullOr("", "< ?") + " THEN ";
-        String assignments =
-                join(
-                        data,
-                        ", ",
-                        column ->
-                                column.sql()
-                                        + ifNewer
-                                        + cast(column)
-                                        + " ELSE "
-                                        + column.sql()
-                                        + " END");
-        String sql = "UPDATE " + name + " SET " + assignments + whereKey();
+        Function<Db2Column, String> assignment =
+                column -> column.sql() + ifNewer + cast(column) + " ELSE " + column.sql() + " END";
+        String sql = "UPDATE " + name + " SET " + join(data, ", ", assignment) + whereKey();
         return statement(sql, thenKey(markers), lacked);
     }
 
@@ -129,8 +114,7 @@ public final class RowSql {
     /** Db2 cannot compare LOBs or XML, so a row that has one always counts as changed. */
     private String onlyIfChanged(List<Integer> data) {
         List<Integer> columns = data.stream().filter(compared::test).collect(Collectors.toList());
-        boolean hasLarge =
-                columns.stream().anyMatch(column -> table.columns().get(column).type().isLarge());
+        boolean hasLarge = columns.stream().anyMatch(i -> column(i).type().isLarge());
         return columns.isEmpty() || hasLarge
                 ? ""
                 : " AND (" + join(columns, " OR ", RowSql::differs) + ")";
@@ -140,11 +124,8 @@ public final class RowSql {
     private static String differs(Db2Column column) {
         String sql = column.sql();
         String lengths = " OR LENGTH(T." + sql + ") <> LENGTH(S." + sql + ")";
-        return "T."
-                + sql
-                + " IS DISTINCT FROM S."
-                + sql
-                + (column.type().isVarying() ? lengths : "");
+        String distinct = "T." + sql + " IS DISTINCT FROM S." + sql;
+        return column.type().isVarying() ? distinct + lengths : distinct;
     }
 
     /** A removal that has a version spares a row with a higher one. */
@@ -171,7 +152,11 @@ public final class RowSql {
     }
 
     private String version() {
-        return table.columns().get(versionColumn).sql();
+        return column(versionColumn).sql();
+    }
+
+    private Db2Column column(int position) {
+        return table.columns().get(position);
     }
 
     private static String cast(Db2Column column) {
@@ -194,17 +179,11 @@ public final class RowSql {
 
     private RowStatement statement(String sql, List<Integer> markers, @Nullable String lacked) {
         int[] positions = markers.stream().mapToInt(Integer::intValue).toArray();
-        int[] types =
-                Arrays.stream(positions)
-                        .map(i -> table.columns().get(i).type().jdbcType())
-                        .toArray();
+        int[] types = markers.stream().mapToInt(i -> column(i).type().jdbcType()).toArray();
         return new RowStatement(new SqlText(sql), positions, types, lacked);
     }
 
     private String join(List<Integer> columns, String separator, Function<Db2Column, String> text) {
-        return columns.stream()
-                .map(table.columns()::get)
-                .map(text)
-                .collect(Collectors.joining(separator));
+        return columns.stream().map(this::column).map(text).collect(Collectors.joining(separator));
     }
 }

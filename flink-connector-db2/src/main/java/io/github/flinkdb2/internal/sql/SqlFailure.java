@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -43,22 +44,18 @@ public final class SqlFailure {
 
     private final SQLException thrown;
     private final SQLException decisive;
-    private final SqlCodes.Advice advice;
+    private final SqlAdvice advice;
 
     private SqlFailure(SQLException thrown, SQLException decisive) {
         this.thrown = thrown;
         this.decisive = decisive;
-        this.advice = SqlCodes.adviceFor(decisive);
+        this.advice = SqlAdvice.of(decisive);
     }
 
     public static SqlFailure of(SQLException thrown) {
-        SqlFailure worst = null;
-        for (SqlFailure entry : entriesOf(thrown)) {
-            if (worst == null || entry.kind().compareTo(worst.kind()) > 0) {
-                worst = entry;
-            }
-        }
-        return worst == null ? new SqlFailure(thrown, thrown) : worst;
+        return entriesOf(thrown).stream()
+                .max(Comparator.comparing(SqlFailure::kind))
+                .orElseGet(() -> new SqlFailure(thrown, thrown));
     }
 
     /** The errors in the chain, in order and without wrappers. A batch has one for each bad row. */
@@ -129,15 +126,11 @@ public final class SqlFailure {
     /** Db2's own words. */
     public String cause() {
         String own = String.valueOf(decisive.getMessage()).replaceAll("\\s+", " ");
+        String shortened = own.substring(0, Math.min(own.length(), MAX_MESSAGE));
         // Errors of XA calls have no SQLCODE.
         String code =
                 decisive.getErrorCode() == 0 ? "" : "SQLCODE=" + decisive.getErrorCode() + ", ";
-        return "Db2 said: "
-                + code
-                + "SQLSTATE="
-                + decisive.getSQLState()
-                + ": "
-                + own.substring(0, Math.min(own.length(), MAX_MESSAGE));
+        return "Db2 said: " + code + "SQLSTATE=" + decisive.getSQLState() + ": " + shortened;
     }
 
     /** The exception for the user. The action reads like "Writing to SHOP.ORDERS". */

@@ -3,6 +3,8 @@ package io.github.flinkdb2.internal.sql;
 
 import io.github.flinkdb2.error.BadInputException;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +25,10 @@ public final class TableName {
         String name = given.stripTrailing();
         if (name.isBlank()
                 || name.getBytes(StandardCharsets.UTF_8).length > Db2Limits.MAX_NAME_BYTES) {
+            String shown = name.substring(0, Math.min(name.length(), 2 * Db2Limits.MAX_NAME_BYTES));
             throw new BadInputException(
                     "The name '"
-                            + name.substring(
-                                    0, Math.min(name.length(), 2 * Db2Limits.MAX_NAME_BYTES))
+                            + shown
                             + "' cannot be used in Db2, whose names have 1 to 128 bytes. Route the"
                             + " table to another name, or rename the column.");
         }
@@ -36,6 +38,10 @@ public final class TableName {
     /** A name as it goes into SQL. */
     static String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    static String quoteAll(List<String> names) {
+        return names.stream().map(TableName::quote).collect(Collectors.joining(", "));
     }
 
     public String schema() {
