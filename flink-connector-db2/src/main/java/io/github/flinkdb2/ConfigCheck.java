@@ -60,6 +60,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.connector.base.DeliveryGuarantee;
@@ -141,12 +142,9 @@ final class ConfigCheck {
 
     private void names() {
         for (ConfigOption<?> option : OptionKeys.all()) {
+            boolean blank = isSet(option) && config.get(option).toString().isBlank();
             checkArgument(
-                    option.equals(PASSWORD)
-                            || option.equals(USERNAME)
-                            || config.find(option)
-                                    .filter(value -> value.toString().isBlank())
-                                    .isEmpty(),
+                    !blank || option.equals(PASSWORD) || option.equals(USERNAME),
                     "%s is empty. Give it a value, or leave it out.",
                     option.key());
         }
@@ -159,16 +157,15 @@ final class ConfigCheck {
                     option.key());
             NameTemplate.parse(config.get(option), 0);
         }
-        config.get(COLUMN_TYPES)
-                .forEach(
-                        (column, type) ->
-                                checkArgument(
-                                        Db2Type.isSpelling(type),
-                                        "'%s' is not a Db2 type. Set %s.%s to one such as"
-                                                + " VARCHAR(100) or DECIMAL(12,2).",
-                                        type,
-                                        COLUMN_TYPES.key(),
-                                        column));
+        for (Map.Entry<String, String> column : config.get(COLUMN_TYPES).entrySet()) {
+            checkArgument(
+                    Db2Type.isSpelling(column.getValue()),
+                    "'%s' is not a Db2 type. Set %s.%s to one such as VARCHAR(100) or"
+                            + " DECIMAL(12,2).",
+                    column.getValue(),
+                    COLUMN_TYPES.key(),
+                    column.getKey());
+        }
     }
 
     private void guarantee() {
@@ -177,16 +174,14 @@ final class ConfigCheck {
                 "Set %s to at-least-once or exactly-once. The sink loses no rows, so it has no"
                         + " guarantee 'none'.",
                 DELIVERY_GUARANTEE.key());
-        config.find(TRANSACTIONAL_ID_PREFIX)
-                .ifPresent(
-                        prefix ->
-                                checkArgument(
-                                        !prefix.isBlank()
-                                                && prefix.getBytes(StandardCharsets.UTF_8).length
-                                                        <= BranchId.MAX_PREFIX_BYTES,
-                                        "Set %s to 1 to %s bytes.",
-                                        TRANSACTIONAL_ID_PREFIX.key(),
-                                        BranchId.MAX_PREFIX_BYTES));
+        if (isSet(TRANSACTIONAL_ID_PREFIX)) {
+            byte[] prefix = config.get(TRANSACTIONAL_ID_PREFIX).getBytes(StandardCharsets.UTF_8);
+            checkArgument(
+                    prefix.length <= BranchId.MAX_PREFIX_BYTES,
+                    "Set %s to 1 to %s bytes.",
+                    TRANSACTIONAL_ID_PREFIX.key(),
+                    BranchId.MAX_PREFIX_BYTES);
+        }
         if (config.usesXa()) {
             checkArgument(
                     isSet(TRANSACTIONAL_ID_PREFIX),

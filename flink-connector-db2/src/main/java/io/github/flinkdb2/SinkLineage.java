@@ -7,6 +7,7 @@ import io.github.flinkdb2.internal.jdbc.SessionFactory;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -39,44 +40,39 @@ final class SinkLineage implements LineageVertex {
         return templates
                 .map(this::spelledAsInDb2)
                 .distinct()
-                .map(name -> new Dataset(database, name))
+                .map(name -> dataset(database, name))
                 .collect(Collectors.toList());
     }
 
     private String spelledAsInDb2(String template) {
         return PIECE.matcher(template.strip())
-                .replaceAll(
-                        piece ->
-                                Matcher.quoteReplacement(
-                                        piece.group(1) != null
-                                                ? piece.group(1).replace("\"\"", "\"")
-                                                : piece.group(2) != null
-                                                        ? piece.group(2)
-                                                        : config.cased(piece.group())));
+                .replaceAll(piece -> Matcher.quoteReplacement(spell(piece)));
     }
 
-    private static final class Dataset implements LineageDataset {
-        private final String namespace;
-        private final String name;
-
-        Dataset(String namespace, String name) {
-            this.namespace = namespace;
-            this.name = name;
+    private String spell(MatchResult piece) {
+        if (piece.group(1) != null) {
+            return piece.group(1).replace("\"\"", "\"");
         }
+        return piece.group(2) != null ? piece.group(2) : config.cased(piece.group());
+    }
 
-        @Override
-        public String name() {
-            return name;
-        }
+    private static LineageDataset dataset(String namespace, String name) {
+        return new LineageDataset() {
 
-        @Override
-        public String namespace() {
-            return namespace;
-        }
+            @Override
+            public String name() {
+                return name;
+            }
 
-        @Override
-        public Map<String, LineageDatasetFacet> facets() {
-            return Map.of();
-        }
+            @Override
+            public String namespace() {
+                return namespace;
+            }
+
+            @Override
+            public Map<String, LineageDatasetFacet> facets() {
+                return Map.of();
+            }
+        };
     }
 }

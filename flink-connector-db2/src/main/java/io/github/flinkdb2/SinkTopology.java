@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2;
 
+import static io.github.flinkdb2.options.Db2SinkOptions.TRANSACTIONAL_ID_PREFIX;
+import static io.github.flinkdb2.options.Db2SinkOptions.URL;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdb2.internal.config.SinkConfig;
@@ -11,7 +13,6 @@ import io.github.flinkdb2.internal.runtime.route.RouteOperator;
 import io.github.flinkdb2.internal.runtime.route.SinkInput;
 import io.github.flinkdb2.internal.runtime.shuffle.KeyPartitioner;
 import io.github.flinkdb2.internal.runtime.shuffle.WriterMessageSerializer;
-import io.github.flinkdb2.options.Db2SinkOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -55,11 +56,8 @@ final class SinkTopology {
         }
         this.own =
                 db2Sinks.stream()
-                        .filter(
-                                each ->
-                                        each.getSink() == sink
-                                                && each.getInputs()
-                                                        .contains(stream.getTransformation()))
+                        .filter(each -> each.getSink() == sink)
+                        .filter(each -> each.getInputs().contains(stream.getTransformation()))
                         .findFirst();
     }
 
@@ -71,10 +69,7 @@ final class SinkTopology {
         checkOrderSurvives(upstream);
         checkParallelismIsKnown(upstream);
         boolean shuffled = !canFeedWriterDirectly(upstream, job.isBatch());
-        String jobToken =
-                db2Sinks.isEmpty()
-                        ? sink.token()
-                        : ((Db2Sink<?>) db2Sinks.get(0).getSink()).token();
+        Db2Sink<?> first = db2Sinks.isEmpty() ? sink : (Db2Sink<?>) db2Sinks.get(0).getSink();
 
         // A fresh stream, since batch mode would sort a keyed one and so lose each key's order.
         SingleOutputStreamOperator<WriterMessage> routed =
@@ -82,7 +77,7 @@ final class SinkTopology {
                         .transform(
                                 "Route",
                                 WriterMessageSerializer.TYPE,
-                                new RouteOperator<>(config, input, jobToken, shuffled));
+                                new RouteOperator<>(config, input, first.token(), shuffled));
         routed.getTransformation()
                 .setParallelism(upstream.getParallelism(), upstream.isParallelismConfigured());
         chainAndName(routed, "route");
@@ -137,16 +132,13 @@ final class SinkTopology {
     }
 
     private void checkPrefixIsUnique() {
-        Optional<String> prefix = config.find(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX);
+        Optional<String> prefix = config.find(TRANSACTIONAL_ID_PREFIX);
+        Optional<String> url = config.find(URL);
         long users =
                 db2Sinks.stream()
                         .map(each -> ((Db2Sink<?>) each.getSink()).config())
-                        .filter(
-                                other ->
-                                        other.find(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX)
-                                                        .equals(prefix)
-                                                && other.find(Db2SinkOptions.URL)
-                                                        .equals(config.find(Db2SinkOptions.URL)))
+                        .filter(other -> other.find(TRANSACTIONAL_ID_PREFIX).equals(prefix))
+                        .filter(other -> other.find(URL).equals(url))
                         .count();
         checkArgument(
                 prefix.isEmpty() || users <= 1,

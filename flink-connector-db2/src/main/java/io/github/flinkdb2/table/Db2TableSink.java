@@ -7,7 +7,7 @@ import io.github.flinkdb2.Db2Sink;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.internal.field.RowDataDecoder;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -123,20 +123,14 @@ final class Db2TableSink implements DynamicTableSink {
     @SuppressWarnings("deprecation")
     private RowDataDecoder decoder(Context context) {
         RowType type = (RowType) schema.toPhysicalRowDataType().getLogicalType();
-        List<String> written =
-                context.getTargetColumns()
-                        .filter(paths -> paths.length > 0)
-                        .map(
-                                paths ->
-                                        Arrays.stream(paths)
-                                                .map(path -> schema.getColumnNames().get(path[0]))
-                                                .collect(Collectors.toList()))
-                        .orElse(type.getFieldNames());
+        List<String> written = new ArrayList<>();
+        for (int[] path : context.getTargetColumns().orElse(new int[0][])) {
+            written.add(schema.getColumnNames().get(path[0]));
+        }
+        List<String> key =
+                schema.getPrimaryKey().map(UniqueConstraint::getColumns).orElse(List.of());
         return new RowDataDecoder(
-                table,
-                type,
-                schema.getPrimaryKey().map(UniqueConstraint::getColumns).orElse(List.of()),
-                written);
+                table, type, key, written.isEmpty() ? type.getFieldNames() : written);
     }
 
     @Override

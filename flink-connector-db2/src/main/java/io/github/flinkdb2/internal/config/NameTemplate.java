@@ -35,21 +35,18 @@ public final class NameTemplate {
      * Parses a template that may use the source's names and so many groups of a route's pattern.
      */
     public static NameTemplate parse(String template, int groups) {
-        PLACEHOLDER
-                .matcher(template)
-                .results()
-                .map(found -> found.group(1))
-                .forEach(
-                        name ->
-                                checkArgument(
-                                        SOURCE_NAMES.contains(name)
-                                                || (name.matches("[1-9]")
-                                                        && Integer.parseInt(name) <= groups),
-                                        "The table name '%s' has the unknown placeholder ${%s}. Use"
-                                            + " ${database_name}, ${schema_name}, ${table_name}, or"
-                                            + " ${1} for a group of the route's pattern.",
-                                        template,
-                                        name));
+        Matcher placeholder = PLACEHOLDER.matcher(template);
+        while (placeholder.find()) {
+            String name = placeholder.group(1);
+            boolean isGroup = name.matches("[1-9]") && Integer.parseInt(name) <= groups;
+            checkArgument(
+                    isGroup || SOURCE_NAMES.contains(name),
+                    "The table name '%s' has the unknown placeholder ${%s}. Use ${database_name},"
+                            + " ${schema_name}, ${table_name}, or ${1} for a group of the route's"
+                            + " pattern.",
+                    template,
+                    name);
+        }
         Matcher parts = FORM.matcher(template.strip());
         checkArgument(
                 parts.matches(),
@@ -74,13 +71,10 @@ public final class NameTemplate {
             String part, UnaryOperator<String> placeholders, UnaryOperator<String> casing) {
         boolean quoted = part.startsWith("\"");
         String text = quoted ? part.substring(1, part.length() - 1).replace("\"\"", "\"") : part;
+        Matcher found = PLACEHOLDER.matcher(text);
         String filled =
-                PLACEHOLDER
-                        .matcher(text)
-                        .replaceAll(
-                                found ->
-                                        Matcher.quoteReplacement(
-                                                placeholders.apply(found.group(1))));
+                found.replaceAll(
+                        each -> Matcher.quoteReplacement(placeholders.apply(each.group(1))));
         return quoted ? filled : casing.apply(filled);
     }
 }

@@ -49,13 +49,10 @@ public final class OptionKeys {
                 "Give %s with its unit, such as %s s.",
                 key,
                 value.strip());
-        Configuration typed = new Configuration();
-        typed.setString(option.key(), value);
         boolean isEnum =
                 option.defaultValue() instanceof Enum || option.equals(Db2SinkOptions.TRUNCATES);
-        if (isEnum) {
-            typed.setString(option.key(), value.trim().replace('_', '-'));
-        }
+        Configuration typed = new Configuration();
+        typed.setString(option.key(), isEnum ? value.trim().replace('_', '-') : value);
         try {
             typed.get(option);
         } catch (IllegalArgumentException e) {
@@ -73,18 +70,15 @@ public final class OptionKeys {
             return;
         }
         try {
-            ((Map<?, ?>) Configuration.fromMap(Map.of(key, value)).get(option))
-                    .forEach(
-                            (name, entry) ->
-                                    options.setString(key + "." + name, String.valueOf(entry)));
+            Map<?, ?> entries = (Map<?, ?>) Configuration.fromMap(Map.of(key, value)).get(option);
+            entries.forEach(
+                    (name, entry) -> options.setString(key + "." + name, String.valueOf(entry)));
         } catch (IllegalArgumentException e) {
             // The value and the cause are left out, as they may hold a password.
             throw new IllegalArgumentException(
-                    "Give each entry of "
-                            + key
-                            + " as an option of its own, named "
-                            + key
-                            + ".NAME.");
+                    String.format(
+                            "Give each entry of %s as an option of its own, named %s.NAME.",
+                            key, key));
         }
     }
 
@@ -99,10 +93,9 @@ public final class OptionKeys {
         } else if (example instanceof Boolean) {
             return "Give true or false.";
         }
-        String cause =
-                String.valueOf(
-                        (failure.getCause() == null ? failure : failure.getCause()).getMessage());
-        return cause.substring(Math.max(0, cause.indexOf("Expected one of")));
+        Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+        String message = String.valueOf(cause.getMessage());
+        return message.substring(Math.max(0, message.indexOf("Expected one of")));
     }
 
     private static ConfigOption<?> optionFor(String key) {
@@ -127,16 +120,13 @@ public final class OptionKeys {
      */
     public static String nearest(String key, Collection<String> known) {
         String typed = key.substring(0, Math.min(key.length(), 100)).toLowerCase(Locale.ROOT);
-        return Collections.min(
-                known,
-                Comparator.comparingInt(
-                        candidate ->
-                                candidate.endsWith("." + typed) || candidate.startsWith(typed)
-                                        ? 0
-                                        : editDistance(typed, candidate)));
+        return Collections.min(known, Comparator.comparingInt(each -> distance(typed, each)));
     }
 
-    private static int editDistance(String from, String to) {
+    private static int distance(String from, String to) {
+        if (to.endsWith("." + from) || to.startsWith(from)) {
+            return 0;
+        }
         int[] row = IntStream.rangeClosed(0, to.length()).toArray();
         for (int i = 1; i <= from.length(); i++) {
             int diagonal = row[0];

@@ -38,11 +38,10 @@ public final class TableMatcher implements Serializable {
     /** The match on the table's full name or, where that has three parts, on schema.table. */
     public Optional<MatchResult> match(TableId table) {
         Matcher matcher = pattern.matcher(table.toString());
-        boolean matches =
-                matcher.matches()
-                        || (table.getSchema() != null
-                                && matcher.reset(table.getSchema() + "." + table.getTable())
-                                        .matches());
+        boolean matches = matcher.matches();
+        if (!matches && table.getSchema() != null) {
+            matches = matcher.reset(table.getSchema() + "." + table.getTable()).matches();
+        }
         return matches ? Optional.of(matcher) : Optional.empty();
     }
 

@@ -35,11 +35,7 @@ public final class CatalogReader {
     public String currentSchema() {
         if (currentSchema == null) {
             currentSchema =
-                    connection.call(
-                            "Reading the current schema",
-                            session ->
-                                    session.query(CatalogSql.CURRENT_SCHEMA, CatalogReader::name)
-                                            .get(0));
+                    connection.call("Reading the current schema", CatalogReader::readSchema);
         }
         return currentSchema;
     }
@@ -50,17 +46,7 @@ public final class CatalogReader {
 
     /** The page size of each table space for user data, smallest first. */
     public Map<String, Integer> pageSizes() {
-        return connection.call(
-                "Reading the table spaces",
-                session -> {
-                    Map<String, Integer> sizes = new LinkedHashMap<>();
-                    session.query(
-                                    CatalogSql.TABLE_SPACES,
-                                    row -> Map.entry(name(row), row.getInt(2)))
-                            .forEach(space -> sizes.put(space.getKey(), space.getValue()));
-                    sizes.keySet().removeIf(space -> space.startsWith("SYS"));
-                    return sizes;
-                });
+        return connection.call("Reading the table spaces", CatalogReader::readPageSizes);
     }
 
     public boolean isReorgPending(TableName name) {
@@ -78,6 +64,18 @@ public final class CatalogReader {
                         throw e;
                     }
                 });
+    }
+
+    private static String readSchema(Db2Session session) throws SQLException {
+        return session.query(CatalogSql.CURRENT_SCHEMA, CatalogReader::name).get(0);
+    }
+
+    private static Map<String, Integer> readPageSizes(Db2Session session) throws SQLException {
+        Map<String, Integer> sizes = new LinkedHashMap<>();
+        session.query(CatalogSql.TABLE_SPACES, row -> Map.entry(name(row), row.getInt(2)))
+                .forEach(space -> sizes.put(space.getKey(), space.getValue()));
+        sizes.keySet().removeIf(space -> space.startsWith("SYS"));
+        return sizes;
     }
 
     private static Optional<Db2Table> read(Db2Session session, TableName name) throws SQLException {
@@ -99,13 +97,9 @@ public final class CatalogReader {
                 row ->
                         indexes.computeIfAbsent(row.getString(1), index -> new HashSet<>())
                                 .add(row.getString(2)));
-        return Optional.of(
-                new Db2Table(
-                        name,
-                        columns,
-                        List.copyOf(key.values()),
-                        List.copyOf(indexes.values()),
-                        traits.get(0)));
+        List<String> primaryKey = List.copyOf(key.values());
+        List<Set<String>> uniqueIndexes = List.copyOf(indexes.values());
+        return Optional.of(new Db2Table(name, columns, primaryKey, uniqueIndexes, traits.get(0)));
     }
 
     /** The catalog lists no columns for an alias, so they would all seem to be missing. */

@@ -7,14 +7,12 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.flink.annotation.Internal;
 
 /**
  * A URL of IBM's driver, taken apart, since its data sources accept none. No message repeats any of
  * the URL's text: it may hold a password.
  */
-@Internal
-public final class Db2Url {
+final class Db2Url {
     static final String SCHEME = "jdbc:db2:";
 
     private static final int DRIVER_DEFAULT_PORT = 446;
@@ -25,35 +23,30 @@ public final class Db2Url {
                     Pattern.DOTALL);
     private static final Pattern PROPERTY_NAME = Pattern.compile("[A-Za-z]\\w{0,99}");
 
-    private final String host;
-    private final int port;
-    private final String database;
+    final String host;
+    final int port;
+    final String database;
+
     private final Map<String, String> properties = new LinkedHashMap<>();
 
-    private Db2Url(String host, int port, String database) {
-        this.host = host;
-        this.port = port;
-        this.database = database;
+    /** Parses a URL, or throws an IllegalArgumentException that says what is wrong with it. */
+    static Db2Url parse(String url) {
+        return new Db2Url(url);
     }
 
-    /** Parses a URL, or throws an IllegalArgumentException that says what is wrong with it. */
-    public static Db2Url parse(String url) {
+    private Db2Url(String url) {
         Matcher parts = FORM.matcher(url.strip());
         checkArgument(
                 parts.matches(),
                 "The url must have the form jdbc:db2://host:port/database, with any properties"
                         + " after a colon, as in /SAMPLE:sslConnection=true;");
-        int port = parts.group(3) == null ? DRIVER_DEFAULT_PORT : Integer.parseInt(parts.group(3));
+        host = parts.group(1) == null ? parts.group(2) : parts.group(1);
+        port = parts.group(3) == null ? DRIVER_DEFAULT_PORT : Integer.parseInt(parts.group(3));
         checkArgument(port > 0 && port <= MAX_PORT, "The port in the url must be from 1 to 65535.");
-        Db2Url parsed =
-                new Db2Url(
-                        parts.group(1) == null ? parts.group(2) : parts.group(1),
-                        port,
-                        parts.group(4));
+        database = parts.group(4);
         if (parts.group(5) != null) {
-            parsed.readProperties(parts.group(5));
+            readProperties(parts.group(5));
         }
-        return parsed;
     }
 
     private void readProperties(String text) {
@@ -75,18 +68,6 @@ public final class Db2Url {
         }
     }
 
-    public String host() {
-        return host;
-    }
-
-    public int port() {
-        return port;
-    }
-
-    public String database() {
-        return database;
-    }
-
     Map<String, String> properties() {
         return properties;
     }
@@ -94,11 +75,7 @@ public final class Db2Url {
     /** The URL without its properties. */
     @Override
     public String toString() {
-        return "db2://"
-                + (host.contains(":") ? "[" + host + "]" : host)
-                + ":"
-                + port
-                + "/"
-                + database;
+        String address = host.contains(":") ? "[" + host + "]" : host;
+        return "db2://" + address + ":" + port + "/" + database;
     }
 }

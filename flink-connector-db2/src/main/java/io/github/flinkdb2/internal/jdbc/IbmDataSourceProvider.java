@@ -7,8 +7,6 @@ import io.github.flinkdb2.connect.DataSourceProvider;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
 import java.lang.reflect.Method;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -54,27 +52,24 @@ final class IbmDataSourceProvider implements DataSourceProvider {
         settings.put("clientProgramName", PROGRAM_NAME);
         // Only then does an abort close the socket, and so end a call that waits for a lock.
         settings.put("interruptProcessingMode", "2");
-        settings.put("serverName", parsed.host());
-        settings.put("portNumber", Integer.toString(parsed.port()));
-        settings.put("databaseName", parsed.database());
+        settings.put("serverName", parsed.host);
+        settings.put("portNumber", Integer.toString(parsed.port));
+        settings.put("databaseName", parsed.database);
         settings.putAll(parsed.properties());
-        properties
-                .stringPropertyNames()
-                .forEach(name -> settings.put(name, properties.getProperty(name)));
+        for (String name : properties.stringPropertyNames()) {
+            settings.put(name, properties.getProperty(name));
+        }
 
         Object dataSource = instantiate(className);
         // Text after a semicolon in a password looks like a property, so its name stays unsaid.
         boolean urlHasSecret =
                 parsed.properties().keySet().stream().anyMatch(SecretMask::isSecretName);
-        settings.forEach(
-                (name, value) -> {
-                    boolean mayBeSecret = urlHasSecret && parsed.properties().containsKey(name);
-                    set(
-                            dataSource,
-                            name,
-                            value,
-                            mayBeSecret ? "A property in the url" : "The driver property " + name);
-                });
+        for (Map.Entry<String, String> setting : settings.entrySet()) {
+            String name = setting.getKey();
+            boolean mayBeSecret = urlHasSecret && parsed.properties().containsKey(name);
+            String label = mayBeSecret ? "A property in the url" : "The driver property " + name;
+            set(dataSource, name, setting.getValue(), label);
+        }
         return dataSource;
     }
 
@@ -93,25 +88,7 @@ final class IbmDataSourceProvider implements DataSourceProvider {
     }
 
     private static void set(Object dataSource, String name, String value, String label) {
-        Method setter =
-                Arrays.stream(dataSource.getClass().getMethods())
-                        .filter(
-                                method ->
-                                        method.getName().equalsIgnoreCase("set" + name)
-                                                && method.getParameterCount() == 1)
-                        .filter(method -> SETTER_TYPES.contains(method.getParameterTypes()[0]))
-                        .min(
-                                Comparator.comparingInt(
-                                        method ->
-                                                SETTER_TYPES.indexOf(
-                                                        method.getParameterTypes()[0])))
-                        .orElseThrow(
-                                () ->
-                                        new BadInputException(
-                                                label
-                                                        + " is unknown to IBM's driver. Check its"
-                                                        + " spelling in the url and in"
-                                                        + " properties.*."));
+        Method setter = findSetter(dataSource, name, label);
         Class<?> type = setter.getParameterTypes()[0];
         try {
             setter.invoke(dataSource, convert(value, type));
@@ -120,6 +97,23 @@ final class IbmDataSourceProvider implements DataSourceProvider {
             throw new BadInputException(
                     label + " has a value that IBM's driver does not take. " + expectation(type));
         }
+    }
+
+    private static Method findSetter(Object dataSource, String name, String label) {
+        Method[] methods = dataSource.getClass().getMethods();
+        for (Class<?> type : SETTER_TYPES) {
+            for (Method method : methods) {
+                if (method.getName().equalsIgnoreCase("set" + name)
+                        && method.getParameterCount() == 1
+                        && method.getParameterTypes()[0] == type) {
+                    return method;
+                }
+            }
+        }
+        throw new BadInputException(
+                label
+                        + " is unknown to IBM's driver. Check its spelling in the url and in"
+                        + " properties.*.");
     }
 
     private static String expectation(Class<?> type) {

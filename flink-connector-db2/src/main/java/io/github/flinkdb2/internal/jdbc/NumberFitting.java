@@ -52,12 +52,14 @@ final class NumberFitting {
             case DECFLOAT:
                 return toDecfloat(decimalOf(value), type, onFractionLost);
             case REAL:
-                return value instanceof Float ? value : checkKept(value, value.floatValue(), type);
+                return value instanceof Float
+                        ? value
+                        : checkLossless(value, value.floatValue(), type);
             default:
                 if (value instanceof Double) {
                     return value;
                 }
-                return checkKept(value, decimalOf(value).doubleValue(), type);
+                return checkLossless(value, decimalOf(value).doubleValue(), type);
         }
     }
 
@@ -109,39 +111,30 @@ final class NumberFitting {
         } else if (value.precision() <= type.length()) {
             return value;
         }
-        BigDecimal cut = value.round(new MathContext(type.length(), RoundingMode.DOWN));
-        if (cut.toBigInteger().compareTo(value.toBigInteger()) != 0) {
+        BigDecimal truncated = value.round(new MathContext(type.length(), RoundingMode.DOWN));
+        if (truncated.toBigInteger().compareTo(value.toBigInteger()) != 0) {
             throw new BadRowException(
                     RowValues.show(value)
                             + " has more digits than "
                             + type
                             + " holds. Store it as text, through sink.column-types.");
-        } else if (cut.compareTo(value) != 0) {
+        } else if (truncated.compareTo(value) != 0) {
             ValueConverter.loseFraction(value, type, onFractionLost);
         }
-        return cut;
+        return truncated;
     }
 
     /** A floating-point column takes a number that it gives back to all of that number's digits. */
-    private static Number checkKept(Number value, Number stored, Db2Type type) {
+    private static Number checkLossless(Number value, Number stored, Db2Type type) {
         if (value instanceof Double && value.doubleValue() == stored.doubleValue()) {
             return stored;
         }
         BigDecimal exact = decimalOf(value).stripTrailingZeros();
-        int digits =
-                (int)
-                        Math.min(
-                                Math.max(
-                                        exact.precision(),
-                                        value instanceof BigDecimal || value instanceof Double
-                                                ? 0
-                                                : wholeDigits(exact)),
-                                400);
+        boolean zerosCount = !(value instanceof BigDecimal || value instanceof Double);
+        long digits = Math.max(exact.precision(), zerosCount ? wholeDigits(exact) : 0);
+        MathContext rounding = new MathContext((int) Math.min(digits, 400));
         if (!Double.isFinite(stored.doubleValue())
-                || new BigDecimal(stored.doubleValue())
-                                .round(new MathContext(digits))
-                                .compareTo(exact)
-                        != 0) {
+                || new BigDecimal(stored.doubleValue()).round(rounding).compareTo(exact) != 0) {
             throw doesNotFit(value, type);
         }
         return stored;

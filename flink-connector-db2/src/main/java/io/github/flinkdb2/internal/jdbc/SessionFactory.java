@@ -32,8 +32,8 @@ public final class SessionFactory {
 
     /** Refuses a URL that no data source could take. It needs neither the driver nor the server. */
     public static void checkUrl(String url) {
-        if (providerFor(url.strip(), Thread.currentThread().getContextClassLoader())
-                instanceof IbmDataSourceProvider) {
+        ClassLoader loader = Thread.currentThread().getContextClassLoader();
+        if (providerFor(url.strip(), loader) instanceof IbmDataSourceProvider) {
             Db2Url.parse(url);
         }
     }

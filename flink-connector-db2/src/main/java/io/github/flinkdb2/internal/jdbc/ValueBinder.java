@@ -14,6 +14,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.temporal.TemporalAccessor;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
@@ -29,7 +30,6 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class ValueBinder {
     private static final long MILLIS_PER_DAY = 86_400_000;
-    private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
 
     private final Calendar utc = new GregorianCalendar(TimeZone.getTimeZone("UTC"), Locale.ROOT);
 
@@ -43,10 +43,7 @@ public final class ValueBinder {
         } else if (local instanceof String) {
             StringFitting.utf8Length((String) local);
         } else if (local instanceof LocalDate || local instanceof LocalDateTime) {
-            ValueConverter.checkDay(
-                    local instanceof LocalDate
-                            ? (LocalDate) local
-                            : ((LocalDateTime) local).toLocalDate());
+            ValueConverter.checkDay(LocalDate.from((TemporalAccessor) local));
         }
         return local;
     }
@@ -67,10 +64,8 @@ public final class ValueBinder {
             statement.setBoolean(marker, (Boolean) value);
         } else if (value instanceof LocalDateTime) {
             LocalDateTime time = (LocalDateTime) value;
-            Timestamp timestamp =
-                    new Timestamp(
-                            startOf(time.toLocalDate())
-                                    + 1000L * time.toLocalTime().toSecondOfDay());
+            long millisOfDay = 1000L * time.toLocalTime().toSecondOfDay();
+            Timestamp timestamp = new Timestamp(startOf(time.toLocalDate()) + millisOfDay);
             timestamp.setNanos(time.getNano());
             statement.setTimestamp(marker, timestamp, utc);
         } else if (value instanceof LocalDate) {
@@ -86,9 +81,8 @@ public final class ValueBinder {
 
     /** The driver reads the fields back with a calendar that is Julian before October 1582. */
     private long startOf(LocalDate day) {
-        long epochDay = day.toEpochDay();
-        if (epochDay >= FIRST_GREGORIAN_DAY) {
-            return epochDay * MILLIS_PER_DAY;
+        if (!day.isBefore(ValueConverter.FIRST_GREGORIAN_DAY)) {
+            return day.toEpochDay() * MILLIS_PER_DAY;
         }
         utc.clear();
         utc.set(day.getYear(), day.getMonthValue() - 1, day.getDayOfMonth());

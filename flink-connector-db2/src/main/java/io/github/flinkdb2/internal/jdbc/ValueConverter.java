@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class ValueConverter {
 
+    static final LocalDate FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15);
+    private static final LocalDate LAST_JULIAN_DAY = LocalDate.of(1582, 10, 4);
     private static final int NANO_DIGITS = 9;
 
     private final Db2Column column;
@@ -64,17 +66,12 @@ public final class ValueConverter {
     }
 
     private Object convertPresent(Object value) {
+        if (type.isNumber()) {
+            return NumberFitting.convert(toNumber(value), type, onFractionLost);
+        }
         switch (type.kind()) {
             case BOOLEAN:
                 return toBoolean(value);
-            case SMALLINT:
-            case INTEGER:
-            case BIGINT:
-            case DECIMAL:
-            case DECFLOAT:
-            case REAL:
-            case DOUBLE:
-                return NumberFitting.convert(toNumber(value), type, onFractionLost);
             case DATE:
                 return toDate(value);
             case TIME:
@@ -180,10 +177,7 @@ public final class ValueConverter {
                             + " is outside of Db2's years 0001 to 9999 "
                             + SqlCondition.DATE_OUT_OF_RANGE.cite()
                             + ". Mend the data, or check the input's time unit.");
-        } else if (day.getYear() == 1582
-                && day.getMonthValue() == 10
-                && day.getDayOfMonth() > 4
-                && day.getDayOfMonth() < 15) {
+        } else if (day.isAfter(LAST_JULIAN_DAY) && day.isBefore(FIRST_GREGORIAN_DAY)) {
             throw new BadRowException(
                     day
                             + " would be moved by IBM's driver, whose calendar lacks 5 to 14"

@@ -28,22 +28,12 @@ public final class ValueReader {
             throws SQLException {
         if (type.isBinary()) {
             return row.getBytes(index);
+        } else if (type.isNumber() || type.kind() == Db2Type.Kind.BOOLEAN) {
+            return row.getObject(index);
+        } else if (type.kind() == Db2Type.Kind.TIME) {
+            Time time = row.getTime(index);
+            return time == null ? null : time.toLocalTime();
         }
-        switch (type.kind()) {
-            case BOOLEAN:
-            case SMALLINT:
-            case INTEGER:
-            case BIGINT:
-            case DECIMAL:
-            case DECFLOAT:
-            case REAL:
-            case DOUBLE:
-                return row.getObject(index);
-            case TIME:
-                Time time = row.getTime(index);
-                return time == null ? null : time.toLocalTime();
-            default:
-                return row.getString(index);
-        }
+        return row.getString(index);
     }
 }
