@@ -88,7 +88,7 @@ class Db2UrlTest {
                 refusals.add(e.getMessage().replaceAll("Property [0-9]+", "Property N"));
                 continue;
             }
-            assertThat(result.port()).as("%s", url).isBetween(1, 65_535);
+            assertThat(result.port).as("%s", url).isBetween(1, 65_535);
             assertThat(Db2Url.parse("jdbc:" + result)).as("%s", url).hasToString(result.toString());
             assertThat(result.toString()).as("%s", url).doesNotContain("=");
             parsed++;
