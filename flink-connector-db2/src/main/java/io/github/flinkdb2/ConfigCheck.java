@@ -65,7 +65,7 @@ import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 
-/** Refuses wrong values and combinations of options, and says what to set. */
+/** Rejects invalid option values and combinations, with a message that says what to set. */
 final class ConfigCheck {
 
     private final SinkConfig config;
@@ -238,7 +238,7 @@ final class ConfigCheck {
         }
     }
 
-    /** The sink does not know which tables the user's own SQL writes. */
+    /** Rejects options that act on the target tables, which a user's statement does not reveal. */
     static void checkOwnSql(SinkConfig config) {
         DataSaveMode dataMode = config.get(DATA_SAVE_MODE);
         boolean touchesTables =

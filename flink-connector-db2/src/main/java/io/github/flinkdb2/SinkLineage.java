@@ -16,11 +16,9 @@ import org.apache.flink.streaming.api.lineage.LineageDataset;
 import org.apache.flink.streaming.api.lineage.LineageDatasetFacet;
 import org.apache.flink.streaming.api.lineage.LineageVertex;
 
-/**
- * The target tables as far as they are known before the job runs. Placeholders stay as they are.
- */
+/** Reports the target tables for lineage. Placeholders are left in, as the job has not run yet. */
 final class SinkLineage implements LineageVertex {
-    /** A quoted part, a placeholder, or plain text. */
+    /** Matches a quoted name (group 1), a placeholder (group 2), or plain text. */
     private static final Pattern PIECE =
             Pattern.compile("\"((?:[^\"]|\"\")++)\"|(\\$\\{[^}]*+})|[^\"$]++");
 

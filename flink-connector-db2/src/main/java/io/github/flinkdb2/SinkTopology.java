@@ -41,7 +41,7 @@ final class SinkTopology {
     private final StreamExecutionEnvironment env;
     private final List<SinkTransformation<?, ?>> db2Sinks = new ArrayList<>();
 
-    /** What the user set on the sink. Flink does not pass it, so it is looked up in the job. */
+    /** This sink's transformation. It holds the uid and parallelism, which Flink tells no sink. */
     private final Optional<SinkTransformation<?, ?>> own;
 
     SinkTopology(Db2Sink<?> sink, DataStream<?> stream) {
@@ -71,7 +71,7 @@ final class SinkTopology {
         boolean shuffled = !canFeedWriterDirectly(upstream, job.isBatch());
         Db2Sink<?> first = db2Sinks.isEmpty() ? sink : (Db2Sink<?>) db2Sinks.get(0).getSink();
 
-        // A fresh stream, since batch mode would sort a keyed one and so lose each key's order.
+        // Use a new, unkeyed stream: batch mode sorts a keyed one, which reorders a key's changes.
         SingleOutputStreamOperator<WriterMessage> routed =
                 new DataStream<>(env, upstream)
                         .transform(
@@ -101,7 +101,7 @@ final class SinkTopology {
     private void chainAndName(SingleOutputStreamOperator<WriterMessage> operator, String uid) {
         ((PhysicalTransformation<?>) operator.getTransformation())
                 .setChainingStrategy(ChainingStrategy.ALWAYS);
-        // Flink refuses a uid here unless the sink has one, which it then puts in front.
+        // Flink accepts a uid here only if the sink has one, and prefixes it with the sink's.
         if (hasUid()) {
             operator.uid(uid);
         }
@@ -112,8 +112,9 @@ final class SinkTopology {
     }
 
     /**
-     * Without a uid, operator ids depend on the chaining, and a savepoint taken at parallelism 1
-     * would fit no other. A legacy source's thread could not wait in the gate.
+     * Whether the shuffle can be left out. That needs a uid, because operator ids otherwise depend
+     * on chaining, and the savepoint could not be restored at another parallelism. It also rules
+     * out a legacy source, whose own thread cannot wait in the gate.
      */
     private boolean canFeedWriterDirectly(Transformation<?> upstream, boolean batch) {
         ReadableConfig options = env.getConfiguration();
@@ -148,7 +149,7 @@ final class SinkTopology {
                 prefix.orElse(""));
     }
 
-    /** Flink gives the route stage the sink's parallelism if its input has none yet. */
+    /** If the input has no parallelism, the route stage gets the sink's and may reorder rows. */
     private void checkParallelismIsKnown(Transformation<?> upstream) {
         if (upstream.getParallelism() < 0
                 && !(upstream instanceof PartitionTransformation)
@@ -159,7 +160,7 @@ final class SinkTopology {
         }
     }
 
-    /** Flink would rebalance the inputs of a union whose parallelism is not the route stage's. */
+    /** Flink rebalances a union's input of another parallelism, which reorders a key's changes. */
     private static void checkOrderSurvives(Transformation<?> upstream) {
         if (upstream instanceof UnionTransformation) {
             for (Transformation<?> part : upstream.getInputs()) {

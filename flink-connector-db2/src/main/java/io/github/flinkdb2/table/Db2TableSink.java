@@ -29,7 +29,7 @@ import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hands a table's schema and options to {@link Db2Sink}. */
+/** Builds a {@link Db2Sink} from the schema and options of a Flink SQL table. */
 final class Db2TableSink implements DynamicTableSink {
     private static final Logger LOG = LoggerFactory.getLogger(Db2TableSink.class);
 
@@ -43,7 +43,7 @@ final class Db2TableSink implements DynamicTableSink {
                     FactoryUtil.PROPERTY_VERSION.key(),
                     FactoryUtil.SINK_PARALLELISM.key());
 
-    /** From Flink 2.1 on, ChangelogMode.upsert() would strip deletes of the version column. */
+    /** Not ChangelogMode.upsert(): from Flink 2.1 on, its deletes would lack the version column. */
     private static final ChangelogMode UPSERTS =
             ChangelogMode.newBuilder()
                     .addContainedKind(RowKind.INSERT)
@@ -72,8 +72,7 @@ final class Db2TableSink implements DynamicTableSink {
         if (requested.containsOnly(RowKind.INSERT)) {
             return ChangelogMode.insertOnly();
         }
-        // Db2's own key would not do: Flink keeps a key's changes in order only if it knows the
-        // key.
+        // The key in Db2 is not enough: Flink keeps changes in order only for a declared key.
         if (schema.getPrimaryKey().isEmpty()) {
             throw new ValidationException(
                     "The query updates or deletes rows, but the table "
@@ -85,7 +84,7 @@ final class Db2TableSink implements DynamicTableSink {
 
     @Override
     public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
-        // The planner does not set this, and what serves the url may have come by ADD JAR.
+        // The url's provider may come from ADD JAR, and the planner does not set that class loader.
         try (TemporaryClassLoaderContext ignored = TemporaryClassLoaderContext.of(userClasses)) {
             checkArgument(
                     options.containsKey(Db2SinkOptions.TABLE_NAME.key()),
@@ -119,7 +118,7 @@ final class Db2TableSink implements DynamicTableSink {
         return sinkOptions;
     }
 
-    // Its successor, SupportsTargetColumnWriting, is not in Flink 1.20.
+    // The replacement for getTargetColumns, SupportsTargetColumnWriting, is not in Flink 1.20.
     @SuppressWarnings("deprecation")
     private RowDataDecoder decoder(Context context) {
         RowType type = (RowType) schema.toPhysicalRowDataType().getLogicalType();

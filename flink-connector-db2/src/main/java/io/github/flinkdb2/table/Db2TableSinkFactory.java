@@ -16,10 +16,10 @@ import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.FactoryUtil;
 
 /**
- * Makes the sink of a table with {@code 'connector' = 'db2'}.
+ * Creates the sink for a table with {@code 'connector' = 'db2'}.
  *
- * <p>It checks no option. Flink answers an exception from here by printing all of the table's
- * options, and the url may hold a password. They are checked later in planning.
+ * <p>The options are validated later in planning. If this factory threw, Flink would print all of
+ * the table's options, and the url may contain a password.
  */
 @Internal
 public final class Db2TableSinkFactory implements DynamicTableSinkFactory {
@@ -42,9 +42,7 @@ public final class Db2TableSinkFactory implements DynamicTableSinkFactory {
         return options;
     }
 
-    /**
-     * What a catalog may change under a compiled plan: nothing that shapes the job or its state.
-     */
+    /** Options that a catalog may change in a compiled plan. None affects topology or state. */
     @Override
     public Set<ConfigOption<?>> forwardOptions() {
         return Set.of(

@@ -1,4 +1,4 @@
-/** Flink SQL's {@code 'connector' = 'db2'}: an adapter over the sink's builder. */
+/** The Flink SQL connector {@code 'db2'}, which delegates to the sink's builder. */
 @NullMarked
 package io.github.flinkdb2.table;
 

@@ -4,7 +4,7 @@ package io.github.flinkdb2.xa;
 import io.github.flinkdb2.internal.commit.PendingCommit;
 import org.apache.flink.annotation.Internal;
 
-/** What a writer hands to Flink at a checkpoint, and Flink hands to a committer afterwards. */
+/** A pending commit, which Flink passes from a writer to a committer at a checkpoint. */
 @Internal
 public final class Db2Committable {
     public final PendingCommit pending;

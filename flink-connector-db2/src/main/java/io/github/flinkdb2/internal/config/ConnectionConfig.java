@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class ConnectionConfig implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    /** Empty where the user gave a data source. */
+    /** Empty if the user supplied a data source instead. */
     public final String url;
 
     public final @Nullable SerializableSupplier<? extends DataSource> dataSource;
@@ -28,7 +28,7 @@ public final class ConnectionConfig implements Serializable {
     public final Duration retryBackoff;
     public final int maxRetries;
 
-    /** The driver's properties, with the login among them. */
+    /** The driver properties, including user and password. */
     public final Properties properties = new Properties();
 
     public ConnectionConfig(
@@ -47,7 +47,7 @@ public final class ConnectionConfig implements Serializable {
         options.getOptional(Db2SinkOptions.USERNAME)
                 .ifPresent(user -> properties.put("user", user));
         options.getOptional(Db2SinkOptions.PASSWORD)
-                .ifPresent(word -> properties.put("password", word));
+                .ifPresent(password -> properties.put("password", password));
     }
 
     public boolean offersXa() {

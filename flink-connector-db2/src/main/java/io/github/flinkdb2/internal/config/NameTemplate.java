@@ -13,7 +13,8 @@ import org.apache.flink.annotation.Internal;
 
 /**
  * A table name as the user writes it: TABLE or SCHEMA.TABLE, with placeholders and quoted parts. It
- * is split before the placeholders are filled, so a dot or quote in a source's name stays text.
+ * is split before the placeholders are filled, so a dot or quote in a source table's name has no
+ * special meaning.
  */
 @Internal
 public final class NameTemplate {
@@ -31,9 +32,7 @@ public final class NameTemplate {
         this.table = table.strip();
     }
 
-    /**
-     * Parses a template that may use the source's names and so many groups of a route's pattern.
-     */
+    /** Parses a template. {@code groups} is the number of groups in the route's pattern. */
     public static NameTemplate parse(String template, int groups) {
         Matcher placeholder = PLACEHOLDER.matcher(template);
         while (placeholder.find()) {
@@ -56,7 +55,7 @@ public final class NameTemplate {
         return new NameTemplate(parts.group(1) == null ? "" : parts.group(1), parts.group(2));
     }
 
-    /** Fills the placeholders. An empty schema is the connection's current one. */
+    /** Fills the placeholders. A name without a schema gets the connection's current schema. */
     public TableName resolve(
             UnaryOperator<String> placeholders,
             UnaryOperator<String> casing,

@@ -43,7 +43,7 @@ public final class OptionKeys {
             setEntries(options, option, key, value);
             return;
         }
-        // Flink reads a bare number as milliseconds, where other sinks mean seconds.
+        // Flink reads a bare number as milliseconds, but users of other sinks may mean seconds.
         checkArgument(
                 !key.endsWith("timeout") || !value.strip().matches("[0-9]+"),
                 "Give %s with its unit, such as %s s.",
@@ -62,7 +62,7 @@ public final class OptionKeys {
         options.addAll(typed);
     }
 
-    /** Flink would let a whole map hide single entries, so it is taken apart. */
+    /** Stores a map as one key per entry, as Flink ignores such keys if the whole map is set. */
     private static void setEntries(
             Configuration options, ConfigOption<?> option, String key, String value) {
         if (!key.equals(option.key())) {
@@ -115,14 +115,13 @@ public final class OptionKeys {
                 "Unknown option '" + key + "'. Did you mean '" + nearest(key, keys) + "'?");
     }
 
-    /**
-     * The known key that needs the fewest edits, also where the typed one lacks its first parts.
-     */
+    /** Returns the known key that is most similar to a mistyped one. */
     public static String nearest(String key, Collection<String> known) {
         String typed = key.substring(0, Math.min(key.length(), 100)).toLowerCase(Locale.ROOT);
         return Collections.min(known, Comparator.comparingInt(each -> distance(typed, each)));
     }
 
+    /** The edit distance, or 0 if {@code from} is the start or the last parts of {@code to}. */
     private static int distance(String from, String to) {
         if (to.endsWith("." + from) || to.startsWith(from)) {
             return 0;

@@ -19,7 +19,7 @@ import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 
-/** All that a sink was told, as it travels to the cluster. */
+/** A sink's complete configuration, which is serialized with the job. */
 @Internal
 public final class SinkConfig implements Serializable {
     private static final long serialVersionUID = 1L;
@@ -54,12 +54,12 @@ public final class SinkConfig implements Serializable {
         return get(Db2SinkOptions.DELIVERY_GUARANTEE) == DeliveryGuarantee.EXACTLY_ONCE;
     }
 
-    /** Whether rows are written in XA transactions, which stay locked until their checkpoint. */
+    /** Whether rows go into XA transactions, which hold locks until their checkpoint completes. */
     public boolean usesXa() {
         return isExactlyOnce();
     }
 
-    /** Whether only the last change of a key counts, and is sure to be written. */
+    /** Whether the options let the writer keep only the latest change of each key. */
     public boolean mayDeduplicate() {
         return get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.FAIL
                 && get(Db2SinkOptions.WRITE_MODE) == WriteMode.UPSERT
@@ -78,7 +78,7 @@ public final class SinkConfig implements Serializable {
                 .orElse(strict ? TruncatePolicy.FAIL : TruncatePolicy.IGNORE);
     }
 
-    /** A name in the letter case that it has in Db2. */
+    /** Applies {@code sink.identifier-case} to a name. */
     public String cased(String name) {
         switch (get(Db2SinkOptions.IDENTIFIER_CASE)) {
             case UPPER:

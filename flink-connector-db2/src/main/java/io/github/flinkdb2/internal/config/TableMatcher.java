@@ -35,7 +35,7 @@ public final class TableMatcher implements Serializable {
         this(regex, 0);
     }
 
-    /** The match on the table's full name or, where that has three parts, on schema.table. */
+    /** Matches the table's full name or, if that has three parts, also schema.table. */
     public Optional<MatchResult> match(TableId table) {
         Matcher matcher = pattern.matcher(table.toString());
         boolean matches = matcher.matches();

@@ -31,7 +31,7 @@ public final class CatalogReader {
         this.connection = connection;
     }
 
-    /** The schema of a table whose name gives none. */
+    /** The default schema for unqualified table names. */
     public String currentSchema() {
         if (currentSchema == null) {
             currentSchema =
@@ -57,7 +57,7 @@ public final class CatalogReader {
                         return session.query(CatalogSql.reorgPending(name), CatalogReader::flag)
                                 .contains("Y");
                     } catch (SQLException e) {
-                        // A user who may not ask can still write. A write then fails if it must.
+                        // Writing does not need this privilege. If a REORG is due, a write fails.
                         if (SqlFailure.of(e).is(SqlCondition.NOT_AUTHORIZED)) {
                             return false;
                         }
@@ -102,7 +102,7 @@ public final class CatalogReader {
         return Optional.of(new Db2Table(name, columns, primaryKey, uniqueIndexes, traits.get(0)));
     }
 
-    /** The catalog lists no columns for an alias, so they would all seem to be missing. */
+    /** Rejects an alias. The catalog lists no columns for one, so all would seem to be missing. */
     private static void refuseAlias(Db2Session session, TableName name) throws SQLException {
         if (session.query(CatalogSql.tableType(name), CatalogReader::flag).contains("A")) {
             throw new BadInputException(

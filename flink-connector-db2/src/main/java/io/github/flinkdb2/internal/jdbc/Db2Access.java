@@ -11,8 +11,8 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.function.SupplierWithException;
 
 /**
- * The one way to reach the sink's database. It owns every connection that it hands out, and each
- * connects when it is first used. One thread uses it; any may call {@link #stopRetrying} and {@link
+ * The entry point for all access to Db2. It owns the connections that it hands out, and each
+ * connects on first use. It is not thread-safe, except for {@link #stopRetrying} and {@link
  * #abort}.
  */
 @Internal
@@ -44,7 +44,7 @@ public final class Db2Access implements AutoCloseable {
         return connection;
     }
 
-    /** The connection that lists, commits and rolls back XA transactions, and starts none. */
+    /** The connection for listing, committing and rolling back XA transactions. It starts none. */
     public Db2Connection xaConnection() {
         return xaConnection;
     }
@@ -53,7 +53,7 @@ public final class Db2Access implements AutoCloseable {
         return catalog;
     }
 
-    /** A further connection, for an owner that keeps transactions open on it. */
+    /** Creates a separate connection, for a caller that keeps transactions open. */
     public Db2Connection newConnection() {
         return add(sessions::open);
     }
@@ -69,12 +69,12 @@ public final class Db2Access implements AutoCloseable {
         return added;
     }
 
-    /** Ends all waits for a retry, and allows no further ones. */
+    /** Cancels any wait for a retry, and prevents further retries. */
     public void stopRetrying() {
         stopped.countDown();
     }
 
-    /** Ends the call that the using thread is blocked in. */
+    /** Drops all connections, to unblock a thread that is waiting in a JDBC call. */
     public void abort() {
         connections.forEach(Db2Connection::abort);
     }

@@ -20,8 +20,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A connection that is opened when needed, and again after it failed. One thread uses it; any may
- * call {@link #abort}.
+ * A connection that opens on first use and reopens after a failure. It is not thread-safe, except
+ * for {@link #abort}.
  */
 @Internal
 public final class Db2Connection {
@@ -47,7 +47,7 @@ public final class Db2Connection {
         this.idleBeforeCheck = idleBeforeCheck;
     }
 
-    /** The session, for the start of a transaction. One that has been idle is checked first. */
+    /** Returns the session, and reconnects if an idle one is dead. Call it between transactions. */
     public Db2Session session() throws SQLException {
         Db2Session current = session;
         long now = System.nanoTime();
@@ -66,8 +66,8 @@ public final class Db2Connection {
     }
 
     /**
-     * Runs work that can be repeated from its start, and repeats it after transient errors. The
-     * action reads like "Reading the catalog".
+     * Runs repeatable work, and retries it after transient errors. The action, such as "Reading the
+     * catalog", starts the error message.
      */
     public <R> R call(String action, FunctionWithException<Db2Session, R, SQLException> work) {
         return retrying(
@@ -91,7 +91,7 @@ public final class Db2Connection {
                 });
     }
 
-    /** Repeats the work on a new connection, with backoff, while Db2's error passes the test. */
+    /** Retries the work on a new connection, with backoff, while Db2's error is retryable. */
     public <R> R retrying(Predicate<SqlFailure> retryable, Supplier<R> work) {
         for (int retry = 0; ; retry++) {
             try {
@@ -109,13 +109,13 @@ public final class Db2Connection {
         }
     }
 
-    /** Waits before a retry, counted from 0. Returns false if there must be none. */
+    /** Waits before the given retry, counted from 0. Returns false if the sink is stopping. */
     public boolean backOff(int retry) {
         Duration wait = config.retryBackoff.multipliedBy(1L << Math.min(retry, 20));
         return pause(wait.compareTo(MAX_BACKOFF) < 0 ? wait : MAX_BACKOFF);
     }
 
-    /** Waits. Returns false, at once, if the owner is shutting down. */
+    /** Waits for the given time. Returns false early if the sink stops or is interrupted. */
     public boolean pause(Duration time) {
         try {
             return !stopped.await(time.toMillis(), TimeUnit.MILLISECONDS);
@@ -129,7 +129,7 @@ public final class Db2Connection {
         return stopped.getCount() == 0;
     }
 
-    /** Ends the call that the using thread is blocked in. */
+    /** Drops the connection, to unblock a thread that is waiting in a JDBC call. */
     public void abort() {
         Db2Session current = session;
         if (current != null) {

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One connection with its prepared statements. One thread uses it; any may {@link #abort} it. */
+/** An open connection with its prepared statements. Only {@link #abort} is thread-safe. */
 @Internal
 public final class Db2Session implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Db2Session.class);
@@ -53,7 +53,7 @@ public final class Db2Session implements AutoCloseable {
         return requireNonNull(xaConnection).getXAResource();
     }
 
-    /** A statement that the session owns. It stays open while it is among those used last. */
+    /** Returns a cached statement, which the caller must not close. The cache is LRU. */
     public PreparedStatement prepare(SqlText text) throws SQLException {
         String sql = text.toString();
         PreparedStatement statement = statements.get(sql);
@@ -70,7 +70,7 @@ public final class Db2Session implements AutoCloseable {
         return statement;
     }
 
-    /** Runs a statement that is not worth keeping prepared. */
+    /** Runs a one-off statement without caching it. */
     public void execute(SqlText sql) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql.toString());
@@ -164,7 +164,7 @@ public final class Db2Session implements AutoCloseable {
         }
     }
 
-    /** Drops the connection, which ends a call that another thread is blocked in. */
+    /** Drops the connection, to unblock a thread that is waiting in a JDBC call. */
     void abort() {
         IOUtils.closeQuietly(() -> connection.abort(Runnable::run));
     }

@@ -9,8 +9,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A URL of IBM's driver, taken apart, since its data sources accept none. No message repeats any of
- * the URL's text: it may hold a password.
+ * A parsed JDBC URL, needed because IBM's data sources take no URL. Error messages never quote the
+ * URL, since it may contain a password.
  */
 final class Db2Url {
     static final String SCHEME = "jdbc:db2:";
@@ -56,7 +56,7 @@ final class Db2Url {
             if (pair.isBlank()) {
                 continue;
             }
-            // Only the first sign counts: special registers hold more in their value.
+            // Split at the first '=' only: the value of specialRegisters contains more of them.
             int equals = pair.indexOf('=');
             String name = equals < 0 ? "" : pair.substring(0, equals).strip();
             checkArgument(

@@ -15,9 +15,9 @@ import java.util.TreeMap;
 import javax.sql.DataSource;
 import javax.sql.XADataSource;
 
-/** Configures IBM's data sources. It goes through reflection, since users bring the driver. */
+/** Creates IBM's data sources by reflection, because the user supplies the driver. */
 final class IbmDataSourceProvider implements DataSourceProvider {
-    /** What a DBA sees in Db2's monitors. */
+    /** The name under which Db2's monitors show the sink's connections. */
     private static final String PROGRAM_NAME = "flink-db2-sink";
 
     /** Where a property has several setters, the first of these types is used. */
@@ -50,7 +50,7 @@ final class IbmDataSourceProvider implements DataSourceProvider {
         Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         settings.put("driverType", "4");
         settings.put("clientProgramName", PROGRAM_NAME);
-        // Only then does an abort close the socket, and so end a call that waits for a lock.
+        // With this mode an abort closes the socket, which ends a call that waits for a lock.
         settings.put("interruptProcessingMode", "2");
         settings.put("serverName", parsed.host);
         settings.put("portNumber", Integer.toString(parsed.port));
@@ -61,7 +61,7 @@ final class IbmDataSourceProvider implements DataSourceProvider {
         }
 
         Object dataSource = instantiate(className);
-        // Text after a semicolon in a password looks like a property, so its name stays unsaid.
+        // Part of a password after a semicolon parses as a property, so errors must not name it.
         boolean urlHasSecret =
                 parsed.properties().keySet().stream().anyMatch(SecretMask::isSecretName);
         for (Map.Entry<String, String> setting : settings.entrySet()) {
@@ -146,7 +146,7 @@ final class IbmDataSourceProvider implements DataSourceProvider {
             }
             return pairs;
         }
-        // The driver's three-way switches are numbers: 1 for yes, 2 for no.
+        // The driver's yes/no/unset properties are numbers: 1 for yes, 2 for no.
         String number = yes ? "1" : no ? "2" : word;
         if (type == short.class) {
             return Short.valueOf(number);

@@ -11,9 +11,9 @@ import java.math.RoundingMode;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Fits numbers into Db2's numeric types. */
+/** Converts numbers to Db2's numeric types, and rejects those that do not fit. */
 final class NumberFitting {
-    /** Parsing takes more than linear time. */
+    /** Longer text is rejected, because parsing a BigDecimal takes more than linear time. */
     private static final int MAX_TEXT_LENGTH = 1000;
 
     private static final int LONG_DIGITS = 19;
@@ -91,7 +91,7 @@ final class NumberFitting {
         } else if (value.scale() == type.scale()) {
             return value;
         }
-        // Rescaling 1E-999999999 would take for ever.
+        // Treat a tiny value as zero, because rescaling 1E-999999999 would take far too long.
         boolean vanishes = value.signum() == 0 || wholeDigits(value) < -type.scale();
         BigDecimal scaled =
                 (vanishes ? BigDecimal.ZERO : value).setScale(type.scale(), RoundingMode.DOWN);
@@ -124,7 +124,7 @@ final class NumberFitting {
         return truncated;
     }
 
-    /** A floating-point column takes a number that it gives back to all of that number's digits. */
+    /** Checks that the stored REAL or DOUBLE equals the value, rounded to the value's digits. */
     private static Number checkLossless(Number value, Number stored, Db2Type type) {
         if (value instanceof Double && value.doubleValue() == stored.doubleValue()) {
             return stored;

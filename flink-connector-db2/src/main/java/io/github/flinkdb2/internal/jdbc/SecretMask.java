@@ -22,7 +22,7 @@ final class SecretMask {
                 .filter(SecretMask::isSecretName)
                 .forEach(name -> secrets.add(properties.getProperty(name)));
         secrets.removeIf(String::isEmpty);
-        // One secret may be the start of another.
+        // Mask the longest first, because one secret may contain another.
         secrets.sort(Comparator.comparingInt(String::length).reversed());
     }
 
@@ -30,7 +30,7 @@ final class SecretMask {
         return SECRET_NAME.matcher(name).find();
     }
 
-    /** The same error or, where it shows a secret, a copy with the secret masked and no causes. */
+    /** Returns the error or, if it reveals a secret, a masked copy without its causes. */
     SQLException mask(SQLException error) {
         boolean shown = false;
         for (Throwable entry : error) {

@@ -30,7 +30,7 @@ public final class SessionFactory {
         this.secrets = new SecretMask(config.url, config.properties);
     }
 
-    /** Refuses a URL that no data source could take. It needs neither the driver nor the server. */
+    /** Rejects a malformed or unsupported URL. It needs neither the driver nor the server. */
     public static void checkUrl(String url) {
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
         if (providerFor(url.strip(), loader) instanceof IbmDataSourceProvider) {
@@ -46,7 +46,7 @@ public final class SessionFactory {
                 : url.replaceFirst("^jdbc:", "").replaceFirst("(?is)(;|[:?&]\\w+=).*", "");
     }
 
-    /** A connection for local transactions, in auto-commit mode. */
+    /** Opens a connection for local transactions, in auto-commit mode. */
     Db2Session open() throws SQLException {
         if (config.url.isEmpty() && config.dataSource == null) {
             return openXa();
@@ -58,7 +58,7 @@ public final class SessionFactory {
         }
     }
 
-    /** A connection for XA branches. Outside of one it is in auto-commit mode. */
+    /** Opens a connection for XA transactions. Between them it is in auto-commit mode. */
     Db2Session openXa() throws SQLException {
         XAConnection xa = null;
         try {
@@ -85,7 +85,7 @@ public final class SessionFactory {
         }
     }
 
-    /** These would fail later anyway, with an error about a catalog view that they lack. */
+    /** Rejects z/OS and IBM i, which would otherwise fail obscurely on a missing catalog view. */
     private static void checkPlatform(String version) {
         if (version.startsWith("DSN") || version.startsWith("QSQ")) {
             throw new BadInputException(
@@ -129,7 +129,7 @@ public final class SessionFactory {
         return source;
     }
 
-    /** IBM's is not found as a service, since a fat jar may lose service files. */
+    /** IBM's provider is not loaded as a service, because a fat jar may lose service files. */
     public static DataSourceProvider providerFor(String url, ClassLoader loader) {
         DataSourceProvider ibm = new IbmDataSourceProvider();
         if (ibm.accepts(url)) {

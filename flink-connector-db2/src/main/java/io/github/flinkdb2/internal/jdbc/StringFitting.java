@@ -39,7 +39,7 @@ final class StringFitting {
     }
 
     static String checkText(String value, Db2Type type) {
-        // A fixed-length column has no trailing blanks of its own to keep.
+        // Db2 pads a fixed-length column with blanks, so trailing blanks need not fit.
         boolean padded =
                 type.kind() == Db2Type.Kind.CHARACTER || type.kind() == Db2Type.Kind.GRAPHIC;
         String text = padded ? value.substring(0, RowKeys.unpaddedLength(value)) : value;
@@ -59,7 +59,7 @@ final class StringFitting {
         return text;
     }
 
-    /** Also refuses half a surrogate pair, which a driver would replace with a question mark. */
+    /** Also rejects an unpaired surrogate, which the driver would replace with a question mark. */
     static long utf8Length(String text) {
         long bytes = text.length();
         for (int i = 0; i < text.length(); i++) {

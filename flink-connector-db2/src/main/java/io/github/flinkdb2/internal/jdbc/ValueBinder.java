@@ -23,8 +23,8 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Binds values so that no time zone touches them. IBM's driver takes every date and time through
- * the JVM's zone, which moves those in a daylight-saving gap, unless it is given a calendar. Not
+ * Binds values independently of the JVM's time zone. Without an explicit calendar, IBM's driver
+ * converts dates and times through that zone, which shifts those in a daylight-saving gap. Not
  * thread-safe.
  */
 @Internal
@@ -33,7 +33,7 @@ public final class ValueBinder {
 
     private final Calendar utc = new GregorianCalendar(TimeZone.getTimeZone("UTC"), Locale.ROOT);
 
-    /** Makes a value bindable where no column's type is known, as in the user's own statement. */
+    /** Checks and converts a value whose column type is unknown, as in a user's statement. */
     public static @Nullable Object untyped(@Nullable Object value, ZoneId zone) {
         Object local =
                 value instanceof Instant ? LocalDateTime.ofInstant((Instant) value, zone) : value;
@@ -79,7 +79,7 @@ public final class ValueBinder {
         }
     }
 
-    /** The driver reads the fields back with a calendar that is Julian before October 1582. */
+    /** Midnight of the day in the driver's calendar, which is Julian before October 1582. */
     private long startOf(LocalDate day) {
         if (!day.isBefore(ValueConverter.FIRST_GREGORIAN_DAY)) {
             return day.toEpochDay() * MILLIS_PER_DAY;

@@ -19,8 +19,8 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a row's value into the one that its column will hold, or says why it cannot. The checks run
- * here because Db2 would cut some values without a word, and names neither column nor key.
+ * Converts a value to its column's type, or says why it does not fit. The sink checks this itself
+ * because Db2 silently truncates some values, and its errors name neither column nor key.
  */
 @Internal
 public final class ValueConverter {
@@ -36,8 +36,8 @@ public final class ValueConverter {
     private final int nanosPerUnit;
 
     /**
-     * @param onFractionLost is told when fraction digits are dropped. With null, as for a key, such
-     *     a value is refused.
+     * @param onFractionLost is called when fraction digits are dropped. If it is null, as for a key
+     *     column, such a value is rejected.
      */
     public ValueConverter(Db2Column column, ZoneId zone, @Nullable Runnable onFractionLost) {
         this.column = column;
@@ -47,7 +47,7 @@ public final class ValueConverter {
         this.nanosPerUnit = (int) Math.pow(10, Math.max(NANO_DIGITS - type.scale(), 0));
     }
 
-    /** Throws a {@link BadRowException} whose text continues "column NAME: ". */
+    /** Throws a {@link BadRowException} whose message is meant to follow "column NAME: ". */
     public @Nullable Object convert(@Nullable Object value) {
         if (value == null) {
             if (!column.isNullable()) {

@@ -18,7 +18,7 @@ public final class BookkeepingSql {
         this.table = table.sql();
     }
 
-    /** A digest for a key column, which keeps the key short enough for the smallest page. */
+    /** Hashes text for a key column, so that the key fits Db2's smallest page size. */
     public static String idOf(String text) {
         return UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)).toString();
     }
@@ -42,7 +42,7 @@ public final class BookkeepingSql {
         return new SqlText(select, attempt.toString(), sequence);
     }
 
-    /** Deletes by the exact key, since a range would wait for the markers of prepared branches. */
+    /** Deletes by exact key, as a range would wait for markers of prepared XA transactions. */
     public SqlText deleteMarker(UUID attempt, long sequence) {
         return new SqlText("DELETE FROM " + table + MARKER + "= ?", attempt.toString(), sequence);
     }
@@ -64,7 +64,6 @@ public final class BookkeepingSql {
                 columns, "?, ?, ?, ?, ?, ?, 0", idOf(name), writer, name, run, change, writers);
     }
 
-    /** Gives TARGET and CHANGE. */
     public SqlText findEntriesOfWriter(String run, int writer) {
         return new SqlText("SELECT \"TARGET\", \"CHANGE\" FROM " + table + OF_RUN, run, writer);
     }
@@ -73,12 +72,12 @@ public final class BookkeepingSql {
         return new SqlText("DELETE FROM " + table + OF_RUN, run, writer);
     }
 
-    /** Gives WRITER, RUN, CHANGE, WRITERS and DONE. */
     public SqlText findEntries(TableName target) {
         String select = "SELECT \"WRITER\", \"RUN\", \"CHANGE\", \"WRITERS\", \"DONE\" FROM ";
         return new SqlText(select + table + OF_TARGET, idOf(target.sql()));
     }
 
+    /** Changes nothing. The update only locks the table's entries until the transaction ends. */
     public SqlText lockEntries(TableName target) {
         String update = "UPDATE " + table + " SET \"DONE\" = \"DONE\"";
         return new SqlText(update + OF_TARGET, idOf(target.sql()));

@@ -21,7 +21,7 @@ public final class CatalogSql {
     public static final SqlText CURRENT_SCHEMA =
             new SqlText("SELECT CURRENT SCHEMA FROM SYSIBM.SYSDUMMY1");
 
-    /** Gives the name and page size of each table space for user data, smallest page first. */
+    /** Selects the table spaces for user data, smallest page size first. */
     public static final SqlText TABLE_SPACES =
             new SqlText(
                     "SELECT TBSPACE, PAGESIZE FROM SYSCAT.TABLESPACES WHERE DATATYPE IN ('A', 'L')"
@@ -32,18 +32,18 @@ public final class CatalogSql {
 
     private CatalogSql() {}
 
-    /** Gives one row for {@link #readTraits}, if the table exists. */
+    /** Selects one row for {@link #readTraits}, if the table exists. */
     public static SqlText traits(TableName table) {
         return about(
                 table, "SELECT REMARKS, PARENTS, CHILDREN, SELFREFS FROM SYSCAT.TABLES" + OF_TABLE);
     }
 
-    /** Gives A for an alias. */
+    /** The type is "A" for an alias. */
     public static SqlText tableType(TableName table) {
         return about(table, "SELECT TYPE FROM SYSCAT.TABLES" + OF_TABLE);
     }
 
-    /** Gives the rows for {@link #readColumn}. */
+    /** Selects the rows for {@link #readColumn}. */
     public static SqlText columns(TableName table) {
         return about(
                 table,
@@ -53,7 +53,7 @@ public final class CatalogSql {
                         + " ORDER BY COLNO");
     }
 
-    /** Gives the index's name and the column's name, for each column of each unique index. */
+    /** Selects one row for each column of each unique index. */
     public static SqlText uniqueIndexes(TableName table) {
         return about(
                 table,
@@ -62,7 +62,7 @@ public final class CatalogSql {
                     + " AND I.TABNAME = ? AND I.UNIQUERULE <> 'D' AND C.COLORDER <> 'I'");
     }
 
-    /** Gives Y for each partition of the table that needs a REORG. */
+    /** Selects "Y" for each partition of the table that needs a REORG. */
     public static SqlText reorgPending(TableName table) {
         return about(
                 table,
@@ -85,7 +85,7 @@ public final class CatalogSql {
         return traits;
     }
 
-    /** Also puts a column of the primary key into {@code key}, under its position there. */
+    /** Reads a column. A primary key column is also added to {@code key}, by its key position. */
     public static Db2Column readColumn(ResultSet row, Map<Integer, String> key)
             throws SQLException {
         String name = row.getString(1);

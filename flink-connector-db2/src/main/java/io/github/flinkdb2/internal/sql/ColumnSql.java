@@ -37,7 +37,7 @@ public final class ColumnSql {
         return new ColumnSql(declaration, " DEFAULT CURRENT TIMESTAMP");
     }
 
-    /** Takes a value that fits the type. One that is too long for a default is left out. */
+    /** Adds a default, which must fit the type. It is left out if it exceeds Db2's length limit. */
     public ColumnSql withDefault(Object value, Db2Type type) {
         String literal = literal(value, type);
         return literal.getBytes(StandardCharsets.UTF_8).length > Db2Limits.MAX_DEFAULT_BYTES

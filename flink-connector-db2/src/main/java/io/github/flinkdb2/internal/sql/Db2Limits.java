@@ -20,7 +20,7 @@ public final class Db2Limits {
     public static final int MAX_DECIMAL_PRECISION = 31;
     public static final int MAX_VARCHAR_BYTES = 32_672;
 
-    /** Old releases of Db2 log no larger LOB. */
+    /** Old releases of Db2 cannot log a larger LOB. */
     public static final int MAX_LOGGED_LOB_BYTES = 1 << 30;
 
     public static final LocalDate FIRST_DAY = LocalDate.of(1, 1, 1);
@@ -30,7 +30,7 @@ public final class Db2Limits {
     /** The row limit with extended_row_sz, which is on by default. */
     public static final int MAX_EXTENDED_ROW_BYTES = 1_048_319;
 
-    /** The widest row without extended_row_sz, and the page size in KB that holds it. */
+    /** Maps the widest row without extended_row_sz to the page size in KB that it needs. */
     public static final NavigableMap<Integer, Integer> PAGE_FOR_ROW_BYTES =
             Collections.unmodifiableNavigableMap(
                     new TreeMap<>(Map.of(4005, 4, 8101, 8, 16_293, 16, 32_677, 32)));
@@ -40,7 +40,7 @@ public final class Db2Limits {
     /** IBM's driver runs out of handles at about 1,344 open statements. */
     public static final int MAX_OPEN_STATEMENTS = 1_000;
 
-    /** Bounds what the driver copies, and stays below the 32K rows that broke old drivers. */
+    /** Limits the driver's copy of a batch, and stays below the 32K rows that broke old drivers. */
     public static final int MAX_BATCH_ROWS = 10_000;
 
     static final int MAX_DEFAULT_BYTES = 250;

@@ -68,15 +68,15 @@ public final class Db2Table {
         return traits.contains(Trait.CREATED_BY_SINK);
     }
 
-    /** The column of that name or, failing that, of that name in another letter case. */
+    /** Finds a column by its exact name or, failing that, ignoring case. */
     public Optional<Db2Column> column(String columnName) {
         int position = positionsOf(List.of(columnName))[0];
         return position < 0 ? Optional.empty() : Optional.of(columns.get(position));
     }
 
     /**
-     * The position of each named column, or -1. A name with no exact match takes a column that
-     * differs in letter case only and that no other name has.
+     * Returns the position of each named column, or -1. A name without an exact match is matched
+     * ignoring case, but only to a column that no other name has taken.
      */
     public int[] positionsOf(List<String> names) {
         int[] found = names.stream().mapToInt(each -> positions.getOrDefault(each, -1)).toArray();

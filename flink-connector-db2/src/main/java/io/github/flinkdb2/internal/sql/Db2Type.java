@@ -18,7 +18,7 @@ public final class Db2Type {
             Pattern.compile(
                     "[A-Za-z][A-Za-z0-9_ ]*+(\\([A-Za-z0-9 ]++(,[0-9 ]++)?\\)[A-Za-z ]*+)?");
 
-    /** Db2's built-in types, named as in its catalog. */
+    /** Db2's built-in types, named as in its catalog. The numeric ones must stay adjacent. */
     public enum Kind {
         BOOLEAN(Types.BOOLEAN),
         SMALLINT(Types.SMALLINT),
@@ -76,7 +76,7 @@ public final class Db2Type {
     private final int scale;
     private final Units units;
 
-    /** The length is the precision of a DECIMAL or DECFLOAT; the scale also that of a TIMESTAMP. */
+    /** {@code length} is a DECIMAL's or DECFLOAT's precision, and {@code scale} a TIMESTAMP's. */
     public Db2Type(Kind kind, int length, int scale, Units units) {
         this.kind = kind;
         this.length = length;
@@ -92,7 +92,7 @@ public final class Db2Type {
         return new Db2Type(kind, precision, scale, Units.NONE);
     }
 
-    /** Whether a user's text is a type, with nothing that could end a column's definition. */
+    /** Whether a user's text has the form of a type, and so is safe to put into DDL. */
     public static boolean isSpelling(String text) {
         return SPELLING.matcher(text).matches();
     }
@@ -178,7 +178,7 @@ public final class Db2Type {
     /** The nearest source type, for inputs that carry no types of their own. */
     public ColumnType toColumnType() {
         if (isText()) {
-            // The inverse of the mapping for new tables, so that the column is never widened.
+            // Invert the mapping for new tables, so that this type never widens the column.
             return isLarge() ? ColumnType.TEXT : ColumnType.string(length * units.maxBytes() / 4);
         } else if (isBinary()) {
             return isLarge() ? ColumnType.BLOB : ColumnType.bytes(length);

@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** The statements that create, alter, empty and drop tables. */
 @Internal
 public final class DdlSql {
-    /** The comment that marks a table as one that the sink may keep in step with its source. */
+    /** The comment that marks a table as created by the sink, which may therefore alter it. */
     static final String CREATED_BY_SINK = "Created by flink-connector-db2";
 
     private DdlSql() {}
 
-    /** The statements belong in one transaction. The first is the CREATE TABLE. */
+    /** Returns statements to run in one transaction, starting with the CREATE TABLE. */
     public static List<SqlText> createTable(
             TableName table,
             List<ColumnSql> columns,
@@ -30,7 +30,7 @@ public final class DdlSql {
         String space = tableSpace == null ? "" : " IN " + TableName.quote(tableSpace);
         return List.of(
                 new SqlText("CREATE TABLE " + table.sql() + parts + space),
-                // Db2 would scan a small table, and so wait for the rows of other writers.
+                // Without VOLATILE, Db2 scans a small table and waits for other writers' locks.
                 alter(table, "VOLATILE"),
                 new SqlText("COMMENT ON TABLE " + table.sql() + " IS '" + CREATED_BY_SINK + "'"));
     }
@@ -61,7 +61,7 @@ public final class DdlSql {
         return new SqlText("CALL SYSPROC.ADMIN_CMD(?)", "REORG TABLE " + table.sql());
     }
 
-    /** Must be first in its transaction. Db2 refuses to truncate the parent of a foreign key. */
+    /** Must run first in its transaction. With foreign keys it deletes, as TRUNCATE may fail. */
     public static SqlText empty(Db2Table table) {
         String name = table.name().sql();
         return new SqlText(

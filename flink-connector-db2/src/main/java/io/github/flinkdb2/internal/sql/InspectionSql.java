@@ -31,7 +31,7 @@ public final class InspectionSql {
         return new SqlText("SELECT COUNT(*) FROM " + table.sql());
     }
 
-    /** Runs a table's CREATE TABLE under another name, and drops the result. */
+    /** Tests a CREATE TABLE by running it under a scratch name and dropping the result. */
     public static List<SqlText> trialOfCreate(TableName table, SqlText create) {
         String random = Integer.toHexString(UUID.randomUUID().hashCode());
         TableName scratch = new TableName(table.schema(), "FLINK_DB2_CHECK_" + random);
@@ -40,7 +40,7 @@ public final class InspectionSql {
                 DdlSql.dropTable(scratch));
     }
 
-    /** Needs each privilege that writing needs, and changes no row. */
+    /** Tests the privileges for writing, with statements that change no row. */
     public static List<SqlText> trialOfWrite(TableName table, Db2Column writable) {
         String name = table.sql();
         String column = writable.sql();

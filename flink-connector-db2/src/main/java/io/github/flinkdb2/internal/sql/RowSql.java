@@ -13,9 +13,9 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The statements that write rows to one table. Values are always markers, and names are always
- * quoted. Columns are given by their positions in the table, and {@code present} lists those for
- * which the row has a value.
+ * Builds the statements that write rows to one table. Values are always parameter markers, and
+ * names are always quoted. Columns are identified by their position in the table, and {@code
+ * present} lists those for which the row has a value.
  */
 @Internal
 public final class RowSql {
@@ -27,8 +27,8 @@ public final class RowSql {
 
     /**
      * @param versionColumn is -1 if the table has none
-     * @param compared selects the columns of which one must differ for a MERGE to update the row.
-     *     If it selects none, the row is always updated.
+     * @param compared selects the columns that a MERGE compares, to skip a row in which none has
+     *     changed. If it selects none, the row is always updated.
      */
     public RowSql(Db2Table table, int[] key, int versionColumn, IntPredicate compared) {
         this.table = table;
@@ -54,7 +54,7 @@ public final class RowSql {
         return removal(update(data), data, present);
     }
 
-    /** TRUNCATE could be neither part of an XA transaction nor rolled back. */
+    /** Uses DELETE, because TRUNCATE cannot be part of an XA transaction or be rolled back. */
     public RowStatement deleteAll() {
         return statement("DELETE FROM " + name, List.of(), null);
     }
@@ -63,7 +63,7 @@ public final class RowSql {
         List<Integer> data = withoutKey(present);
         Set<Integer> given = Set.copyOf(present);
         // Db2 may refuse a MERGE whose INSERT lacks a required column, even for a row that exists.
-        String lacked =
+        String missing =
                 IntStream.range(0, table.columns().size())
                         .filter(column -> !given.contains(column))
                         .mapToObj(this::column)
@@ -71,24 +71,24 @@ public final class RowSql {
                         .map(Db2Column::name)
                         .findFirst()
                         .orElse(null);
-        if (lacked == null) {
+        if (missing == null) {
             return merge(present, data);
         } else if (data.contains(versionColumn)) {
-            return updateIfNewer(data, lacked);
+            return updateIfNewer(data, missing);
         }
         List<Integer> assigned = data.isEmpty() ? key : data;
-        return statement(update(assigned) + whereKey(), thenKey(assigned), lacked);
+        return statement(update(assigned) + whereKey(), thenKey(assigned), missing);
     }
 
-    /** The version is tested in SET, so that a count of 0 still means that the row is missing. */
-    private RowStatement updateIfNewer(List<Integer> data, String lacked) {
+    /** Tests the version in SET, not WHERE, so that an update count of 0 means a missing row. */
+    private RowStatement updateIfNewer(List<Integer> data, String missing) {
         List<Integer> markers = new ArrayList<>();
         data.forEach(column -> markers.addAll(List.of(versionColumn, column)));
         String ifNewer = " = CASE WHEN " + versionIsNullOr("", "< ?") + " THEN ";
         Function<Db2Column, String> assignment =
                 column -> column.sql() + ifNewer + cast(column) + " ELSE " + column.sql() + " END";
         String sql = "UPDATE " + name + " SET " + join(data, ", ", assignment) + whereKey();
-        return statement(sql, thenKey(markers), lacked);
+        return statement(sql, thenKey(markers), missing);
     }
 
     private RowStatement merge(List<Integer> present, List<Integer> data) {
@@ -128,7 +128,7 @@ public final class RowSql {
         return column.type().isVarying() ? distinct + lengths : distinct;
     }
 
-    /** A removal that has a version spares a row with a higher one. */
+    /** Builds a hard or soft delete. If it has a version, it skips a row with a higher one. */
     private RowStatement removal(String start, List<Integer> assigned, List<Integer> present) {
         String sql = start + whereKey();
         List<Integer> markers = thenKey(assigned);
@@ -177,10 +177,10 @@ public final class RowSql {
         return markers;
     }
 
-    private RowStatement statement(String sql, List<Integer> markers, @Nullable String lacked) {
+    private RowStatement statement(String sql, List<Integer> markers, @Nullable String missing) {
         int[] positions = markers.stream().mapToInt(Integer::intValue).toArray();
         int[] types = markers.stream().mapToInt(i -> column(i).type().jdbcType()).toArray();
-        return new RowStatement(new SqlText(sql), positions, types, lacked);
+        return new RowStatement(new SqlText(sql), positions, types, missing);
     }
 
     private String join(List<Integer> columns, String separator, Function<Db2Column, String> text) {

@@ -16,7 +16,7 @@ public final class RowStatement {
     /** For each marker, the JDBC type of a null. It is empty for the user's own statement. */
     public final int[] nullTypes;
 
-    /** A NOT NULL column that the row lacks. The statement then updates, and cannot insert. */
+    /** A required column that the row has no value for. If set, the statement cannot insert. */
     public final @Nullable String lackedColumn;
 
     RowStatement(SqlText text, int[] markers, int[] nullTypes, @Nullable String lackedColumn) {

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What each of Db2's errors means for the sink, and what the user can do about it. */
+/** Classifies Db2's errors, by SQLCODE or else by SQLSTATE, and tells the user what to do. */
 enum SqlAdvice {
     LOCKED(
             TRANSIENT,
@@ -181,7 +181,7 @@ enum SqlAdvice {
 
     private static final int FAILED_IN_TRIGGER = -723;
 
-    /** The code and state inside that error's text, as bare tokens or in the full message. */
+    /** Finds the SQLCODE and SQLSTATE that a trigger's error wraps, in short or full messages. */
     private static final Pattern INNER_ERROR =
             Pattern.compile("(-[0-9]{3,5})(?:;|\", SQLSTATE \")(\\w{5})");
 
@@ -197,7 +197,7 @@ enum SqlAdvice {
 
     static SqlAdvice of(SQLException error) {
         if (error.getErrorCode() == FAILED_IN_TRIGGER) {
-            // A trigger that meets a full disk or a missing table would refuse every row.
+            // Classify by the inner error: a full disk or a missing table is not a bad row.
             Matcher inner = INNER_ERROR.matcher(String.valueOf(error.getMessage()));
             if (inner.find()) {
                 return of(Integer.parseInt(inner.group(1)), inner.group(2), error);

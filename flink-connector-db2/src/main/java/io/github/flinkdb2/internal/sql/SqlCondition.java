@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
 
-/** The errors of Db2 that the sink reacts to one by one, or detects before Db2 does. */
+/** The Db2 errors that the sink handles specially, or detects before Db2 does. */
 @Internal
 public enum SqlCondition {
     NOT_AUTHORIZED(List.of(-551)),
@@ -35,7 +35,7 @@ public enum SqlCondition {
         return codes.contains(error.getErrorCode()) || states.contains(error.getSQLState());
     }
 
-    /** The code in brackets, so that a message of the sink can be looked up as Db2's would be. */
+    /** Formats the SQLCODE for a message of the sink, so that users can look it up. */
     public String cite() {
         return "(SQLCODE " + codes.get(0) + ")";
     }

@@ -18,8 +18,8 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.ExceptionUtils;
 
 /**
- * A driver's exception, judged by the most severe entry of its whole chain. The outer exception of
- * a failed batch says nothing, and a lock timeout can hide behind several bad rows.
+ * A driver's exception, classified by the most severe error in its chain. The outer exception of a
+ * failed batch has no useful code, and a lock timeout can follow several bad rows.
  */
 @Internal
 public final class SqlFailure {
@@ -108,13 +108,13 @@ public final class SqlFailure {
         return condition.matches(decisive);
     }
 
-    /** The remedy, followed by Db2's own words. */
+    /** The advice for the user, followed by Db2's message. */
     public String describe() {
         String text = advice.text + " " + cause();
         if (kind() == Kind.BAD_ROW) {
             return text;
         }
-        // A rollback or a closed connection is often only what an earlier error led to.
+        // A rollback or a closed connection is often caused by an earlier error, so show that too.
         return entriesOf(thrown).stream()
                 .filter(entry -> entry.kind() != Kind.BAD_ROW)
                 .findFirst()
@@ -123,7 +123,7 @@ public final class SqlFailure {
                 .orElse(text);
     }
 
-    /** Db2's own words. */
+    /** Db2's codes and message, shortened to one line. */
     public String cause() {
         String own = String.valueOf(decisive.getMessage()).replaceAll("\\s+", " ");
         String shortened = own.substring(0, Math.min(own.length(), MAX_MESSAGE));
@@ -133,7 +133,7 @@ public final class SqlFailure {
         return "Db2 said: " + code + "SQLSTATE=" + decisive.getSQLState() + ": " + shortened;
     }
 
-    /** The exception for the user. The action reads like "Writing to SHOP.ORDERS". */
+    /** Creates the exception for the user. An example action is "Writing to SHOP.ORDERS". */
     public Db2SinkException toException(String action) {
         String message = action + " failed. " + describe();
         return kind() == Kind.PERMANENT || kind() == Kind.BAD_ROW

@@ -5,8 +5,8 @@ import java.util.List;
 import org.apache.flink.annotation.Internal;
 
 /**
- * A statement for Db2, with the values of its parameter markers where they are known. A session
- * runs nothing else, so all of the sink's SQL has to be written in this package.
+ * A statement for Db2, with its parameter values if they are known. Sessions accept only this type,
+ * and its constructor is package-private, which keeps all of the sink's SQL in this package.
  */
 @Internal
 public final class SqlText {

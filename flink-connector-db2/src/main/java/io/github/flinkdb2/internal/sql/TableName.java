@@ -35,7 +35,6 @@ public final class TableName {
         return name;
     }
 
-    /** A name as it goes into SQL. */
     static String quote(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }

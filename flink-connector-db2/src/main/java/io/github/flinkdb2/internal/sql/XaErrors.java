@@ -23,7 +23,7 @@ public final class XaErrors {
                 || SqlFailure.isBehind(e, failure -> failure.kind() == SqlFailure.Kind.CONNECTION);
     }
 
-    /** The error in the form that the rest of the sink judges: a lost connection reads as one. */
+    /** Converts the error to an SQLException with an SQLSTATE that {@link SqlFailure} knows. */
     public static SQLException toSql(XAException e) {
         String state = isConnectionLost(e) ? "08006" : isRolledBack(e) ? "40000" : "XA000";
         return new SQLException(
