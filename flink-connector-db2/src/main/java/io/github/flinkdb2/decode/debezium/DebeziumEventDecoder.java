@@ -109,12 +109,10 @@ final class DebeziumEventDecoder {
                 break;
             default:
                 throw new BadInputException(
-                        "Table "
-                                + table
-                                + ": the op "
-                                + BadValueException.show(event.op)
-                                + " is none of Debezium's c, r, u, d, t and m. Check what wrote the"
-                                + " event.");
+                        String.format(
+                                "Table %s: the op %s is none of Debezium's c, r, u, d, t and m."
+                                        + " Check what wrote the event.",
+                                table, BadValueException.show(event.op)));
         }
     }
 
@@ -150,11 +148,10 @@ final class DebeziumEventDecoder {
             }
         } else if (after == null || after.size() == 0) {
             throw new BadInputException(
-                    "Table "
-                            + table
-                            + ": an event with the op \""
-                            + event.op
-                            + "\" has no row in \"after\". Check what wrote the event.");
+                    String.format(
+                            "Table %s: an event with the op \"%s\" has no row in \"after\". Check"
+                                    + " what wrote the event.",
+                            table, event.op));
         }
 
         EventLayout current = layouts.current(table);
@@ -162,23 +159,15 @@ final class DebeziumEventDecoder {
         @Nullable Object[] oldValues = before == null ? null : valuesOf(before, layout, true);
         Instant time = event.sourceTime();
         if (after == null) {
-            out.emit(
-                    Change.of(layout.schema, kind, withKey(oldValues, key, layout))
-                            .withSourceTime(time));
+            out.emit(changeOf(kind, oldValues, key, layout).withSourceTime(time));
         } else {
             @Nullable Object[] newValues = valuesOf(after, layout, false);
             if (oldValues != null) {
                 fillUnavailable(newValues, oldValues, layout);
-                out.emit(
-                        Change.of(
-                                        layout.schema,
-                                        RowKind.UPDATE_BEFORE,
-                                        withKey(oldValues, key, layout))
-                                .withSourceTime(time));
+                Change old = changeOf(RowKind.UPDATE_BEFORE, oldValues, key, layout);
+                out.emit(old.withSourceTime(time));
             }
-            out.emit(
-                    Change.of(layout.schema, kind, withKey(newValues, key, layout))
-                            .withSourceTime(time));
+            out.emit(changeOf(kind, newValues, key, layout).withSourceTime(time));
         }
         if (layout != current) {
             layouts.keep(layout);
@@ -211,14 +200,11 @@ final class DebeziumEventDecoder {
         for (int i = 0; i < row.size(); i++) {
             int column = layout.indexOf(row.name(i), i);
             if (column < 0 || values[column] != Change.ABSENT) {
+                String problem = column < 0 ? "not in the event's schema" : "in the row twice";
                 throw new BadInputException(
-                        "Table "
-                                + layout.schema.getId()
-                                + ", column "
-                                + row.name(i)
-                                + ": it is "
-                                + (column < 0 ? "not in the event's schema" : "in the row twice")
-                                + ". Check what wrote the event.");
+                        String.format(
+                                "Table %s, column %s: it is %s. Check what wrote the event.",
+                                layout.schema.getId(), row.name(i), problem));
             }
             values[column] = convert(row.value(i), layout, column, oldImage);
         }
@@ -234,19 +220,22 @@ final class DebeziumEventDecoder {
             return Change.ABSENT;
         }
         try {
-            return requireNonNull(layout.type(column)).convert(value);
+            return requireNonNull(layout.field(column).type).convert(value);
         } catch (BadValueException e) {
             // The update or delete that removes a value which Db2 cannot hold must get through.
             if (oldImage && e.isWellFormed()) {
                 return Change.ABSENT;
             }
-            throw e.at(layout.schema.getId(), layout.schema.getColumns().get(column).getName());
+            throw e.at(layout.schema.getId(), layout.field(column).column.getName());
         }
     }
 
     /** Fills the key columns that an image lacks from the record's key. */
-    private @Nullable Object[] withKey(
-            @Nullable Object @Nullable [] image, @Nullable RawRow key, EventLayout layout) {
+    private Change changeOf(
+            RowKind kind,
+            @Nullable Object @Nullable [] image,
+            @Nullable RawRow key,
+            EventLayout layout) {
         @Nullable Object[] values = image == null ? absent(layout) : image;
         for (int i = 0; key != null && i < key.size(); i++) {
             int column = layout.indexOf(key.name(i), i);
@@ -254,7 +243,7 @@ final class DebeziumEventDecoder {
                 values[column] = convert(key.value(i), layout, column, false);
             }
         }
-        return values;
+        return Change.of(layout.schema, kind, values);
     }
 
     /** A row that moves to a new key needs the unchanged values too. */
@@ -262,7 +251,7 @@ final class DebeziumEventDecoder {
             @Nullable Object[] newValues, @Nullable Object[] oldValues, EventLayout layout) {
         for (int column = 0; column < newValues.length; column++) {
             if (newValues[column] == Change.ABSENT
-                    && !isFiller(oldValues[column], layout.schema.getColumns().get(column))) {
+                    && !isFiller(oldValues[column], layout.field(column).column)) {
                 newValues[column] = oldValues[column];
             }
         }

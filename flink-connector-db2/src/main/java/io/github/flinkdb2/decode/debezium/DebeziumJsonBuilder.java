@@ -102,13 +102,11 @@ public final class DebeziumJsonBuilder {
                 return option;
             }
         }
+        String keys =
+                DebeziumJsonOptions.ALL.stream()
+                        .map(ConfigOption::key)
+                        .collect(Collectors.joining(", "));
         throw new IllegalArgumentException(
-                "Debezium JSON has no option "
-                        + key
-                        + ". Its options are "
-                        + DebeziumJsonOptions.ALL.stream()
-                                .map(ConfigOption::key)
-                                .collect(Collectors.joining(", "))
-                        + ".");
+                "Debezium JSON has no option " + key + ". Its options are " + keys + ".");
     }
 }

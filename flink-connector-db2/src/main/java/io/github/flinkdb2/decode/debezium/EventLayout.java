@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
@@ -11,6 +9,7 @@ import io.github.flinkdb2.internal.field.BadValueException;
 import io.github.flinkdb2.internal.field.EventLimits;
 import io.github.flinkdb2.internal.field.FieldType;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,78 +22,71 @@ final class EventLayout {
     /** The schema block that this was made from, or null for events without one. */
     final @Nullable EventSchema origin;
 
+    private final Field[] fields;
     private final String[] names;
-
-    /** Null for a column that has been nothing but null. */
-    private final @Nullable FieldType[] types;
-
-    /** Columns whose type only follows from values, and may have to grow with them. */
-    private final boolean[] open;
-
     private final Map<String, Integer> indexes = new HashMap<>();
 
     /** A column and its meaning. */
     static final class Field {
         final Column column;
-        final @Nullable FieldType type;
-        final boolean open;
 
-        Field(Column column, @Nullable FieldType type, boolean open) {
+        /** Null while the column has had only null values. */
+        final @Nullable FieldType type;
+
+        /** Whether the type was inferred from values, so that a later value may widen it. */
+        final boolean mayWiden;
+
+        Field(Column column, @Nullable FieldType type, boolean mayWiden) {
             this.column = column;
             this.type = type;
-            this.open = open;
+            this.mayWiden = mayWiden;
         }
     }
 
     /** Keeps {@code previous} as its schema if nothing in it has changed. */
     EventLayout(
             TableId table,
-            List<Field> fields,
+            Collection<Field> fields,
             List<String> key,
             @Nullable EventSchema origin,
-            @Nullable TableSchema previous) {
+            @Nullable EventLayout previous) {
         if (fields.size() > EventLimits.COLUMNS) {
             throw new BadInputException(
-                    "Table "
-                            + table
-                            + " has more columns than the limit of "
-                            + EventLimits.COLUMNS
-                            + ". Leave some out with column.exclude.list in Debezium.");
+                    String.format(
+                            "Table %s has more columns than the limit of %s. Leave some out with"
+                                    + " column.exclude.list in Debezium.",
+                            table, EventLimits.COLUMNS));
         }
         this.origin = origin;
+        this.fields = fields.toArray(new Field[0]);
         names = new String[fields.size()];
-        types = new FieldType[fields.size()];
-        open = new boolean[fields.size()];
+
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < names.length; i++) {
-            Field field = fields.get(i);
-            columns.add(field.column);
+            Column column = this.fields[i].column;
+            columns.add(column);
             // The parser interns names too, so that comparing them is comparing references.
-            names[i] = field.column.getName().intern();
-            types[i] = field.type;
-            open[i] = field.open;
+            names[i] = column.getName().intern();
             if (names[i].isEmpty() || indexes.put(names[i], i) != null) {
                 throw new BadInputException(
-                        "Table "
-                                + table
-                                + " has a column with no name, or two named "
-                                + BadValueException.show(names[i])
-                                + ". Check what wrote the event.");
+                        String.format(
+                                "Table %s has a column with no name, or two named %s. Check what"
+                                        + " wrote the event.",
+                                table, BadValueException.show(names[i])));
             }
         }
         for (String name : key) {
             if (!indexes.containsKey(name)) {
                 throw new BadInputException(
-                        "Table "
-                                + table
-                                + ", column "
-                                + name
-                                + ": it is in the record's key but not in its value. Have Debezium"
-                                + " include the column, or give the record no key.");
+                        String.format(
+                                "Table %s, column %s: it is in the record's key but not in its"
+                                    + " value. Have Debezium include the column, or give the record"
+                                    + " no key.",
+                                table, name));
             }
         }
         TableSchema built = TableSchema.of(table, columns, key);
-        schema = built.equals(previous) ? requireNonNull(previous) : built;
+        schema = previous != null && built.equals(previous.schema) ? previous.schema : built;
     }
 
     int size() {
@@ -108,15 +100,7 @@ final class EventLayout {
                 : indexes.getOrDefault(name, -1);
     }
 
-    @Nullable FieldType type(int column) {
-        return types[column];
-    }
-
-    boolean isOpen(int column) {
-        return open[column];
-    }
-
     Field field(int column) {
-        return new Field(schema.getColumns().get(column), types[column], open[column]);
+        return fields[column];
     }
 }

@@ -5,6 +5,7 @@ import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.decode.debezium.EventLayout.Field;
 import io.github.flinkdb2.internal.field.BadValueException;
 import io.github.flinkdb2.internal.field.BinaryEncoding;
 import io.github.flinkdb2.internal.field.FieldType;
@@ -63,7 +64,7 @@ final class EventLayouts {
                 && current.schema.getPrimaryKey().equals(key)) {
             return current;
         }
-        List<EventLayout.Field> fields = new ArrayList<>();
+        List<Field> fields = new ArrayList<>();
         for (FieldSchema field : schema.columns) {
             FieldType type;
             try {
@@ -71,13 +72,10 @@ final class EventLayouts {
             } catch (BadValueException e) {
                 throw e.at(table, field.field);
             }
-            fields.add(
-                    new EventLayout.Field(
-                            type.column(field.field, field.optional, field.defaultValue),
-                            type,
-                            false));
+            Column column = type.column(field.field, field.optional, field.defaultValue);
+            fields.add(new Field(column, type, false));
         }
-        return new EventLayout(table, fields, key, schema, current == null ? null : current.schema);
+        return new EventLayout(table, fields, key, schema, current);
     }
 
     /** A declared type fills in what a plain string leaves open, or keeps a time as its number. */
@@ -117,9 +115,9 @@ final class EventLayouts {
                 && current.schema.getPrimaryKey().equals(key)) {
             return current;
         }
-        Map<String, EventLayout.Field> fields = new LinkedHashMap<>();
+        Map<String, Field> fields = new LinkedHashMap<>();
         for (int i = 0; current != null && i < current.size(); i++) {
-            EventLayout.Field field = current.field(i);
+            Field field = current.field(i);
             fields.put(field.column.getName(), field);
         }
         add(table, second, fields);
@@ -127,19 +125,13 @@ final class EventLayouts {
         for (String name : key) {
             fields.computeIfAbsent(name, missing -> firstSeen(table, missing));
         }
-        return new EventLayout(
-                table,
-                new ArrayList<>(fields.values()),
-                key,
-                null,
-                current == null ? null : current.schema);
+        return new EventLayout(table, fields.values(), key, null, current);
     }
 
     private boolean holds(EventLayout layout, @Nullable RawRow row) {
         for (int i = 0; row != null && i < row.size(); i++) {
             int column = layout.indexOf(row.name(i), i);
-            if (column < 0
-                    || layout.isOpen(column) && outgrows(layout.type(column), row.value(i))) {
+            if (column < 0 || outgrows(layout.field(column), row.value(i))) {
                 return false;
             }
         }
@@ -147,9 +139,12 @@ final class EventLayouts {
     }
 
     /** An open column has no type yet, or is a BIGINT that a fraction or a huge number widens. */
-    private boolean outgrows(@Nullable FieldType type, @Nullable Object value) {
-        if (type == null) {
-            return value != null && !placeholder.matches(value);
+    private boolean outgrows(Field field, @Nullable Object value) {
+        if (!field.mayWiden || value == null) {
+            return false;
+        }
+        if (field.type == null) {
+            return !placeholder.matches(value);
         }
         if (!(value instanceof Number) || NumberFields.isLong(value)) {
             return false;
@@ -162,36 +157,34 @@ final class EventLayouts {
         }
     }
 
-    private void add(TableId table, @Nullable RawRow row, Map<String, EventLayout.Field> fields) {
+    private void add(TableId table, @Nullable RawRow row, Map<String, Field> fields) {
         for (int i = 0; row != null && i < row.size(); i++) {
             String name = row.name(i);
             Object value = row.value(i);
-            EventLayout.Field field =
-                    fields.computeIfAbsent(name, missing -> firstSeen(table, missing));
-            if (value != null && field.open && outgrows(field.type, value)) {
+            Field field = fields.computeIfAbsent(name, missing -> firstSeen(table, missing));
+            if (value != null && outgrows(field, value)) {
                 warnOfPlainTypes(table, name);
                 fields.put(name, ofTarget(table, name, SchemalessTypes.plainTypeOf(value)));
             }
         }
     }
 
-    private EventLayout.Field firstSeen(TableId table, String name) {
+    private Field firstSeen(TableId table, String name) {
         FieldType declared = declared(table, name);
         if (declared != null) {
-            return new EventLayout.Field(Column.of(name, declared.columnType()), declared, false);
+            return new Field(Column.of(name, declared.columnType()), declared, false);
         }
         return context.targetType(table, name)
                 .map(type -> ofTarget(table, name, type))
-                .orElseGet(
-                        () -> new EventLayout.Field(Column.of(name, ColumnType.NULL), null, true));
+                .orElseGet(() -> new Field(Column.of(name, ColumnType.NULL), null, true));
     }
 
     /**
      * Plain types take this way too, so that a restart, which finds them in Db2, changes nothing.
      */
-    private EventLayout.Field ofTarget(TableId table, String name, ColumnType target) {
+    private Field ofTarget(TableId table, String name, ColumnType target) {
         FieldType type = schemaless.ofTarget(target, table, name);
-        return new EventLayout.Field(
+        return new Field(
                 Column.of(name, type.columnType()), type, target.equals(ColumnType.BIGINT));
     }
 

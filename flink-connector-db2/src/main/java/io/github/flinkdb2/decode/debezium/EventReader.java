@@ -64,7 +64,7 @@ final class EventReader {
     }
 
     /** Gives null once all is read, or the input without a schema block that is known. */
-    private @Nullable JsonInput read(JsonInput input, DebeziumEvent event, int cutLength) {
+    private @Nullable JsonInput read(JsonInput input, DebeziumEvent event, int removedLength) {
         try (JsonParser parser = input.parser(factory)) {
             if (startsObject(parser, "event")) {
                 JsonInput rest = readWrapper(parser, input, event);
@@ -77,7 +77,7 @@ final class EventReader {
             expectEnd(parser, "event");
             return null;
         } catch (IOException e) {
-            throw notJson("event", e, input, cutLength);
+            throw notJson("event", e, input, removedLength);
         }
     }
 
@@ -204,7 +204,7 @@ final class EventReader {
 
     /** The fields of a record's key, with or without its schema. Null for an empty key. */
     @Nullable RawRow readKey(JsonInput input) {
-        if (!readKeyFields(input)) {
+        if (readKeyFields(input) == null) {
             return null;
         }
         if (key.size() != 2 || key.indexOf("schema") < 0 || key.indexOf("payload") < 0) {
@@ -212,22 +212,20 @@ final class EventReader {
         }
         Object payload = key.value(key.indexOf("payload"));
         if (payload instanceof NestedJson) {
-            return readKeyFields(JsonInput.of(payload.toString().getBytes(StandardCharsets.UTF_8)))
-                    ? key
-                    : null;
+            return readKeyFields(JsonInput.of(payload.toString().getBytes(StandardCharsets.UTF_8)));
         }
         // Otherwise the table's key columns happen to have these two names.
         return payload == null ? null : key;
     }
 
-    private boolean readKeyFields(JsonInput input) {
+    private @Nullable RawRow readKeyFields(JsonInput input) {
         try (JsonParser parser = input.parser(factory)) {
             boolean present = startsObject(parser, "record's key");
             if (present) {
                 key.read(parser, input).remove(ROUTER_KEY_FIELD);
             }
             expectEnd(parser, "record's key");
-            return present && key.size() > 0;
+            return present && key.size() > 0 ? key : null;
         } catch (IOException e) {
             throw notJson("record's key", e, input, 0);
         }
@@ -237,12 +235,10 @@ final class EventReader {
         JsonToken first = parser.nextToken();
         if (first != null && first != JsonToken.VALUE_NULL && first != JsonToken.START_OBJECT) {
             throw new BadInputException(
-                    "The "
-                            + what
-                            + " is "
-                            + kindOf(first)
-                            + ", not a JSON object. Give one object, as Debezium writes it, in each"
-                            + " line or record.");
+                    String.format(
+                            "The %s is %s, not a JSON object. Give one object, as Debezium writes"
+                                    + " it, in each line or record.",
+                            what, kindOf(first)));
         }
         return first == JsonToken.START_OBJECT;
     }
@@ -258,12 +254,11 @@ final class EventReader {
         JsonToken token = parser.currentToken();
         if (token != JsonToken.START_OBJECT && token != JsonToken.VALUE_NULL) {
             throw new BadInputException(
-                    "The event's \""
-                            + field
-                            + "\" is "
-                            + kindOf(token)
-                            + ", not an object. Give the events of a relational Debezium connector,"
-                            + " with no transform that changes their envelope.");
+                    String.format(
+                            "The event's \"%s\" is %s, not an object. Give the events of a"
+                                + " relational Debezium connector, with no transform that changes"
+                                + " their envelope.",
+                            field, kindOf(token)));
         }
         return token == JsonToken.START_OBJECT;
     }
@@ -287,12 +282,10 @@ final class EventReader {
     }
 
     private static BadInputException notJson(
-            String what, IOException e, JsonInput input, int cutLength) {
+            String what, IOException e, JsonInput input, int removedLength) {
         if (e instanceof StreamConstraintsException) {
-            String limit =
-                    ((StreamConstraintsException) e)
-                            .getOriginalMessage()
-                            .replaceAll(", from `[^`]*`", "");
+            String message = ((StreamConstraintsException) e).getOriginalMessage();
+            String limit = message.replaceAll(", from `[^`]*`", "");
             return new BadInputException(
                     "The " + what + " is past a limit: " + limit + ". Correct it in the source.",
                     e);
@@ -313,19 +306,15 @@ final class EventReader {
             cause =
                     parse.getOriginalMessage()
                             .replaceAll("(?s)( \\(for \\w+ starting at|: enable `).*", "");
-            place =
-                    parse.getLocation() == null
-                            ? ""
-                            : " near position " + (input.offsetOf(parse.getLocation()) + cutLength);
+            if (parse.getLocation() != null) {
+                place = " near position " + (input.offsetOf(parse.getLocation()) + removedLength);
+            }
         }
         return new BadInputException(
-                "The "
-                        + what
-                        + " is not valid JSON"
-                        + place
-                        + ": "
-                        + cause
-                        + ". Give JSON in UTF-8, as Debezium writes it.",
+                String.format(
+                        "The %s is not valid JSON%s: %s. Give JSON in UTF-8, as Debezium writes"
+                                + " it.",
+                        what, place, cause),
                 e);
     }
 }

@@ -110,13 +110,8 @@ abstract class JsonInput {
         @Override
         int compareAt(int from, JsonInput block) {
             byte[] other = ((Bytes) block).bytes;
-            return Arrays.compare(
-                    bytes,
-                    from,
-                    from + Math.min(other.length, bytes.length - from),
-                    other,
-                    0,
-                    other.length);
+            int to = from + Math.min(other.length, bytes.length - from);
+            return Arrays.compare(bytes, from, to, other, 0, other.length);
         }
     }
 
@@ -170,13 +165,8 @@ abstract class JsonInput {
         @Override
         int compareAt(int from, JsonInput block) {
             Chars other = (Chars) block;
-            return Arrays.compare(
-                    chars,
-                    from,
-                    from + Math.min(other.length, length - from),
-                    other.chars,
-                    0,
-                    other.length);
+            int to = from + Math.min(other.length, length - from);
+            return Arrays.compare(chars, from, to, other.chars, 0, other.length);
         }
     }
 }

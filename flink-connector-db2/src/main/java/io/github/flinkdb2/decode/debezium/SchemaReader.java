@@ -32,7 +32,7 @@ final class SchemaReader {
     }
 
     private FieldSchema readField() throws IOException {
-        expect(JsonToken.START_OBJECT);
+        expect(parser.hasToken(JsonToken.START_OBJECT));
         if (++fieldCount > MAX_FIELDS) {
             throw new BadInputException(
                     "The event's schema has more fields than the limit of "
@@ -73,7 +73,7 @@ final class SchemaReader {
                 schema.items = readField();
                 break;
             case "fields":
-                expect(JsonToken.START_ARRAY);
+                expect(parser.hasToken(JsonToken.START_ARRAY));
                 schema.fields = new ArrayList<>();
                 while (parser.nextToken() != JsonToken.END_ARRAY) {
                     schema.fields.add(readField());
@@ -85,7 +85,7 @@ final class SchemaReader {
     }
 
     private Map<String, String> readParameters() throws IOException {
-        expect(JsonToken.START_OBJECT);
+        expect(parser.hasToken(JsonToken.START_OBJECT));
         Map<String, String> parameters = new HashMap<>();
         for (String name; (name = parser.nextFieldName()) != null; ) {
             if (parser.nextToken() != JsonToken.VALUE_NULL
@@ -98,22 +98,16 @@ final class SchemaReader {
     }
 
     private String readText() throws IOException {
-        if (!parser.currentToken().isScalarValue()) {
-            throw notConnect();
-        }
+        expect(parser.currentToken().isScalarValue());
         return parser.getText();
     }
 
-    private void expect(JsonToken token) {
-        if (!parser.hasToken(token)) {
-            throw notConnect();
+    private void expect(boolean wellFormed) {
+        if (!wellFormed) {
+            throw new BadInputException(
+                    "The event's schema is not a Kafka Connect schema at "
+                            + BadValueException.show(parser.getParsingContext().pathAsPointer())
+                            + ". Write the events with Connect's JsonConverter.");
         }
-    }
-
-    private BadInputException notConnect() {
-        return new BadInputException(
-                "The event's schema is not a Kafka Connect schema at "
-                        + BadValueException.show(parser.getParsingContext().pathAsPointer())
-                        + ". Write the events with Connect's JsonConverter.");
     }
 }

@@ -18,7 +18,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.flink.configuration.ReadableConfig;
 import org.jspecify.annotations.Nullable;
@@ -62,11 +61,9 @@ final class SchemalessTypes {
             return NumberFields.unsigned(type.unsignedBits());
         }
         if (type.isDecimal()) {
-            return decimal(
-                    SourceType.decimal(
-                            type.base.equals("DECFLOAT") ? null : type.length,
-                            Objects.requireNonNullElse(type.scale, 0)),
-                    Objects.requireNonNullElse(type.scale, 0));
+            Integer precision = type.base.equals("DECFLOAT") ? null : type.length;
+            int scale = Objects.requireNonNullElse(type.scale, 0);
+            return decimal(SourceType.decimal(precision, scale), scale);
         }
         ColumnType string = type.stringType();
         if (string != null) {
@@ -77,11 +74,8 @@ final class SchemalessTypes {
     }
 
     private @Nullable FieldType declaredByName(SourceType type) {
-        int digits =
-                Math.min(
-                        9,
-                        Objects.requireNonNullElse(
-                                type.length, type.name.equals("DATETIME") ? 3 : 6));
+        int defaultDigits = type.name.equals("DATETIME") ? 3 : 6;
+        int digits = Math.min(9, Objects.requireNonNullElse(type.length, defaultDigits));
         switch (type.name) {
             case "BOOLEAN":
             case "BOOL":
@@ -136,16 +130,10 @@ final class SchemalessTypes {
             case INTEGER:
                 return integerOrBits(NumberFields.INTEGER, table, column);
             case BIGINT:
-                return withoutText(NumberFields.BIGINT, "could be a decimal or a BIT(n)");
+                return refusing(
+                        NumberFields.BIGINT, String.class, "could be a decimal or a BIT(n)");
             case DECIMAL:
-                return decimalMode == DecimalHandlingMode.PRECISE
-                        ? assuming(
-                                targetDecimal(type),
-                                value -> value instanceof String,
-                                table,
-                                column,
-                                "base64 is read as a decimal of scale " + type.getScale())
-                        : targetDecimal(type);
+                return targetDecimal(type, table, column);
             case REAL:
                 return floating(NumberFields.REAL);
             case DOUBLE:
@@ -163,13 +151,9 @@ final class SchemalessTypes {
                 boolean mysql = timeMode == TimePrecisionMode.ADAPTIVE_TIME_MICROSECONDS;
                 TimeUnit unit = unitOf(mysql ? Math.min(6, type.getScale()) : type.getScale());
                 FieldType timestamp = timestamp(type.getScale(), unit);
+                String assumption = "numbers are read as " + unit.name().toLowerCase(Locale.ROOT);
                 return mysql || timeMode == TimePrecisionMode.ADAPTIVE
-                        ? assuming(
-                                timestamp,
-                                value -> value instanceof Number,
-                                table,
-                                column,
-                                "numbers are read as " + unit.name().toLowerCase(Locale.ROOT))
+                        ? assuming(timestamp, Number.class, table, column, assumption)
                         : timestamp;
             default:
                 return StringFields.text(type);
@@ -181,55 +165,43 @@ final class SchemalessTypes {
             return NumberFields.plainDecimal(type);
         }
         return type.getSize() == ColumnType.UNKNOWN_SIZE
-                ? withoutText(NumberFields.plainDecimal(type), "does not tell its scale")
+                ? refusing(NumberFields.plainDecimal(type), String.class, "does not tell its scale")
                 : NumberFields.encodedDecimal(type, scale);
     }
 
-    private FieldType targetDecimal(ColumnType type) {
-        if (unsignedMode == BigintUnsignedHandlingMode.LONG
-                || decimalMode == DecimalHandlingMode.PRECISE
-                || !type.equals(NumberFields.UNSIGNED_BIGINT)) {
-            return decimal(type, type.getScale());
+    private FieldType targetDecimal(ColumnType type, TableId table, String column) {
+        FieldType decimal = decimal(type, type.getScale());
+        if (decimalMode == DecimalHandlingMode.PRECISE) {
+            String assumption = "base64 is read as a decimal of scale " + type.getScale();
+            return assuming(decimal, String.class, table, column, assumption);
         }
-        FieldType encoded = NumberFields.encodedDecimal(type, 0);
-        return new FieldType(type, value -> encoded.convert(refuseDigits(value)));
+        return unsignedMode == BigintUnsignedHandlingMode.PRECISE
+                        && type.equals(NumberFields.UNSIGNED_BIGINT)
+                ? NumberFields.encodedDecimal(type, 0).precededBy(SchemalessTypes::refuseDigits)
+                : decimal;
     }
 
     private FieldType targetTime() {
         if (timeMode != TimePrecisionMode.ADAPTIVE) {
             return TemporalFields.time(unitOf(6));
         }
-        FieldType time = TemporalFields.time(MICROSECONDS);
-        return new FieldType(
-                ColumnType.TIME,
-                value -> {
-                    if (value instanceof Number) {
-                        throw ambiguous(
-                                value, "is in a unit that depends on the source's fraction digits");
-                    }
-                    return time.convert(value);
-                });
+        String why = "is in a unit that depends on the source's fraction digits";
+        return refusing(TemporalFields.time(MICROSECONDS), Number.class, why);
     }
 
     /** Text is NaN, an infinity, or a decimal in the string mode. */
     private FieldType floating(FieldType type) {
         return decimalMode == DecimalHandlingMode.STRING
                 ? type
-                : new FieldType(type.columnType(), value -> type.convert(refuseDigits(value)));
+                : type.precededBy(SchemalessTypes::refuseDigits);
     }
 
     /** Of the source types that become a small integer, only BIT(n) comes as text. */
     private static FieldType integerOrBits(FieldType integer, TableId table, String column) {
         FieldType bits =
-                new FieldType(
-                        integer.columnType(),
-                        value ->
-                                integer.convert(
-                                        value instanceof String
-                                                ? NumberFields.fromBits(refuseDigits(value))
-                                                : value));
-        return assuming(
-                bits, value -> value instanceof String, table, column, "text is read as BIT(n)");
+                integer.precededBy(
+                        v -> v instanceof String ? NumberFields.fromBits(refuseDigits(v)) : v);
+        return assuming(bits, String.class, table, column, "text is read as BIT(n)");
     }
 
     /**
@@ -237,17 +209,13 @@ final class SchemalessTypes {
      * mismatch.
      */
     private static FieldType assuming(
-            FieldType type,
-            Predicate<Object> rests,
-            TableId table,
-            String column,
-            String assumption) {
+            FieldType type, Class<?> form, TableId table, String column, String assumption) {
         AtomicBoolean warned = new AtomicBoolean();
         return new FieldType(
                 type.columnType(),
                 value -> {
                     Object converted = type.convert(value);
-                    if (!warned.get() && rests.test(value)) {
+                    if (!warned.get() && form.isInstance(value)) {
                         warned.set(true);
                         LOG.warn(
                                 "Table {}, column {}: the events have no schema, so {}, as the Db2"
@@ -261,11 +229,11 @@ final class SchemalessTypes {
                 });
     }
 
-    private static FieldType withoutText(FieldType type, String why) {
+    private static FieldType refusing(FieldType type, Class<?> form, String why) {
         return new FieldType(
                 type.columnType(),
                 value -> {
-                    if (value instanceof String) {
+                    if (form.isInstance(value)) {
                         throw ambiguous(value, why);
                     }
                     return type.convert(value);

@@ -57,25 +57,19 @@ final class RowDecoder implements ChangeDecoder<Row> {
         if (onlyNames != null) {
             if (!names.containsAll(onlyNames)) {
                 throw new BadInputException(
-                        "Table "
-                                + schema.getId()
-                                + ": a row has the fields "
-                                + onlyNames
-                                + ", but the columns are "
-                                + names
-                                + ". Add the column to the decoder's schema.");
+                        String.format(
+                                "Table %s: a row has the fields %s, but the columns are %s. Add the"
+                                        + " column to the decoder's schema.",
+                                schema.getId(), onlyNames, names));
             }
             return onlyNames;
         }
         if (row.getArity() != schema.getColumns().size()) {
             throw new BadInputException(
-                    "Table "
-                            + schema.getId()
-                            + ": a row has "
-                            + row.getArity()
-                            + " fields for the columns "
-                            + names
-                            + ". Give the decoder the type of the stream.");
+                    String.format(
+                            "Table %s: a row has %s fields for the columns %s. Give the decoder the"
+                                    + " type of the stream.",
+                            schema.getId(), row.getArity(), names));
         }
         Set<String> namedPositions = row.getFieldNames(true);
         return names.equals(namedPositions) ? namedPositions : null;
@@ -147,13 +141,10 @@ final class RowDecoder implements ChangeDecoder<Row> {
                     .forEach(i -> list.add(plain(Array.get(value, i), column)));
         } else {
             throw new BadInputException(
-                    "Table "
-                            + schema.getId()
-                            + ", column "
-                            + column
-                            + ": a "
-                            + value.getClass().getName()
-                            + " has no form in Db2. Map it to a string, a number, bytes or a Row.");
+                    String.format(
+                            "Table %s, column %s: a %s has no form in Db2. Map it to a string, a"
+                                    + " number, bytes or a Row.",
+                            schema.getId(), column, value.getClass().getName()));
         }
         return list;
     }

@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.ToIntFunction;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class ConnectTypes {
     /** The parameters that {@code column.propagate.source.type} adds to a field's schema. */
-    public static final String SOURCE_TYPE = SourceType.TYPE_PARAMETER;
+    public static final String SOURCE_TYPE = "__debezium.source.column.type";
 
-    public static final String SOURCE_LENGTH = SourceType.LENGTH_PARAMETER;
-    public static final String SOURCE_SCALE = SourceType.SCALE_PARAMETER;
+    public static final String SOURCE_LENGTH = "__debezium.source.column.length";
+    public static final String SOURCE_SCALE = "__debezium.source.column.scale";
 
     public static final String DECIMAL = "org.apache.kafka.connect.data.Decimal";
     public static final String ZONED_TIMESTAMP = "io.debezium.time.ZonedTimestamp";
@@ -57,19 +56,13 @@ public final class ConnectTypes {
             Map<String, String> parameters,
             BinaryEncoding binaryMode) {
         SourceType source = SourceType.propagated(parameters);
-        FieldType logical = null;
-        if (logicalName != null) {
-            logical =
-                    logicalName.startsWith("io.debezium.time.")
-                            ? debeziumTime(logicalName, source)
-                            : data(logicalName, parameters, source);
-        }
+        FieldType logical = logicalName == null ? null : logical(logicalName, parameters, source);
         return logical != null
                 ? logical
                 : physical(type.toLowerCase(Locale.ROOT), source, binaryMode);
     }
 
-    private static @Nullable FieldType debeziumTime(String name, SourceType source) {
+    private static @Nullable FieldType temporal(String name, SourceType source) {
         switch (name.substring(name.lastIndexOf('.') + 1)) {
             case "Date":
             case "IsoDate":
@@ -108,18 +101,15 @@ public final class ConnectTypes {
         }
     }
 
-    private static @Nullable FieldType data(
+    private static @Nullable FieldType logical(
             String name, Map<String, String> parameters, SourceType source) {
         switch (name) {
             case DECIMAL:
                 return decimal(parameters, source);
             case "org.apache.kafka.connect.data.Date":
-                return TemporalFields.DATE;
             case "org.apache.kafka.connect.data.Time":
-                return TemporalFields.time(MILLISECONDS);
             case "org.apache.kafka.connect.data.Timestamp":
-                return TemporalFields.timestamp(
-                        Math.min(3, source.fractionDigits(3)), MILLISECONDS);
+                return temporal(name, source);
             case "io.debezium.data.VariableScaleDecimal":
                 return NumberFields.plainDecimal(ColumnType.DECIMAL);
             case "io.debezium.data.Bits":
@@ -136,7 +126,7 @@ public final class ConnectTypes {
             case "io.debezium.data.Tsvector":
                 return StringFields.text(ColumnType.TEXT);
             default:
-                return null;
+                return name.startsWith("io.debezium.time.") ? temporal(name, source) : null;
         }
     }
 
@@ -150,10 +140,10 @@ public final class ConnectTypes {
             return NumberFields.unsigned(Long.SIZE);
         }
         Integer precision = SourceType.number(parameters.get(PRECISION));
-        ColumnType type =
-                SourceType.decimal(
-                        precision == null && source.isDecimal() ? source.length : precision,
-                        SourceType.checkScale(scale));
+        if (precision == null && source.isDecimal()) {
+            precision = source.length;
+        }
+        ColumnType type = SourceType.decimal(precision, SourceType.checkScale(scale));
         return NumberFields.encodedDecimal(type, scale);
     }
 
@@ -165,12 +155,7 @@ public final class ConnectTypes {
     }
 
     private static int longestOption(String allowed) {
-        int longest = 0;
-        int start = 0;
-        for (Matcher comma = UNESCAPED_COMMA.matcher(allowed); comma.find(); start = comma.end()) {
-            longest = Math.max(longest, comma.start() - start);
-        }
-        return Math.max(longest, allowed.length() - start);
+        return UNESCAPED_COMMA.splitAsStream(allowed).mapToInt(String::length).max().orElse(0);
     }
 
     private static FieldType physical(String type, SourceType source, BinaryEncoding binaryMode) {

@@ -6,14 +6,19 @@ import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.temporal.Temporal;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** What a field of an event means: its column type, and how its values are read. */
 @Internal
 public final class FieldType {
+    /** Debezium writes the epoch for both CURRENT_TIMESTAMP and a zero date. */
+    private static final Set<Object> EPOCHS =
+            Set.of(Instant.EPOCH, LocalDate.EPOCH, LocalDate.EPOCH.atStartOfDay());
+
     private final ColumnType columnType;
     private final Function<Object, Object> converter;
 
@@ -37,6 +42,11 @@ public final class FieldType {
         return converter.apply(value);
     }
 
+    /** Returns this type with a step that checks or decodes each value before its conversion. */
+    public FieldType precededBy(UnaryOperator<Object> step) {
+        return new FieldType(columnType, converter.compose(step));
+    }
+
     /** A column of this type. {@code defaultValue} is in the form that {@link #convert} takes. */
     public Column column(String name, boolean optional, @Nullable Object defaultValue) {
         Column column = Column.of(name, columnType).withDefault(convertDefault(defaultValue));
@@ -49,17 +59,10 @@ public final class FieldType {
         }
         try {
             Object converted = convert(value);
-            return converted instanceof Temporal && isEpoch(converted) ? null : converted;
+            return EPOCHS.contains(converted) ? null : converted;
         } catch (BadValueException e) {
             // Every row carries its own value, so a default that Db2 cannot hold is not needed.
             return null;
         }
-    }
-
-    /** Debezium writes the epoch for both CURRENT_TIMESTAMP and a zero date. */
-    private static boolean isEpoch(Object value) {
-        return value.equals(Instant.EPOCH)
-                || value.equals(LocalDate.EPOCH)
-                || value.equals(LocalDate.EPOCH.atStartOfDay());
     }
 }

@@ -36,13 +36,10 @@ public final class FlinkTypes {
             ColumnType type = columnTypeOf(field.getType());
             if (type == null) {
                 throw new IllegalArgumentException(
-                        "Table "
-                                + table
-                                + ", column "
-                                + field.getName()
-                                + ": the type "
-                                + field.getType().asSummaryString()
-                                + " has no form in Db2. Cast it to another type.");
+                        String.format(
+                                "Table %s, column %s: the type %s has no form in Db2. Cast it to"
+                                        + " another type.",
+                                table, field.getName(), field.getType().asSummaryString()));
             }
             Column column = Column.of(field.getName(), type);
             columns.add(field.getType().isNullable() ? column : column.notNull());

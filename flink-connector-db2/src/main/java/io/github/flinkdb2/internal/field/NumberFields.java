@@ -18,32 +18,20 @@ public final class NumberFields {
             new FieldType(
                     ColumnType.SMALLINT, v -> (short) toLong(v, Short.MIN_VALUE, Short.MAX_VALUE));
     public static final FieldType INTEGER =
-            new FieldType(
-                    ColumnType.INTEGER,
-                    v ->
-                            v instanceof Integer
-                                    ? v
-                                    : (Object)
-                                            (int) toLong(v, Integer.MIN_VALUE, Integer.MAX_VALUE));
+            new FieldType(ColumnType.INTEGER, NumberFields::toInteger);
     public static final FieldType BIGINT =
             new FieldType(ColumnType.BIGINT, v -> v instanceof Long ? v : (Object) toLong(v));
     public static final FieldType REAL = new FieldType(ColumnType.REAL, NumberFields::toFloat);
     public static final FieldType DOUBLE = new FieldType(ColumnType.DOUBLE, NumberFields::toDouble);
 
     private static final Map<String, Double> NOT_FINITE =
-            Map.of(
-                    "NaN",
-                    Double.NaN,
-                    "NAN",
-                    Double.NaN,
-                    "Infinity",
-                    Double.POSITIVE_INFINITY,
-                    "POSITIVE_INFINITY",
-                    Double.POSITIVE_INFINITY,
-                    "-Infinity",
-                    Double.NEGATIVE_INFINITY,
-                    "NEGATIVE_INFINITY",
-                    Double.NEGATIVE_INFINITY);
+            Map.ofEntries(
+                    Map.entry("NaN", Double.NaN),
+                    Map.entry("NAN", Double.NaN),
+                    Map.entry("Infinity", Double.POSITIVE_INFINITY),
+                    Map.entry("POSITIVE_INFINITY", Double.POSITIVE_INFINITY),
+                    Map.entry("-Infinity", Double.NEGATIVE_INFINITY),
+                    Map.entry("NEGATIVE_INFINITY", Double.NEGATIVE_INFINITY));
 
     private NumberFields() {}
 
@@ -62,8 +50,7 @@ public final class NumberFields {
         BigDecimal range = new BigDecimal(BigInteger.ONE.shiftLeft(bits));
         BigDecimal lowest = new BigDecimal(BigInteger.ONE.shiftLeft(bits - 1).negate());
         FieldType holder = holderOf(bits);
-        return new FieldType(
-                holder.columnType(),
+        return holder.precededBy(
                 value -> {
                     BigDecimal number =
                             value instanceof Number ? toBigDecimal(value) : unscaled(value, 0);
@@ -71,7 +58,7 @@ public final class NumberFields {
                         throw BadValueException.isNot(
                                 value, "an unsigned integer of " + bits + " bits");
                     }
-                    return holder.convert(number.signum() < 0 ? number.add(range) : number);
+                    return number.signum() < 0 ? number.add(range) : number;
                 });
     }
 
@@ -81,13 +68,8 @@ public final class NumberFields {
             return StringFields.bytes(ColumnType.BLOB, BinaryEncoding.BYTES);
         }
         FieldType holder = length == 1 ? BOOLEAN : holderOf(length);
-        return new FieldType(
-                holder.columnType(),
-                value ->
-                        holder.convert(
-                                value instanceof Number || value instanceof Boolean
-                                        ? value
-                                        : fromBits(value)));
+        return holder.precededBy(
+                v -> v instanceof Number || v instanceof Boolean ? v : fromBits(v));
     }
 
     private static FieldType holderOf(int unsignedBits) {
@@ -120,6 +102,12 @@ public final class NumberFields {
             return ((Number) value).longValue() == 1;
         }
         throw BadValueException.isNot(value, "true, false, 0 or 1");
+    }
+
+    private static Object toInteger(Object value) {
+        return value instanceof Integer
+                ? value
+                : (Object) (int) toLong(value, Integer.MIN_VALUE, Integer.MAX_VALUE);
     }
 
     public static boolean isLong(Object value) {

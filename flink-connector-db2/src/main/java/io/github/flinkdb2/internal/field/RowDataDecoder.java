@@ -66,27 +66,22 @@ public final class RowDataDecoder implements ChangeDecoder<RowData> {
     private Change toChange(RowData row) {
         if (row.getArity() != readers.length) {
             throw new BadInputException(
-                    "Table "
-                            + schema.getId()
-                            + ": a row has "
-                            + row.getArity()
-                            + " fields, but its type has "
-                            + readers.length
-                            + ". Give the decoder the type of the stream.");
+                    String.format(
+                            "Table %s: a row has %s fields, but its type has %s. Give the decoder"
+                                    + " the type of the stream.",
+                            schema.getId(), row.getArity(), readers.length));
         }
         @Nullable Object[] values = new Object[readers.length];
         for (int i = 0; i < values.length; i++) {
             try {
                 values[i] = readers[i].getFieldOrNull(row);
             } catch (ClassCastException | DateTimeException e) {
+                String column = schema.getColumns().get(i).getName();
                 throw new BadInputException(
-                        "Table "
-                                + schema.getId()
-                                + ", column "
-                                + schema.getColumns().get(i).getName()
-                                + ": the value is not of the column's type ("
-                                + e.getMessage()
-                                + "). Give the decoder the type of the stream.",
+                        String.format(
+                                "Table %s, column %s: the value is not of the column's type (%s)."
+                                        + " Give the decoder the type of the stream.",
+                                schema.getId(), column, e.getMessage()),
                         e);
             }
         }

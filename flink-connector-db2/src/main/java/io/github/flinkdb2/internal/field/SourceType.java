@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.field;
 
-import static java.util.Objects.requireNonNull;
-
 import io.github.flinkdb2.change.ColumnType;
 import java.util.Locale;
 import java.util.Map;
@@ -16,9 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** A column's type in its source database, as Debezium propagates it or the user declares it. */
 @Internal
 public final class SourceType {
-    static final String TYPE_PARAMETER = "__debezium.source.column.type";
-    static final String LENGTH_PARAMETER = "__debezium.source.column.length";
-    static final String SCALE_PARAMETER = "__debezium.source.column.scale";
 
     /** Drivers report lengths around 2 to the power of 30 for columns with no limit. */
     private static final int UNLIMITED = 500_000_000;
@@ -28,62 +23,25 @@ public final class SourceType {
                     "([A-Z][A-Z0-9_ ]*?) ?(?:\\( ?(\\d{1,9}) ?(?:, ?(-?\\d{1,4}) ?)?\\))?((?:"
                             + " [A-Z]+)*)");
     private static final Map<String, Integer> INTEGER_BITS =
-            Map.of(
-                    "TINYINT",
-                    8,
-                    "SMALLINT",
-                    16,
-                    "MEDIUMINT",
-                    24,
-                    "INT",
-                    32,
-                    "INTEGER",
-                    32,
-                    "BIGINT",
-                    64);
+            Map.ofEntries(
+                    Map.entry("TINYINT", 8),
+                    Map.entry("SMALLINT", 16),
+                    Map.entry("MEDIUMINT", 24),
+                    Map.entry("INT", 32),
+                    Map.entry("INTEGER", 32),
+                    Map.entry("BIGINT", 64));
     private static final Set<String> DECIMALS =
-            Set.of(
-                    "DECIMAL",
-                    "DEC",
-                    "FIXED",
-                    "NUMERIC",
-                    "NUMBER",
-                    "DECFLOAT",
-                    "MONEY",
-                    "SMALLMONEY");
+            words("DECIMAL DEC FIXED NUMERIC NUMBER DECFLOAT MONEY SMALLMONEY");
     private static final Set<String> STRINGS =
-            Set.of(
-                    "CHAR",
-                    "CHARACTER",
-                    "NCHAR",
-                    "BPCHAR",
-                    "VARCHAR",
-                    "VARCHAR2",
-                    "NVARCHAR",
-                    "NVARCHAR2",
-                    "NATIONAL",
-                    "GRAPHIC",
-                    "VARGRAPHIC",
-                    "STRING");
+            words(
+                    "CHAR CHARACTER NCHAR BPCHAR VARCHAR VARCHAR2 NVARCHAR NVARCHAR2 NATIONAL"
+                            + " GRAPHIC VARGRAPHIC STRING");
     private static final Set<String> TEXTS =
-            Set.of(
-                    "TEXT",
-                    "TINYTEXT",
-                    "MEDIUMTEXT",
-                    "LONGTEXT",
-                    "NTEXT",
-                    "CITEXT",
-                    "CLOB",
-                    "NCLOB",
-                    "DBCLOB",
-                    "LONG",
-                    "JSON",
-                    "JSONB",
-                    "XML",
-                    "XMLTYPE");
-    private static final Set<String> BINARIES = Set.of("BINARY", "VARBINARY", "RAW", "BYTES");
-    private static final Set<String> BLOBS =
-            Set.of("BLOB", "TINYBLOB", "MEDIUMBLOB", "LONGBLOB", "BYTEA", "IMAGE");
+            words(
+                    "TEXT TINYTEXT MEDIUMTEXT LONGTEXT NTEXT CITEXT CLOB NCLOB DBCLOB LONG JSON"
+                            + " JSONB XML XMLTYPE");
+    private static final Set<String> BINARIES = words("BINARY VARBINARY RAW BYTES");
+    private static final Set<String> BLOBS = words("BLOB TINYBLOB MEDIUMBLOB LONGBLOB BYTEA IMAGE");
 
     /** In upper case, and empty where it is not known. */
     public final String name;
@@ -101,24 +59,26 @@ public final class SourceType {
         this.scale = scale;
     }
 
+    private static Set<String> words(String text) {
+        return Set.of(text.split(" "));
+    }
+
     static SourceType propagated(Map<String, String> parameters) {
         return new SourceType(
-                parameters.getOrDefault(TYPE_PARAMETER, "").toUpperCase(Locale.ROOT),
-                number(parameters.get(LENGTH_PARAMETER)),
-                number(parameters.get(SCALE_PARAMETER)));
+                parameters.getOrDefault(ConnectTypes.SOURCE_TYPE, "").toUpperCase(Locale.ROOT),
+                number(parameters.get(ConnectTypes.SOURCE_LENGTH)),
+                number(parameters.get(ConnectTypes.SOURCE_SCALE)));
     }
 
     /** Reads a type as SQL spells it, such as {@code DECIMAL(10, 2) UNSIGNED}. */
     public static SourceType parse(String declaration) {
-        Matcher parts =
-                DECLARATION.matcher(
-                        declaration.trim().replaceAll("\\s+", " ").toUpperCase(Locale.ROOT));
-        return parts.matches()
-                ? new SourceType(
-                        parts.group(1) + parts.group(4),
-                        number(parts.group(2)),
-                        number(parts.group(3)))
-                : new SourceType("", null, null);
+        String text = declaration.trim().replaceAll("\\s+", " ").toUpperCase(Locale.ROOT);
+        Matcher parts = DECLARATION.matcher(text);
+        if (!parts.matches()) {
+            return new SourceType("", null, null);
+        }
+        String name = parts.group(1) + parts.group(4);
+        return new SourceType(name, number(parts.group(2)), number(parts.group(3)));
     }
 
     static @Nullable Integer number(@Nullable String parameter) {
@@ -156,12 +116,10 @@ public final class SourceType {
     ColumnType decimalType() {
         // PostgreSQL reports a NUMERIC with no precision as 0 or 131089 digits, Oracle with no
         // scale.
-        boolean fixed =
-                length != null
-                        && length <= EventLimits.NUMBER_LENGTH
-                        && scale != null
-                        && !base.equals("DECFLOAT");
-        return fixed ? decimal(length, checkScale(requireNonNull(scale))) : ColumnType.DECIMAL;
+        if (length == null || length > EventLimits.NUMBER_LENGTH || scale == null) {
+            return ColumnType.DECIMAL;
+        }
+        return base.equals("DECFLOAT") ? ColumnType.DECIMAL : decimal(length, checkScale(scale));
     }
 
     /**

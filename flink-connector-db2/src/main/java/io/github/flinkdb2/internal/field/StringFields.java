@@ -16,9 +16,7 @@ public final class StringFields {
 
     public static FieldType text(ColumnType type) {
         return new FieldType(
-                type,
-                value ->
-                        value instanceof String ? value : String.valueOf(JsonText.ifNested(value)));
+                type, v -> v instanceof String ? v : String.valueOf(JsonText.ifNested(v)));
     }
 
     /** An array whose elements have a logical type, and would be unreadable as they come. */

@@ -92,7 +92,7 @@ public final class TemporalFields {
             if (count < 0 || count >= unit.convert(1, TimeUnit.DAYS)) {
                 throw BadValueException.unstorable(
                         value,
-                        nameOf(unit)
+                        unit.name().toLowerCase(Locale.ROOT)
                                 + " is not a time from 00:00:00 to 23:59:59. Store the number in a"
                                 + " BIGINT column, or check the unit.");
             }
@@ -101,11 +101,9 @@ public final class TemporalFields {
         try {
             if (value instanceof String) {
                 TemporalAccessor parsed = DateTimeFormatter.ISO_TIME.parse((String) value);
-                return LocalTime.from(parsed)
-                        .minusSeconds(
-                                parsed.isSupported(ChronoField.OFFSET_SECONDS)
-                                        ? parsed.get(ChronoField.OFFSET_SECONDS)
-                                        : 0);
+                boolean hasOffset = parsed.isSupported(ChronoField.OFFSET_SECONDS);
+                int offset = hasOffset ? parsed.get(ChronoField.OFFSET_SECONDS) : 0;
+                return LocalTime.from(parsed).minusSeconds(offset);
             }
             Map<?, ?> fields = fieldsOf(value, "a time");
             return timeOf(fields).minusSeconds(optionalPart(fields, "offsetSeconds"));
@@ -133,12 +131,11 @@ public final class TemporalFields {
             }
             Map<?, ?> fields = fieldsOf(value, "a timestamp");
             LocalDateTime local = dateOf(fields).atTime(timeOf(fields));
-            return checkRange(
-                    fields.get("offsetSeconds") == null
-                            ? local
-                            : local.toInstant(
-                                    ZoneOffset.ofTotalSeconds(part(fields, "offsetSeconds"))),
-                    value);
+            if (fields.get("offsetSeconds") == null) {
+                return checkRange(local, value);
+            }
+            ZoneOffset offset = ZoneOffset.ofTotalSeconds(part(fields, "offsetSeconds"));
+            return checkRange(local.toInstant(offset), value);
         } catch (DateTimeException e) {
             throw notInCalendar(value, "timestamp");
         }
@@ -213,10 +210,6 @@ public final class TemporalFields {
         return (int) NumberFields.toLong(part, Integer.MIN_VALUE, Integer.MAX_VALUE);
     }
 
-    private static String nameOf(TimeUnit unit) {
-        return unit.name().toLowerCase(Locale.ROOT);
-    }
-
     private static BadValueException infinite(Object value) {
         return BadValueException.unstorable(
                 value,
@@ -224,10 +217,7 @@ public final class TemporalFields {
     }
 
     private static BadValueException notInCalendar(Object value, String what) {
-        return BadValueException.unstorable(
-                value,
-                "is not a valid "
-                        + what
-                        + ". Correct it in the source, or check the column's type.");
+        String advice = "Correct it in the source, or check the column's type.";
+        return BadValueException.unstorable(value, "is not a valid " + what + ". " + advice);
     }
 }

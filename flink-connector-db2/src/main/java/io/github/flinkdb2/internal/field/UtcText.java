@@ -13,25 +13,25 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class UtcText {
-    private static final String SHAPE = "0000-00-00T00:00:00.000000000";
-    private static final int FRACTION = SHAPE.indexOf('.') + 1;
+    private static final String TEMPLATE = "0000-00-00T00:00:00.000000000";
+    private static final int FRACTION = TEMPLATE.indexOf('.') + 1;
 
     private UtcText() {}
 
     /** Gives null for text of another shape. */
     public static @Nullable Instant parse(String text) {
         int end = text.length() - 1;
-        if (end < FRACTION - 1 || end > SHAPE.length() || text.charAt(end) != 'Z') {
+        if (end < FRACTION - 1 || end > TEMPLATE.length() || text.charAt(end) != 'Z') {
             return null;
         }
         for (int i = 0; i < end; i++) {
             char c = text.charAt(i);
-            if (SHAPE.charAt(i) == '0' ? c < '0' || c > '9' : c != SHAPE.charAt(i)) {
+            if (TEMPLATE.charAt(i) == '0' ? c < '0' || c > '9' : c != TEMPLATE.charAt(i)) {
                 return null;
             }
         }
         int nanos = 0;
-        for (int i = FRACTION; i < SHAPE.length(); i++) {
+        for (int i = FRACTION; i < TEMPLATE.length(); i++) {
             nanos = nanos * 10 + (i < end ? text.charAt(i) - '0' : 0);
         }
         return LocalDateTime.of(

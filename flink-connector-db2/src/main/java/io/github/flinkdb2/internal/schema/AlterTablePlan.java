@@ -56,7 +56,7 @@ final class AlterTablePlan {
 
     private List<SqlText> plan() {
         int[] positions = table.positionsOf(shape.columnNames());
-        Set<Db2Column> unfed = new LinkedHashSet<>(table.columns());
+        Set<Db2Column> notInSource = new LinkedHashSet<>(table.columns());
         for (int i = 0; i < positions.length; i++) {
             Column source = shape.columns().get(i);
             if (positions[i] < 0) {
@@ -64,7 +64,7 @@ final class AlterTablePlan {
                 continue;
             }
             Db2Column column = table.columns().get(positions[i]);
-            unfed.remove(column);
+            notInSource.remove(column);
             if (column.isWritable() && mayFollow(ColumnChanges.Kind.RETYPED, source.getName())) {
                 widen(column, source);
             }
@@ -76,12 +76,11 @@ final class AlterTablePlan {
                 dropNotNull(column);
             }
         }
-        unfed.stream()
-                .filter(
-                        column ->
-                                column.isRequired()
-                                        && mayFollow(ColumnChanges.Kind.OPTIONAL, column.name()))
-                .forEach(this::dropNotNull);
+        for (Db2Column column : notInSource) {
+            if (column.isRequired() && mayFollow(ColumnChanges.Kind.OPTIONAL, column.name())) {
+                dropNotNull(column);
+            }
+        }
         return statements;
     }
 

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -45,27 +46,17 @@ final class CreateTablePlan {
         all.stream()
                 .filter(column -> column.hasType() || key.contains(column))
                 .forEach(columns::add);
-        tableSpace =
-                config.find(Db2SinkOptions.TABLE_SPACE)
-                        .map(
-                                space ->
-                                        pageSizes.containsKey(space)
-                                                ? space
-                                                : space.toUpperCase(Locale.ROOT))
-                        .orElse(null);
+        String named = config.find(Db2SinkOptions.TABLE_SPACE).orElse(null);
+        if (named != null) {
+            tableSpace = pageSizes.containsKey(named) ? named : named.toUpperCase(Locale.ROOT);
+        }
+        Optional<Map.Entry<String, Integer>> largest =
+                pageSizes.entrySet().stream().max(Map.Entry.comparingByValue());
+        roomiestSpace = named != null ? tableSpace : largest.map(Map.Entry::getKey).orElse(null);
         largestPage =
-                tableSpace == null
-                        ? pageSizes.values().stream()
-                                .max(Integer::compare)
-                                .orElse(Db2Limits.SMALLEST_PAGE)
-                        : pageSizes.getOrDefault(tableSpace, Db2Limits.SMALLEST_PAGE);
-        roomiestSpace =
-                tableSpace != null
-                        ? tableSpace
-                        : pageSizes.entrySet().stream()
-                                .max(Map.Entry.comparingByValue())
-                                .map(Map.Entry::getKey)
-                                .orElse(null);
+                roomiestSpace == null
+                        ? Db2Limits.SMALLEST_PAGE
+                        : pageSizes.getOrDefault(roomiestSpace, Db2Limits.SMALLEST_PAGE);
         fitKey(tableSpace == null ? choosePage(pageSizes) : largestPage);
         fitRow(Db2Limits.MAX_EXTENDED_ROW_BYTES, column -> true);
     }
@@ -85,13 +76,11 @@ final class CreateTablePlan {
     }
 
     private long keyBytes() {
-        return key.stream()
-                .mapToLong(
-                        column ->
-                                column.isAdjustable()
-                                        ? column.type().length() + 4L
-                                        : column.storedBytes())
-                .sum();
+        long bytes = 0;
+        for (NewColumn column : key) {
+            bytes += column.isAdjustable() ? column.type().length() + 4L : column.storedBytes();
+        }
+        return bytes;
     }
 
     /** Short strings keep their length, and the long ones share what is left. */
@@ -102,12 +91,11 @@ final class CreateTablePlan {
                         .filter(NewColumn::isAdjustable)
                         .sorted(Comparator.comparingInt(column -> column.type().length()))
                         .collect(Collectors.toList());
-        int room =
-                Db2Limits.maxKeyBytes(pageBytes)
-                        - key.stream()
-                                .filter(column -> !column.isAdjustable())
-                                .mapToInt(NewColumn::storedBytes)
-                                .sum();
+        int limit = Db2Limits.maxKeyBytes(pageBytes);
+        int room = limit;
+        for (NewColumn column : key) {
+            room -= column.isAdjustable() ? 0 : column.storedBytes();
+        }
         List<String> narrowed = new ArrayList<>();
         for (int i = 0; i < strings.size(); i++) {
             NewColumn column = strings.get(i);
@@ -120,17 +108,12 @@ final class CreateTablePlan {
         }
         if (!narrowed.isEmpty()) {
             boolean known = strings.stream().allMatch(NewColumn::hasKnownLength);
+            String size = known ? "needs " + needed + " bytes" : "has no known length";
             warnings.add(
-                    "The key of "
-                            + name
-                            + (known ? " needs " + needed + " bytes" : " has no known length")
-                            + ", and "
-                            + pageBytes / 1024
-                            + " KB pages allow "
-                            + Db2Limits.maxKeyBytes(pageBytes)
-                            + " bytes. It is created as "
-                            + String.join(", ", narrowed)
-                            + ". A longer value is a bad row; larger pages allow more.");
+                    String.format(
+                            "The key of %s %s, and %s KB pages allow %s bytes. It is created as %s."
+                                    + " A longer value is a bad row; larger pages allow more.",
+                            name, size, pageBytes / 1024, limit, String.join(", ", narrowed)));
         }
     }
 
@@ -155,12 +138,8 @@ final class CreateTablePlan {
     private void fitRow(int limit, Predicate<NewColumn> movable) {
         List<NewColumn> widestFirst =
                 columns.stream()
-                        .filter(
-                                column ->
-                                        column.isAdjustable()
-                                                && column.type().isVarying()
-                                                && !key.contains(column))
-                        .filter(movable)
+                        .filter(column -> column.isAdjustable() && column.type().isVarying())
+                        .filter(column -> !key.contains(column) && movable.test(column))
                         .sorted(Comparator.comparingInt(NewColumn::storedBytes))
                         .collect(Collectors.toList());
         Collections.reverse(widestFirst);
@@ -177,14 +156,13 @@ final class CreateTablePlan {
 
     /** What the user needs to know when Db2 finds the row too wide. */
     String pageAdvice() {
-        Map.Entry<Integer, Integer> page =
-                Db2Limits.PAGE_FOR_ROW_BYTES.ceilingEntry(
-                        (int) Math.min(rowBytes(), Integer.MAX_VALUE));
-        return "Its rows take up to "
-                + rowBytes()
-                + " bytes, which needs "
-                + (page == null ? "" : "a table space with " + page.getValue() + " KB pages, or ")
-                + "extended_row_sz enabled.";
+        int bytes = (int) Math.min(rowBytes(), Integer.MAX_VALUE);
+        Map.Entry<Integer, Integer> page = Db2Limits.PAGE_FOR_ROW_BYTES.ceilingEntry(bytes);
+        String space =
+                page == null ? "" : "a table space with " + page.getValue() + " KB pages, or ";
+        return String.format(
+                "Its rows take up to %s bytes, which needs %sextended_row_sz enabled.",
+                rowBytes(), space);
     }
 
     boolean hasColumns() {

@@ -4,6 +4,7 @@ package io.github.flinkdb2.internal.schema;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
+import io.github.flinkdb2.internal.jdbc.Db2Connection;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
 import io.github.flinkdb2.internal.sql.BookkeepingLayout;
 import io.github.flinkdb2.internal.sql.BookkeepingSql;
@@ -97,27 +98,22 @@ public final class SaveModes {
     }
 
     public void beforeFirstWrite(TableName name) {
-        if (active
-                && (recreate
-                        || dataMode == DataSaveMode.EMPTY_FIRST
-                        || dataMode == DataSaveMode.FAIL_IF_NOT_EMPTY)) {
-            once(
-                    name.sql(),
-                    name.toString(),
-                    "Applying the save mode to " + name,
-                    claim -> {
-                        Optional<Db2Table> table = db2.catalog().read(name);
-                        if (table.isPresent()) {
-                            apply(table.get());
-                        }
-                    });
+        boolean needsEmpty =
+                dataMode == DataSaveMode.EMPTY_FIRST || dataMode == DataSaveMode.FAIL_IF_NOT_EMPTY;
+        if (active && (recreate || needsEmpty)) {
+            String action = "Applying the save mode to " + name;
+            once(name.sql(), name.toString(), action, claim -> apply(name));
         }
     }
 
     /**
      * Runs beside the claim, as TRUNCATE must be first in its transaction. It is safe to repeat.
      */
-    private void apply(Db2Table table) throws SQLException {
+    private void apply(TableName name) throws SQLException {
+        Db2Table table = db2.catalog().read(name).orElse(null);
+        if (table == null) {
+            return;
+        }
         Db2Session session = db2.connection().session();
         if (recreate) {
             session.execute(DdlSql.dropTable(table.name()));
@@ -141,12 +137,11 @@ public final class SaveModes {
             SqlFailure failure = SqlFailure.of(e);
             if (failure.is(SqlCondition.PARENT_HAS_CHILDREN)) {
                 throw new BadInputException(
-                        "The table "
-                                + table.name()
-                                + " cannot be emptied while rows of another refer to it. Set"
-                                + " sink.data-save-mode to custom-sql, and delete the children"
-                                + " first. "
-                                + failure.cause(),
+                        String.format(
+                                "The table %s cannot be emptied while rows of another refer to it."
+                                        + " Set sink.data-save-mode to custom-sql, and delete the"
+                                        + " children first. %s",
+                                table.name(), failure.cause()),
                         e);
             }
             throw e;
@@ -170,10 +165,9 @@ public final class SaveModes {
             ThrowingConsumer<Db2Session, SQLException> work) {
         SqlText insert = new BookkeepingSql(claims()).insertClaim(claimId(runId, subject), target);
         try (Db2Access claiming = new Db2Access(config)) {
-            claiming.connection()
-                    .run(
-                            action,
-                            session -> session.inTransaction(() -> claim(session, insert, work)));
+            Db2Connection connection = claiming.connection();
+            connection.run(
+                    action, session -> session.inTransaction(() -> claim(session, insert, work)));
         }
     }
 

@@ -84,7 +84,6 @@ public final class SchemaHistory {
         }
         TableShape marked = shape.with(changes);
         lastShapes.put(shape.source(), marked);
-
         return marked;
     }
 
@@ -105,13 +104,10 @@ public final class SchemaHistory {
     }
 
     private static boolean areOfOneFamily(ColumnType before, ColumnType now) {
+        List<Kind> both = List.of(before.getKind(), now.getKind());
         return before.getKind() == now.getKind()
                 || now.getKind() == Kind.NULL
-                || FAMILIES.stream()
-                        .anyMatch(
-                                family ->
-                                        family.contains(before.getKind())
-                                                && family.contains(now.getKind()));
+                || FAMILIES.stream().anyMatch(family -> family.containsAll(both));
     }
 
     private void reportRetyped(TableShape shape, Column before, Column now) {
@@ -129,18 +125,16 @@ public final class SchemaHistory {
 
     private void reportDropped(TableShape shape, String column) {
         String event =
-                "The source table "
-                        + shape.source()
-                        + " no longer has the column "
-                        + column
-                        + ", which was dropped or renamed";
+                String.format(
+                        "The source table %s no longer has the column %s, which was dropped or"
+                                + " renamed",
+                        shape.source(), column);
         if (behavior == SchemaChangeBehavior.EXCEPTION) {
             throw new BadInputException(
-                    event
-                            + ", and the schema change behavior is exception. Set it to lenient, or"
-                            + " drop the column from "
-                            + shape.table()
-                            + ".");
+                    String.format(
+                            "%s, and the schema change behavior is exception. Set it to lenient, or"
+                                    + " drop the column from %s.",
+                            event, shape.table()));
         }
         ignoredChanges.inc();
         LOG.warn("{}. {} keeps the column and its values.", event, shape.table());

@@ -33,7 +33,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +43,7 @@ public final class ShapePlanner {
     private final SinkConfig config;
     private final CatalogReader catalog;
     private final TargetNames names;
-    private final Consumer<TableName> beforeFirstLook;
+    private final Consumer<TableName> beforeFirstRead;
     private final List<SinkMetadataColumn> metadata;
     private final Map<TableName, Target> targets = new HashMap<>();
 
@@ -53,13 +52,13 @@ public final class ShapePlanner {
     }
 
     /**
-     * @param beforeFirstLook is called before a table is first read, and may drop or empty it
+     * @param beforeFirstRead is called before a table is first read, and may drop or empty it
      */
-    public ShapePlanner(Db2Access db2, Consumer<TableName> beforeFirstLook) {
+    public ShapePlanner(Db2Access db2, Consumer<TableName> beforeFirstRead) {
         this.config = db2.config();
         this.catalog = db2.catalog();
         this.names = new TargetNames(config, catalog::currentSchema);
-        this.beforeFirstLook = beforeFirstLook;
+        this.beforeFirstRead = beforeFirstRead;
         this.metadata = SinkMetadataColumn.enabledBy(config);
     }
 
@@ -81,17 +80,15 @@ public final class ShapePlanner {
     public RowShape plan(TableSchema schema) {
         String source = schema.getId().toString();
         List<Column> columns = columnsOf(schema);
+        List<String> named = columns.stream().map(Column::getName).collect(Collectors.toList());
         Optional<String> statement = config.find(Db2SinkOptions.STATEMENT);
         if (statement.isPresent()) {
             boolean inOrder = config.get(Db2SinkOptions.WRITE_ORDER) == WriteOrder.SOURCE;
-            return new StatementShape(
-                    source,
-                    statement.get(),
-                    columns,
-                    positionsOf(inOrder ? List.of() : sourceKey(schema), columns, source));
+            int[] key = positionsOf(inOrder ? List.of() : sourceKey(schema), named, source);
+            return new StatementShape(source, statement.get(), columns, key);
         }
         Target target = target(schema.getId());
-        int[] key = positionsOf(target.keyFor(sourceKey(schema), columns, source), columns, source);
+        int[] key = positionsOf(target.keyFor(sourceKey(schema), named, source), named, source);
         return new TableShape(
                 source, target.name, columns, key, target.placement(), ColumnChanges.NONE);
     }
@@ -100,13 +97,9 @@ public final class ShapePlanner {
     public RowShape planTruncate(TableId source) {
         Target target = target(source);
         Placement placement = PlacementRule.decide(target.existing, Set.of(), config);
+        int[] noKey = {};
         return new TableShape(
-                source.toString(),
-                target.name,
-                List.of(),
-                new int[0],
-                placement,
-                ColumnChanges.NONE);
+                source.toString(), target.name, List.of(), noKey, placement, ColumnChanges.NONE);
     }
 
     /** Whether the table exists without the column. This reads the catalog anew. */
@@ -124,7 +117,7 @@ public final class ShapePlanner {
         return targets.computeIfAbsent(
                 names.targetOf(source),
                 name -> {
-                    beforeFirstLook.accept(name);
+                    beforeFirstRead.accept(name);
                     return new Target(name, catalog.read(name).orElse(null));
                 });
     }
@@ -132,11 +125,9 @@ public final class ShapePlanner {
     private List<Column> columnsOf(TableSchema schema) {
         if (schema.getColumns().size() > Db2Limits.MAX_COLUMNS) {
             throw new BadRowException(
-                    "it has "
-                            + schema.getColumns().size()
-                            + " columns, and the limit is "
-                            + Db2Limits.MAX_COLUMNS
-                            + ". Leave some out in the source.");
+                    String.format(
+                            "it has %s columns, and the limit is %s. Leave some out in the source.",
+                            schema.getColumns().size(), Db2Limits.MAX_COLUMNS));
         }
         List<Column> columns = new ArrayList<>();
         schema.getColumns()
@@ -146,12 +137,10 @@ public final class ShapePlanner {
         for (Column column : columns) {
             if (!seen.add(TableName.checkName(column.getName()))) {
                 throw new BadInputException(
-                        "Two columns of "
-                                + schema.getId()
-                                + " would both be named "
-                                + column.getName()
-                                + " in Db2. Set sink.identifier-case to preserve, or rename one of"
-                                + " them.");
+                        String.format(
+                                "Two columns of %s would both be named %s in Db2. Set"
+                                    + " sink.identifier-case to preserve, or rename one of them.",
+                                schema.getId(), column.getName()));
             }
         }
         return columns;
@@ -177,39 +166,34 @@ public final class ShapePlanner {
         return List.copyOf(key);
     }
 
-    private static int[] positionsOf(List<String> key, List<Column> columns, String source) {
+    private static int[] positionsOf(List<String> key, List<String> columns, String source) {
         return key.stream().mapToInt(name -> positionOfKey(name, columns, source)).toArray();
     }
 
-    private static int positionOfKey(String name, List<Column> columns, String source) {
+    private static int positionOfKey(String name, List<String> columns, String source) {
         int position = positionOf(name, columns);
         if (position < 0) {
-            String names =
-                    columns.stream()
-                            .map(Column::getName)
-                            .limit(30)
-                            .collect(Collectors.joining(", "));
+            String shown = columns.stream().limit(30).collect(Collectors.joining(", "));
             throw new BadInputException(
-                    "The key column "
-                            + name
-                            + " is not among the columns of "
-                            + source
-                            + ": "
-                            + names
-                            + ". Correct the table's primary key in the configuration.");
+                    String.format(
+                            "The key column %s is not among the columns of %s: %s. Correct the"
+                                    + " table's primary key in the configuration.",
+                            name, source, shown));
         }
         return position;
     }
 
-    private static int positionOf(String name, List<Column> columns) {
-        List<String> names = columns.stream().map(Column::getName).collect(Collectors.toList());
-        int exact = names.indexOf(name);
-        return exact >= 0
-                ? exact
-                : IntStream.range(0, names.size())
-                        .filter(i -> names.get(i).equalsIgnoreCase(name))
-                        .findFirst()
-                        .orElse(-1);
+    /**
+     * Prefers an exact match to one that differs in letter case. Returns -1 if there is neither.
+     */
+    private static int positionOf(String name, List<String> columns) {
+        int position = columns.indexOf(name);
+        for (int i = 0; position < 0 && i < columns.size(); i++) {
+            if (columns.get(i).equalsIgnoreCase(name)) {
+                position = i;
+            }
+        }
+        return position;
     }
 
     /** A Db2 table. Its first shape fixes its key, or a row's changes would go to two writers. */
@@ -224,28 +208,23 @@ public final class ShapePlanner {
             this.existing = existing;
         }
 
-        List<String> keyFor(List<String> sourceKey, List<Column> columns, String source) {
+        List<String> keyFor(List<String> sourceKey, List<String> columns, String source) {
             List<String> named =
                     sourceKey.stream().map(this::spelledAsInDb2).collect(Collectors.toList());
             if (key == null) {
                 key = firstKey(named, columns);
             } else if (!named.isEmpty() && !Set.copyOf(named).equals(Set.copyOf(key))) {
                 throw new BadInputException(
-                        "The key of "
-                                + source
-                                + " is "
-                                + named
-                                + ", but "
-                                + name
-                                + " is being written with the key "
-                                + key
-                                + ". Name one key for the table in the configuration, or route the"
-                                + " source to a table of its own.");
+                        String.format(
+                                "The key of %s is %s, but %s is being written with the key %s. Name"
+                                    + " one key for the table in the configuration, or route the"
+                                    + " source to a table of its own.",
+                                source, named, name, key));
             }
             return key;
         }
 
-        private List<String> firstKey(List<String> named, List<Column> columns) {
+        private List<String> firstKey(List<String> named, List<String> columns) {
             if (existing == null) {
                 return named;
             }

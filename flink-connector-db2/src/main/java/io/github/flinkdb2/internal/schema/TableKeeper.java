@@ -103,9 +103,8 @@ public final class TableKeeper {
                 } else if (spent.compareTo(headStart) >= 0) {
                     alterOrReorg(shape.table(), alterations);
                 } else {
-                    connection.pause(
-                            Duration.ofMillis(
-                                    Math.min(10L << Math.min(round, 10), MAX_PAUSE_MILLIS)));
+                    long millis = Math.min(10L << Math.min(round, 10), MAX_PAUSE_MILLIS);
+                    connection.pause(Duration.ofMillis(millis));
                 }
             } catch (Db2SinkException e) {
                 if (isRowTooWide(e) && !rowIsFull.getAndSet(true)) {
@@ -130,10 +129,9 @@ public final class TableKeeper {
     /** The statements that {@link #ensure} would run now. */
     public List<SqlText> plan(TableShape shape) {
         Optional<Db2Table> table = catalog.read(shape.table());
-        if (table.isPresent()) {
-            return alterations(table.get(), shape, false);
-        }
-        return creatorOf(shape).statements();
+        return table.isPresent()
+                ? alterations(table.get(), shape, false)
+                : creatorOf(shape).statements();
     }
 
     /** Whether this earlier reading of the table already fits the shape. */
@@ -156,16 +154,13 @@ public final class TableKeeper {
         }
         List<SqlText> statements = AlterTablePlan.plan(table, shape, config, rowIsFull);
         if (behavior == SchemaChangeBehavior.EXCEPTION && !statements.isEmpty()) {
+            String sql =
+                    statements.stream().map(SqlText::toString).collect(Collectors.joining("; "));
             throw new BadInputException(
-                    "The source table "
-                            + shape.source()
-                            + " no longer fits "
-                            + table.name()
-                            + ", and the schema change behavior is exception. Set it to lenient, or"
-                            + " run this yourself: "
-                            + statements.stream()
-                                    .map(SqlText::toString)
-                                    .collect(Collectors.joining("; ")));
+                    String.format(
+                            "The source table %s no longer fits %s, and the schema change behavior"
+                                    + " is exception. Set it to lenient, or run this yourself: %s",
+                            shape.source(), table.name(), sql));
         }
         return statements;
     }
@@ -174,11 +169,10 @@ public final class TableKeeper {
         SchemaSaveMode mode = config.get(Db2SinkOptions.SCHEMA_SAVE_MODE);
         if (mode == SchemaSaveMode.FAIL_IF_MISSING || mode == SchemaSaveMode.IGNORE) {
             throw new BadInputException(
-                    "The table "
-                            + shape.table()
-                            + " does not exist, and sink.schema-save-mode is "
-                            + mode
-                            + ". Create it, or check table-name and sink.identifier-case.");
+                    String.format(
+                            "The table %s does not exist, and sink.schema-save-mode is %s. Create"
+                                    + " it, or check table-name and sink.identifier-case.",
+                            shape.table(), mode));
         }
         return new TableCreator(db2, shape.table(), shape.columns(), shape.key());
     }
@@ -217,16 +211,12 @@ public final class TableKeeper {
 
     private static Db2SinkException timedOut(
             TableShape shape, Duration limit, @Nullable Db2SinkException blocked) {
+        String message =
+                String.format(
+                        "The table %s could not be changed to fit %s within %s s. End the"
+                                + " transactions that use it, or raise sink.schema-change.timeout.",
+                        shape.table(), shape.source(), Db2Limits.wholeSeconds(limit));
         return new Db2SinkException(
-                "The table "
-                        + shape.table()
-                        + " could not be changed to fit "
-                        + shape.source()
-                        + " within "
-                        + Db2Limits.wholeSeconds(limit)
-                        + " s. End the transactions that use it, or raise"
-                        + " sink.schema-change.timeout."
-                        + (blocked == null ? "" : " " + blocked.getMessage()),
-                blocked);
+                blocked == null ? message : message + " " + blocked.getMessage(), blocked);
     }
 }

@@ -37,35 +37,28 @@ final class TargetNames {
         for (TableRule<String> route : config.routes()) {
             MatchResult match = route.tables().match(source).orElse(null);
             if (match != null) {
-                return NameTemplate.parse(route.value(), match.groupCount())
-                        .resolve(
-                                name -> placeholder(name, source, match),
-                                config::cased,
-                                currentSchema);
+                return fill(route.value(), source, match);
             }
         }
-        TableName target =
-                NameTemplate.parse(config.get(Db2SinkOptions.TABLE_NAME), 0)
-                        .resolve(
-                                name -> placeholder(name, source, null),
-                                config::cased,
-                                currentSchema);
+        TableName target = fill(config.get(Db2SinkOptions.TABLE_NAME), source, null);
         TableId other =
                 config.find(Db2SinkOptions.TABLE_NAME).isPresent()
                         ? null
                         : takenByDefault.putIfAbsent(target, source);
         if (other != null) {
             throw new BadInputException(
-                    "The source tables "
-                            + other
-                            + " and "
-                            + source
-                            + " would both be written to "
-                            + target
-                            + ". Add a route, or set table-name or sink.identifier-case, to keep"
-                            + " them apart or to merge them on purpose.");
+                    String.format(
+                            "The source tables %s and %s would both be written to %s. Add a route,"
+                                + " or set table-name or sink.identifier-case, to keep them apart"
+                                + " or to merge them on purpose.",
+                            other, source, target));
         }
         return target;
+    }
+
+    private TableName fill(String template, TableId source, @Nullable MatchResult match) {
+        return NameTemplate.parse(template, match == null ? 0 : match.groupCount())
+                .resolve(name -> placeholder(name, source, match), config::cased, currentSchema);
     }
 
     /** A source with only one level above its tables gives that level for both placeholders. */

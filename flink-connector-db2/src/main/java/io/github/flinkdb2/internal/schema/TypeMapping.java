@@ -45,11 +45,8 @@ final class TypeMapping {
                         : DECFLOAT;
             case NULL:
             case STRING:
-                return string(
-                        Units.OCTETS,
-                        sized
-                                ? (long) MAX_UTF8_BYTES * type.getSize()
-                                : Db2Limits.MAX_VARCHAR_BYTES);
+                long bytes = (long) MAX_UTF8_BYTES * type.getSize();
+                return string(Units.OCTETS, sized ? bytes : Db2Limits.MAX_VARCHAR_BYTES);
             case TEXT:
                 return string(Units.OCTETS, LOB_BYTES);
             case BYTES:
@@ -66,12 +63,8 @@ final class TypeMapping {
 
     /** A string type of so many bytes: a LOB only where it must be. */
     static Db2Type string(Units units, long bytes) {
-        Db2Type inRow =
-                new Db2Type(
-                        units == Units.BYTES ? Kind.VARBINARY : Kind.VARCHAR,
-                        (int) Math.max(1, Math.min(bytes, LOB_BYTES)),
-                        0,
-                        units);
+        Kind kind = units == Units.BYTES ? Kind.VARBINARY : Kind.VARCHAR;
+        Db2Type inRow = new Db2Type(kind, (int) Math.max(1, Math.min(bytes, LOB_BYTES)), 0, units);
         return bytes <= Db2Limits.MAX_VARCHAR_BYTES ? inRow : outOfRow(inRow, true);
     }
 
@@ -94,10 +87,8 @@ final class TypeMapping {
         if (isExact(current)) {
             wider = widenExact(current, needed);
         } else if (current.kind() == Kind.DECFLOAT) {
-            wider =
-                    current.length() < DECFLOAT.length() && needsOver16Digits(needed)
-                            ? DECFLOAT
-                            : current;
+            boolean tooShort = current.length() < DECFLOAT.length() && needsOver16Digits(needed);
+            wider = tooShort ? DECFLOAT : current;
         } else if (current.kind() == Kind.DATE && needed.kind() == Kind.TIMESTAMP) {
             wider = needed;
         } else if (current.kind() == Kind.REAL && needed.kind() == Kind.DOUBLE) {
