@@ -9,7 +9,7 @@ import java.util.List;
 import org.apache.flink.configuration.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** The decoder for each type of input element. */
+/** Adapts each type of stream element to a {@link DebeziumEventDecoder}. */
 abstract class DebeziumDecoder<T> implements ChangeDecoder<T> {
     private static final long serialVersionUID = 1L;
 

@@ -4,7 +4,7 @@ package io.github.flinkdb2.decode.debezium;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** What was found in one event, before its values have a meaning. */
+/** The parsed fields of one event, before its values are converted to their types. */
 final class DebeziumEvent {
     @Nullable EventSchema schema;
     @Nullable String op;
@@ -15,7 +15,7 @@ final class DebeziumEvent {
     @Nullable String schemaName;
     @Nullable String table;
 
-    /** Microseconds since the epoch, or 0 where the event does not tell. */
+    /** Microseconds since the epoch, or 0 if the event has no source time. */
     long sourceMicros;
 
     long processedMillis;
@@ -28,7 +28,7 @@ final class DebeziumEvent {
     boolean hasDdl;
     boolean marksTransaction;
 
-    /** It has a field of a transaction marker, which a flattened row may have too. */
+    /** The event has a field of a transaction marker. A flattened row may use the same names. */
     boolean hasTransactionField;
 
     boolean hasOtherField;
@@ -50,7 +50,7 @@ final class DebeziumEvent {
         if (sourceMicros != 0) {
             return Instant.ofEpochSecond(sourceMicros / 1_000_000, sourceMicros % 1_000_000 * 1000);
         }
-        // Flink CDC's snapshot rows have no source time: they were current when they were read.
+        // Flink CDC's snapshot rows have no source time, so use the time when they were read.
         return processedMillis == 0 ? null : Instant.ofEpochMilli(processedMillis);
     }
 }

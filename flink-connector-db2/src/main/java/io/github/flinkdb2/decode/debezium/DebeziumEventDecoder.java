@@ -21,7 +21,7 @@ import org.apache.flink.metrics.Counter;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
-/** Turns events into changes. Each subtask has its own, since it reuses buffers. */
+/** Turns events into changes. It reuses buffers, so each subtask needs its own instance. */
 final class DebeziumEventDecoder {
     private final EventReader reader = new EventReader();
     private final char[] characters = new char[32 << 10];
@@ -222,7 +222,7 @@ final class DebeziumEventDecoder {
         try {
             return requireNonNull(layout.field(column).type).convert(value);
         } catch (BadValueException e) {
-            // The update or delete that removes a value which Db2 cannot hold must get through.
+            // Ignore an old value that Db2 cannot store, so that the change that removes it works.
             if (oldImage && e.isWellFormed()) {
                 return Change.ABSENT;
             }
@@ -230,7 +230,7 @@ final class DebeziumEventDecoder {
         }
     }
 
-    /** Fills the key columns that an image lacks from the record's key. */
+    /** Builds a change, and takes the key columns that the image lacks from the record's key. */
     private Change changeOf(
             RowKind kind,
             @Nullable Object @Nullable [] image,
@@ -246,7 +246,7 @@ final class DebeziumEventDecoder {
         return Change.of(layout.schema, kind, values);
     }
 
-    /** A row that moves to a new key needs the unchanged values too. */
+    /** Copies unchanged values from the old image, since a row whose key changes needs them all. */
     private static void fillUnavailable(
             @Nullable Object[] newValues, @Nullable Object[] oldValues, EventLayout layout) {
         for (int column = 0; column < newValues.length; column++) {
@@ -257,7 +257,9 @@ final class DebeziumEventDecoder {
         }
     }
 
-    /** Whether Debezium may have made the value up, for an old image that holds only the key. */
+    /**
+     * Whether the value may be one that Debezium fills in when the source logs only the old key.
+     */
     private static boolean isFiller(@Nullable Object value, Column column) {
         return value == null
                 || value.equals("")

@@ -45,8 +45,9 @@ public final class DebeziumJsonBuilder {
      * Declares a column's type in the source, such as {@code DECIMAL(10,2)}, {@code DATETIME(3)} or
      * {@code BIT(16)}. If several declarations match a column, the first one is used.
      *
-     * @param tableRegex matched against the whole of the source table's name, as {@code
-     *     shop.orders}
+     * @param tableRegex matches as it does for routes and keys: against the source table's full
+     *     name, such as {@code shop.orders}, or against {@code schema.table} if the name has three
+     *     parts
      */
     public DebeziumJsonBuilder setColumnType(String tableRegex, String column, String sourceType) {
         declarations.add(new ColumnDeclaration(tableRegex, column, sourceType));

@@ -57,7 +57,9 @@ public final class DebeziumJsonOptions {
                     .withDescription(
                             "The types of columns in the source, such as DECIMAL(10,2). Write each"
                                     + " one as column-types.TABLE.COLUMN, where TABLE is a regular"
-                                    + " expression for the source table's name.");
+                                    + " expression that matches as it does for routes and keys: the"
+                                    + " source table's full name, or schema.table if that name has"
+                                    + " three parts.");
 
     public static final ConfigOption<String> DEFAULT_TABLE =
             key("default-table")

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A table's schema, with the meaning of each column. Immutable. */
+/** A table's schema, with the conversion of each column's values. Immutable. */
 final class EventLayout {
     final TableSchema schema;
 
@@ -26,14 +26,13 @@ final class EventLayout {
     private final String[] names;
     private final Map<String, Integer> indexes = new HashMap<>();
 
-    /** A column and its meaning. */
     static final class Field {
         final Column column;
 
         /** Null while the column has had only null values. */
         final @Nullable FieldType type;
 
-        /** Whether the type was inferred from values, so that a later value may widen it. */
+        /** True for an undeclared BIGINT or a column with no type yet, which a value may widen. */
         final boolean mayWiden;
 
         Field(Column column, @Nullable FieldType type, boolean mayWiden) {
@@ -43,7 +42,7 @@ final class EventLayout {
         }
     }
 
-    /** Keeps {@code previous} as its schema if nothing in it has changed. */
+    /** Reuses the schema instance of {@code previous} if the new schema is equal to it. */
     EventLayout(
             TableId table,
             Collection<Field> fields,
@@ -60,12 +59,11 @@ final class EventLayout {
         this.origin = origin;
         this.fields = fields.toArray(new Field[0]);
         names = new String[fields.size()];
-
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < names.length; i++) {
             Column column = this.fields[i].column;
             columns.add(column);
-            // The parser interns names too, so that comparing them is comparing references.
+            // Jackson interns names too, so equals usually needs only to compare references.
             names[i] = column.getName().intern();
             if (names[i].isEmpty() || indexes.put(names[i], i) != null) {
                 throw new BadInputException(
@@ -93,7 +91,7 @@ final class EventLayout {
         return names.length;
     }
 
-    /** The index of a column, which is usually {@code likely}, or -1. */
+    /** Returns the index of a column, or -1. It tries {@code likely} first to avoid a lookup. */
     int indexOf(String name, int likely) {
         return likely < names.length && names[likely].equals(name)
                 ? likely

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Works out the layout for each event. It stays the same instance until its table changes. */
+/** Finds the layout for each event. A table keeps the same instance until its schema changes. */
 final class EventLayouts {
     private static final Logger LOG = LoggerFactory.getLogger(EventLayouts.class);
 
@@ -51,12 +51,12 @@ final class EventLayouts {
         return layouts.get(table);
     }
 
-    /** Called once an event is decoded, so that a bad event leaves no column behind. */
+    /** Call this only after the event is decoded, so that a bad event adds no columns. */
     void keep(EventLayout layout) {
         layouts.put(layout.schema.getId(), layout);
     }
 
-    /** For an event with a schema. */
+    /** Returns the layout for an event with a schema. */
     EventLayout described(
             TableId table, @Nullable EventLayout current, EventSchema schema, List<String> key) {
         if (current != null
@@ -78,7 +78,10 @@ final class EventLayouts {
         return new EventLayout(table, fields, key, schema, current);
     }
 
-    /** A declared type fills in what a plain string leaves open, or keeps a time as its number. */
+    /**
+     * A declared type overrides a plain Connect type, but bytes stay binary. It overrides a logical
+     * type only to store a time as a BIGINT.
+     */
     private FieldType typeOf(TableId table, EventSchema schema, FieldSchema field) {
         FieldType described = schema.typeOf(field, binaryMode);
         FieldType declared = declared(table, field.field);
@@ -101,7 +104,7 @@ final class EventLayouts {
         return declared;
     }
 
-    /** For an event without a schema: all columns seen so far, and those that these rows add. */
+    /** Without a schema, the layout has all columns seen so far and those that these rows add. */
     EventLayout cumulative(
             TableId table,
             @Nullable EventLayout current,
@@ -138,7 +141,7 @@ final class EventLayouts {
         return true;
     }
 
-    /** An open column has no type yet, or is a BIGINT that a fraction or a huge number widens. */
+    /** Whether this is the first real value of a column, or a number that BIGINT cannot hold. */
     private boolean outgrows(Field field, @Nullable Object value) {
         if (!field.mayWiden || value == null) {
             return false;
@@ -180,7 +183,8 @@ final class EventLayouts {
     }
 
     /**
-     * Plain types take this way too, so that a restart, which finds them in Db2, changes nothing.
+     * Types inferred from JSON also pass through here. After a restart they are read from the Db2
+     * table, and must then be decoded in the same way.
      */
     private Field ofTarget(TableId table, String name, ColumnType target) {
         FieldType type = schemaless.ofTarget(target, table, name);

@@ -16,7 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Reads events and keys as streams of tokens. What it returns is valid until the next call. */
+/** Parses events and keys token by token. Its results are reused by the next call. */
 final class EventReader {
     /** Debezium's topic router adds this field to keys. It is not a column. */
     private static final String ROUTER_KEY_FIELD = "__dbz__physicalTableIdentifier";
@@ -45,7 +45,7 @@ final class EventReader {
 
     DebeziumEvent read(JsonInput input) {
         DebeziumEvent event = new DebeziumEvent();
-        // Where the block comes first, as Connect writes it, no parser is needed to find it.
+        // Connect writes the schema block first, where it can be found without a parser.
         JsonInput rest =
                 input.startsWith(SCHEMA_FIRST)
                         ? withoutKnownSchema(input, SCHEMA_FIRST.length() - 1, event)
@@ -56,14 +56,17 @@ final class EventReader {
         if (rest == null) {
             return event;
         }
-        // A parser cannot jump, so it starts again on a copy whose schema block is empty.
+        // Jackson cannot skip to an offset, so parse a copy in which the schema block is empty.
         DebeziumEvent again = new DebeziumEvent();
         again.schema = event.schema;
         read(rest, again, input.length() - rest.length());
         return again;
     }
 
-    /** Gives null once all is read, or the input without a schema block that is known. */
+    /**
+     * Returns null after reading the whole event. At a cached schema block it stops, and returns
+     * the input with that block emptied.
+     */
     private @Nullable JsonInput read(JsonInput input, DebeziumEvent event, int removedLength) {
         try (JsonParser parser = input.parser(factory)) {
             if (startsObject(parser, "event")) {
@@ -81,7 +84,7 @@ final class EventReader {
         }
     }
 
-    /** The top level: a schema and a payload, or the envelope itself. */
+    /** Reads the top level, which holds either a schema and a payload or the envelope itself. */
     private @Nullable JsonInput readWrapper(JsonParser parser, JsonInput input, DebeziumEvent event)
             throws IOException {
         for (String name = topFields.first(parser); name != null; name = topFields.next(parser)) {
@@ -202,7 +205,7 @@ final class EventReader {
         }
     }
 
-    /** The fields of a record's key, with or without its schema. Null for an empty key. */
+    /** Reads a record's key, with or without its schema. Returns null if the key is empty. */
     @Nullable RawRow readKey(JsonInput input) {
         if (readKeyFields(input) == null) {
             return null;

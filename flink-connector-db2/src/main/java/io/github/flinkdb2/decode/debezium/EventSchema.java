@@ -43,12 +43,12 @@ final class EventSchema {
         return ConnectTypes.of(field.type, field.logicalName, parametersOf(field), binaryMode);
     }
 
-    /** Where the source type is not propagated, adds what the kind of connector tells about it. */
+    /** If Debezium does not propagate the source type, infers it from the kind of connector. */
     private Map<String, String> parametersOf(FieldSchema field) {
         if (ConnectTypes.DECIMAL.equals(field.logicalName)
                 && field.parameters.equals(Map.of("scale", "0"))
                 && MYSQL.matcher(sourceName).matches()) {
-            // MySQL's real decimals always come with their precision.
+            // A MySQL DECIMAL always has a precision, so this must be a BIGINT UNSIGNED.
             return Map.of("scale", "0", ConnectTypes.SOURCE_TYPE, "BIGINT UNSIGNED");
         }
         if (ConnectTypes.ZONED_TIMESTAMP.equals(field.logicalName)

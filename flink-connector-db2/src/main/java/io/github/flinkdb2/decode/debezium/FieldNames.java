@@ -11,8 +11,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the field names of one kind of object, expecting after each name the one that followed it
- * last time. Jackson confirms an expected name much faster than it looks one up.
+ * Reads the field names of one kind of JSON object, and predicts that they come in the same order
+ * as last time. Jackson confirms an expected name much faster than it looks one up.
  */
 final class FieldNames {
     private static final int MAX_NAMES = 4 * EventLimits.COLUMNS;
@@ -37,7 +37,7 @@ final class FieldNames {
         return next(parser);
     }
 
-    /** Gives null at the object's end. */
+    /** Returns null at the end of the object. */
     @Nullable String next(JsonParser parser) throws IOException {
         Name expected = last.next;
         if (expected == null) {
@@ -57,7 +57,7 @@ final class FieldNames {
     private void learn(String text) {
         Name name = known.get(text);
         if (name == null) {
-            // Jackson cannot spell a name that has half of a surrogate pair.
+            // The cache is bounded, and Jackson cannot encode a name with half a surrogate pair.
             if (known.size() >= MAX_NAMES
                     || text.length() > MAX_NAME_LENGTH
                     || text.chars().anyMatch(c -> Character.isSurrogate((char) c))) {

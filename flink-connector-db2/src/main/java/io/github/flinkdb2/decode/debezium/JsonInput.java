@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** JSON as UTF-8 bytes or as characters, so that neither is turned into the other to be read. */
+/** JSON as UTF-8 bytes or as characters. Each is parsed as it is, which avoids a conversion. */
 abstract class JsonInput {
     private static final byte[] BOM = "\uFEFF".getBytes(StandardCharsets.UTF_8);
 
@@ -44,7 +44,8 @@ abstract class JsonInput {
     abstract JsonInput without(int from, int to);
 
     /**
-     * Orders what starts at {@code from} against a block of the same kind: 0 if it starts with it.
+     * Compares the input at {@code from} with a block of the same class. Returns 0 if the input
+     * continues with that block.
      */
     abstract int compareAt(int from, JsonInput block);
 

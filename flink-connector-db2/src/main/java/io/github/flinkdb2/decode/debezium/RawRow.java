@@ -10,8 +10,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fields of a row image or a key, as JSON gave them. They wait here because an event names its
- * table, and may give its schema, after its rows. One instance is filled again for each event.
+ * The unconverted fields of a row image or a key. They are buffered because an event's table, and
+ * sometimes its schema, come after its rows. One instance is reused for all events.
  */
 final class RawRow {
     private final FieldNames fields = new FieldNames();

@@ -7,20 +7,18 @@ import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Schema blocks seen before, found by their raw text, so that a repeated one is never parsed.
+ * Caches schema blocks by their raw text, so that a repeated block is not parsed again.
  *
- * <p>Where a block ends is not known until it is parsed. But no complete JSON object is the start
- * of another, so a binary search that compares only each candidate's length finds the one that
- * matches.
+ * <p>A hash lookup would need the block's end, which only parsing finds. But no JSON object is a
+ * prefix of another, so a binary search can compare just as much text as each candidate has.
  */
 final class SchemaCache {
-    /** Bytes or characters in all: some thousands of tables. */
+    /** In bytes or characters. This is enough for some thousands of tables. */
     private static final int DEFAULT_CAPACITY = 16 << 20;
 
-    /** What an entry's objects weigh beside its text, so that tiny blocks are bounded too. */
+    /** The size of an entry's objects. Counting it also bounds the number of tiny blocks. */
     private static final int ENTRY_OVERHEAD = 256;
 
-    /** A block and what it says. */
     static final class Entry {
         final JsonInput text;
         final EventSchema schema;
@@ -55,7 +53,7 @@ final class SchemaCache {
         if (weight > capacity) {
             return;
         }
-        // Tables often come round in turn, where dropping the oldest would miss every time.
+        // Evict at random. Tables often recur in a cycle, so evicting the oldest would always miss.
         while (size + weight > capacity) {
             size -= sorted.remove(victims.nextInt(sorted.size())).text.length() + ENTRY_OVERHEAD;
         }

@@ -14,7 +14,7 @@ import java.util.Map;
 
 /** Parses one schema block. */
 final class SchemaReader {
-    /** The row is described twice, and its columns may have fields of their own. */
+    /** A schema describes both "before" and "after", and columns may have nested fields. */
     private static final int MAX_FIELDS = 8 * EventLimits.COLUMNS;
 
     private final JsonParser parser;

@@ -25,8 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The meaning of fields that no schema describes: from a declared source type or from the Db2
- * column, together with Debezium's handling modes. A value's size or looks never decide it.
+ * Finds field types for events without a schema, from a declared source type or the Db2 column, and
+ * from Debezium's handling modes. It never guesses an encoding or a unit from a value.
  */
 final class SchemalessTypes {
     private static final Logger LOG = LoggerFactory.getLogger(SchemalessTypes.class);
@@ -44,7 +44,7 @@ final class SchemalessTypes {
         timeMode = options.get(DebeziumJsonOptions.TIME_PRECISION_MODE);
     }
 
-    /** The type that holds every value of this one's JSON type. A number keeps all its digits. */
+    /** Returns a column type for the JSON type of this value. Numbers keep all their digits. */
     static ColumnType plainTypeOf(Object value) {
         if (value instanceof Number) {
             return NumberFields.isLong(value) ? ColumnType.BIGINT : ColumnType.DECIMAL;
@@ -55,7 +55,7 @@ final class SchemalessTypes {
         return value instanceof String ? ColumnType.STRING : ColumnType.TEXT;
     }
 
-    /** Gives null for a type that is not known. */
+    /** Returns null if the declared type is unknown. */
     @Nullable FieldType declared(SourceType type) {
         if (type.unsignedBits() > 0) {
             return NumberFields.unsigned(type.unsignedBits());
@@ -120,7 +120,7 @@ final class SchemalessTypes {
         }
     }
 
-    /** For a column that Db2 has, or will have once it is created from {@link #plainTypeOf}. */
+    /** Returns the type for an existing Db2 column, or for one from {@link #plainTypeOf}. */
     FieldType ofTarget(ColumnType type, TableId table, String column) {
         switch (type.getKind()) {
             case BOOLEAN:
@@ -189,7 +189,7 @@ final class SchemalessTypes {
         return refusing(TemporalFields.time(MICROSECONDS), Number.class, why);
     }
 
-    /** Text is NaN, an infinity, or a decimal in the string mode. */
+    /** A string is NaN or an infinity. It may be digits only if decimals are sent as strings. */
     private FieldType floating(FieldType type) {
         return decimalMode == DecimalHandlingMode.STRING
                 ? type
@@ -205,8 +205,8 @@ final class SchemalessTypes {
     }
 
     /**
-     * Warns once where a value's meaning rests on the Db2 column alone, since no error would show a
-     * mismatch.
+     * Logs the assumption at the first value of class {@code form}. Only the Db2 column says how to
+     * read such a value, and a wrong reading would cause no error.
      */
     private static FieldType assuming(
             FieldType type, Class<?> form, TableId table, String column, String assumption) {
@@ -229,6 +229,7 @@ final class SchemalessTypes {
                 });
     }
 
+    /** Refuses values of class {@code form}, whose encoding or unit is unknown. */
     private static FieldType refusing(FieldType type, Class<?> form, String why) {
         return new FieldType(
                 type.columnType(),

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import org.apache.flink.configuration.ReadableConfig;
 import org.jspecify.annotations.Nullable;
 
-/** Recognises what Debezium sends for a large value that did not change and was not logged. */
+/** Recognizes Debezium's placeholder for an unchanged large value that the source did not log. */
 final class UnavailableValues {
     private static final String HEX_PREFIX = "hex:";
 
@@ -42,7 +42,7 @@ final class UnavailableValues {
                 forms.add(mode.encode(bytes));
             }
         }
-        // PostgreSQL's arrays and hstore each have a form of their own.
+        // Debezium sends special forms of the placeholder for PostgreSQL's arrays and hstore.
         forms.forEach(form -> addNested(List.of(form)));
         addNested(List.of(UUID.nameUUIDFromBytes(bytes).toString()));
         addNested(

@@ -1,4 +1,4 @@
-/** Debezium's JSON events, and the meaning of Debezium's and Kafka Connect's types. */
+/** Decoders for Debezium's JSON events. */
 @NullMarked
 package io.github.flinkdb2.decode.debezium;
 

@@ -51,7 +51,7 @@ final class RowDecoder implements ChangeDecoder<Row> {
         out.emit(Change.of(schema, row.getKind(), values));
     }
 
-    /** Null where the row is to be read by position. */
+    /** Returns null if the row must be read by position. */
     private @Nullable Set<String> namesToRead(Row row) {
         Set<String> onlyNames = row.getFieldNames(false);
         if (onlyNames != null) {
@@ -75,7 +75,7 @@ final class RowDecoder implements ChangeDecoder<Row> {
         return names.equals(namedPositions) ? namedPositions : null;
     }
 
-    /** A value of a {@link Change}, or maps and lists of them. */
+    /** Converts to a value of a {@link Change}, or to maps and lists of such values. */
     private @Nullable Object plain(@Nullable Object value, String column) {
         if (value == null
                 || value instanceof String

@@ -1,4 +1,4 @@
-/** Flink's own rows as changes. */
+/** Decoders for Flink's {@code Row} and {@code RowData}. */
 @NullMarked
 package io.github.flinkdb2.decode.row;
 

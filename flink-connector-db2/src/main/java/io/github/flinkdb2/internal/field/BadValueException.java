@@ -5,7 +5,7 @@ import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.error.BadInputException;
 import org.apache.flink.annotation.Internal;
 
-/** A value that is not what its type says, or that Db2 has no form for. */
+/** Reports a value that does not match its type, or that Db2 cannot store. */
 @Internal
 public final class BadValueException extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -18,7 +18,7 @@ public final class BadValueException extends RuntimeException {
         this.wellFormed = wellFormed;
     }
 
-    /** {@code problem} goes on from the value, as in "is not a date. Do this." */
+    /** The message is the value followed by {@code problem}, such as "is not a date." */
     public static BadValueException malformed(Object value, String problem) {
         return new BadValueException(value, problem, false);
     }
@@ -32,7 +32,7 @@ public final class BadValueException extends RuntimeException {
                         + " Db2.");
     }
 
-    /** For a value that the source can really hold. */
+    /** For a value that may be valid in the source, but that Db2 cannot store. */
     static BadValueException unstorable(Object value, String problem) {
         return new BadValueException(value, problem, true);
     }
@@ -41,7 +41,7 @@ public final class BadValueException extends RuntimeException {
         return wellFormed;
     }
 
-    /** The error for the user. */
+    /** Returns the error for the user, which also names the table and the column. */
     public BadInputException at(TableId table, String column) {
         return new BadInputException("Table " + table + ", column " + column + ": " + getMessage());
     }

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** The meaning of a Kafka Connect field schema, for JSON events and for Connect records alike. */
+/** Maps Kafka Connect field schemas to field types, for JSON events and Connect records. */
 @Internal
 public final class ConnectTypes {
     /** The parameters that {@code column.propagate.source.type} adds to a field's schema. */
@@ -28,7 +28,7 @@ public final class ConnectTypes {
     public static final String ZONED_TIMESTAMP = "io.debezium.time.ZonedTimestamp";
     public static final String PRECISION = "connect.decimal.precision";
 
-    /** Every parameter that is read here. */
+    /** The parameters that affect the result. A reader may discard all others. */
     public static final Set<String> PARAMETERS =
             Set.of(
                     SOURCE_TYPE,
@@ -44,10 +44,10 @@ public final class ConnectTypes {
     private ConnectTypes() {}
 
     /**
-     * The meaning of a field. An unknown logical name is read as its Connect type.
+     * Returns the type of a field. If the logical name is unknown, the Connect type decides.
      *
      * @param type a name of Connect's {@code Schema.Type}, in either letter case
-     * @param binaryMode needed only where binary columns come as strings
+     * @param binaryMode is used only for binary columns that arrive as strings
      * @throws BadValueException if the type or a parameter is not valid
      */
     public static FieldType of(
@@ -171,7 +171,7 @@ public final class ConnectTypes {
             case "int32":
                 return NumberFields.INTEGER;
             case "int64":
-                // In 64 bits, SERIAL is MySQL's name for BIGINT UNSIGNED.
+                // A SERIAL that arrives as int64 is MySQL's, where it means BIGINT UNSIGNED.
                 return source.name.equals("SERIAL")
                         ? NumberFields.unsigned(Long.SIZE)
                         : NumberFields.BIGINT;

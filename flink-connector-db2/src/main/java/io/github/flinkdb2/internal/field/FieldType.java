@@ -12,10 +12,10 @@ import java.util.function.UnaryOperator;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** What a field of an event means: its column type, and how its values are read. */
+/** The column type of a field in an event, and the conversion of its values. */
 @Internal
 public final class FieldType {
-    /** Debezium writes the epoch for both CURRENT_TIMESTAMP and a zero date. */
+    /** These defaults are ignored. Debezium sends them for CURRENT_TIMESTAMP and zero dates. */
     private static final Set<Object> EPOCHS =
             Set.of(Instant.EPOCH, LocalDate.EPOCH, LocalDate.EPOCH.atStartOfDay());
 
@@ -32,9 +32,8 @@ public final class FieldType {
     }
 
     /**
-     * Gives the value for a {@link Change}. It takes what JSON or a Connect record holds: a
-     * Boolean, Number, String, byte[], ByteBuffer or java.util.Date, a Map for a struct or a map,
-     * or a List.
+     * Converts a value from JSON or a Connect record for a {@link Change}. It accepts a Boolean,
+     * Number, String, byte[], ByteBuffer, java.util.Date, List, or Map (for a struct or a map).
      *
      * @throws BadValueException if the value does not fit the type
      */

@@ -47,7 +47,7 @@ public final class FlinkTypes {
         return TableSchema.of(table, columns, key);
     }
 
-    /** Flink 1.20 has no constant for it. */
+    /** Compares the name, because Flink 1.20 has no constant for VARIANT. */
     static boolean isVariant(LogicalType type) {
         return type.getTypeRoot().name().equals("VARIANT");
     }

@@ -37,14 +37,14 @@ public final class JsonText {
 
     private JsonText() {}
 
-    /** JSON text for a nested value, and any other value as it is. */
+    /** Returns a nested value as JSON text, and any other value unchanged. */
     public static @Nullable Object ifNested(@Nullable Object value) {
         return value instanceof Map || value instanceof List || value instanceof Verbatim
                 ? of(value)
                 : value;
     }
 
-    /** The text of maps and iterables, nested at will, that hold values of a {@link Change}. */
+    /** Writes maps and iterables of any depth whose leaves are values of a {@link Change}. */
     public static String of(Object value) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = FACTORY.createGenerator(text)) {
@@ -82,7 +82,7 @@ public final class JsonText {
         if (value instanceof byte[]) {
             return Base64.getEncoder().encodeToString((byte[]) value);
         }
-        // Their toString leaves out seconds that are zero.
+        // These two need a formatter, because their toString leaves out seconds that are zero.
         if (value instanceof LocalTime) {
             return DateTimeFormatter.ISO_LOCAL_TIME.format((LocalTime) value);
         }

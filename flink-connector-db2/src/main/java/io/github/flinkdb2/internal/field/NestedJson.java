@@ -8,12 +8,10 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
 
-/**
- * An object or array inside a row, as the event spells it. Most are stored without being parsed.
- */
+/** The JSON text of an object or array in a row. Most are stored without being parsed. */
 @Internal
 public final class NestedJson {
-    /** Objects that stand for one number or time are far shorter. */
+    /** A struct that encodes one number or time is far shorter, so longer ones are not parsed. */
     private static final int MAX_STRUCT_LENGTH = 4096;
 
     private final String text;
@@ -29,11 +27,11 @@ public final class NestedJson {
     }
 
     static boolean isNested(Object value) {
-        // A test for an interface is slow where it fails, and most values are strings.
+        // A failing instanceof on an interface is slow, so rule out the common strings first.
         return !(value instanceof String) && (value instanceof NestedJson || value instanceof Map);
     }
 
-    /** The fields of a struct that stands for one value, which {@code expected} names. */
+    /** Returns the fields of a struct that encodes one value. Errors call it {@code expected}. */
     static Map<?, ?> fieldsOf(Object value, String expected) {
         boolean parse =
                 value instanceof NestedJson && value.toString().length() <= MAX_STRUCT_LENGTH;

@@ -35,17 +35,17 @@ public final class NumberFields {
 
     private NumberFields() {}
 
-    /** A decimal whose text is its digits. */
+    /** A decimal that arrives as a number or as a string of digits. */
     public static FieldType plainDecimal(ColumnType type) {
         return new FieldType(type, NumberFields::toPlainDecimal);
     }
 
-    /** A decimal whose text is the unscaled value in base64. */
+    /** A decimal that arrives as its unscaled value, in base64 or as bytes. */
     public static FieldType encodedDecimal(ColumnType type, int scale) {
         return new FieldType(type, value -> toEncodedDecimal(value, scale));
     }
 
-    /** An unsigned integer. The binlog holds the upper half of its range as negative numbers. */
+    /** MySQL's binlog stores the upper half of an unsigned range as negative numbers. */
     public static FieldType unsigned(int bits) {
         BigDecimal range = new BigDecimal(BigInteger.ONE.shiftLeft(bits));
         BigDecimal lowest = new BigDecimal(BigInteger.ONE.shiftLeft(bits - 1).negate());
@@ -62,7 +62,9 @@ public final class NumberFields {
                 });
     }
 
-    /** BIT(n), which comes with its lowest byte first. Past 64 bits it stays bytes. */
+    /**
+     * BIT(n) arrives with its lowest byte first. Up to 64 bits it is decoded, else kept as bytes.
+     */
     public static FieldType bits(int length) {
         if (length > Long.SIZE) {
             return StringFields.bytes(ColumnType.BLOB, BinaryEncoding.BYTES);
@@ -161,7 +163,7 @@ public final class NumberFields {
         return (Number) (value instanceof Number ? value : toPlainDecimal(value));
     }
 
-    /** A BigDecimal, or a Double for NaN and the infinities. */
+    /** Returns a BigDecimal, or a Double for NaN and the infinities. */
     static Object toPlainDecimal(Object value) {
         if (NestedJson.isNested(value)) {
             return variableScale(value);

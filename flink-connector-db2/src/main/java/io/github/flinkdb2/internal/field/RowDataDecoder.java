@@ -53,7 +53,7 @@ public final class RowDataDecoder implements ChangeDecoder<RowData> {
         out.emit(toChange(row));
     }
 
-    /** RowData's own text is that of its memory segments. */
+    /** Decodes the row first, because the toString of a binary row shows only its memory. */
     @Override
     public String textOf(RowData row) {
         try {

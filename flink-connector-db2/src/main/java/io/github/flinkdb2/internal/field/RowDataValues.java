@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies values out of Flink's internal data structures, which the caller may reuse. */
 final class RowDataValues {
-    /** Takes a value that is not null. Nested ones come out as maps and lists. */
+    /** Converts a value that is not null. Nested values become maps and lists. */
     private interface Converter extends Serializable {
         Object convert(Object value);
 
@@ -43,7 +43,7 @@ final class RowDataValues {
     /** Reads one field of a row as a value of a {@link Change}. */
     static RowData.FieldGetter columnReader(LogicalType type, int position) {
         RowData.FieldGetter field = fieldReader(type, position);
-        // Testing each value against the collection interfaces would cost more than reading it.
+        // Scalar types skip the test for nested values, which costs more than reading them.
         return type.is(LogicalTypeFamily.PREDEFINED)
                 ? field
                 : row -> JsonText.ifNested(field.getFieldOrNull(row));

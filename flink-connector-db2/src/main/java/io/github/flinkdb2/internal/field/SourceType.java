@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** A column's type in its source database, as Debezium propagates it or the user declares it. */
 @Internal
 public final class SourceType {
-
     /** Drivers report lengths around 2 to the power of 30 for columns with no limit. */
     private static final int UNLIMITED = 500_000_000;
 
@@ -102,7 +101,7 @@ public final class SourceType {
         return scale;
     }
 
-    /** The width of an unsigned integer type, else 0. */
+    /** Returns the width of an unsigned integer type, or 0 for any other type. */
     public int unsignedBits() {
         return name.contains("UNSIGNED") || name.contains("ZEROFILL")
                 ? INTEGER_BITS.getOrDefault(base, 0)
@@ -114,8 +113,7 @@ public final class SourceType {
     }
 
     ColumnType decimalType() {
-        // PostgreSQL reports a NUMERIC with no precision as 0 or 131089 digits, Oracle with no
-        // scale.
+        // For an unconstrained number, PostgreSQL reports 0 or 131089 digits, and Oracle no scale.
         if (length == null || length > EventLimits.NUMBER_LENGTH || scale == null) {
             return ColumnType.DECIMAL;
         }
@@ -123,7 +121,8 @@ public final class SourceType {
     }
 
     /**
-     * PostgreSQL and Oracle allow scales that are negative or above the precision. Db2 does not.
+     * Adjusts a scale that is negative or above the precision. PostgreSQL and Oracle allow such
+     * scales, but Db2 does not.
      */
     public static ColumnType decimal(@Nullable Integer precision, int scale) {
         if (precision == null || precision <= 0 || precision > EventLimits.NUMBER_LENGTH) {
@@ -160,9 +159,7 @@ public final class SourceType {
         return length < 0 || length > UNLIMITED ? large : withLength.apply(length);
     }
 
-    /**
-     * The fraction digits of a timestamp: MySQL gives them as its length, the others as its scale.
-     */
+    /** MySQL reports a timestamp's fraction digits as its length, and others as its scale. */
     int fractionDigits(int otherwise) {
         if (length == null && scale == null) {
             return name.equals("DATETIME") || name.equals("TIMESTAMP") ? 0 : otherwise;

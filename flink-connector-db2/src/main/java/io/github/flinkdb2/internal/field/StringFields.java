@@ -19,7 +19,7 @@ public final class StringFields {
                 type, v -> v instanceof String ? v : String.valueOf(JsonText.ifNested(v)));
     }
 
-    /** An array whose elements have a logical type, and would be unreadable as they come. */
+    /** An array of a logical type. Each element is decoded, or the JSON would show its encoding. */
     public static FieldType arrayOf(FieldType element) {
         return new FieldType(
                 ColumnType.TEXT,

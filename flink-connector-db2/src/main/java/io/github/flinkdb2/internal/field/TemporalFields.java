@@ -37,7 +37,9 @@ public final class TemporalFields {
         return new FieldType(ColumnType.TIME, value -> toTime(value, unit));
     }
 
-    /** A local timestamp. The Z that Debezium puts after its text means nothing. */
+    /**
+     * A local timestamp. Debezium ends its text with Z although it has no zone, so Z is ignored.
+     */
     public static FieldType timestamp(int digits, TimeUnit unit) {
         return new FieldType(
                 ColumnType.timestamp(digits),
@@ -112,7 +114,7 @@ public final class TemporalFields {
         }
     }
 
-    /** An Instant where the value has an offset, else a LocalDateTime. */
+    /** Returns an Instant if the value has an offset, or else a LocalDateTime. */
     private static Object toTimestamp(Object value, TimeUnit unit) {
         if (value instanceof Number || value instanceof java.util.Date) {
             long count = count(value);

@@ -8,8 +8,8 @@ import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the one shape in which Debezium writes instants, 2024-02-29T04:34:56.123456Z. The JDK's
- * formatter takes about as long for it as the rest of an event does.
+ * Parses the format in which Debezium writes instants, such as 2024-02-29T04:34:56.123456Z. The
+ * JDK's formatter would take about as long as decoding the rest of the event.
  */
 @Internal
 public final class UtcText {
@@ -18,7 +18,7 @@ public final class UtcText {
 
     private UtcText() {}
 
-    /** Gives null for text of another shape. */
+    /** Returns null for text in any other format. */
     public static @Nullable Instant parse(String text) {
         int end = text.length() - 1;
         if (end < FRACTION - 1 || end > TEMPLATE.length() || text.charAt(end) != 'Z') {

@@ -18,9 +18,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Plans what an existing table lacks for a shape. It only adds and loosens, so old rows still fit
- * and a replay is harmless. In a table that the user made, a column is loosened only after the
- * source has changed it; in the sink's own, whenever it is too tight.
+ * Plans the ALTER statements that make an existing table fit a shape. They only add columns, widen
+ * types and drop NOT NULL, so old rows still fit and a replay is harmless.
+ *
+ * <p>If the sink created the table, a column is altered whenever it is too narrow or too strict. If
+ * the user created it, a column is altered only after it has changed in the source.
  */
 final class AlterTablePlan {
     private final Db2Table table;
@@ -48,7 +50,10 @@ final class AlterTablePlan {
         return plan(table, shape, config, false);
     }
 
-    /** Where Db2 has found the row too wide, a string of unknown length is added as a LOB. */
+    /**
+     * Set {@code rowIsFull} after Db2 has refused the row as too wide. Strings of unknown length
+     * are then added as LOBs.
+     */
     static List<SqlText> plan(
             Db2Table table, TableShape shape, SinkConfig config, boolean rowIsFull) {
         return new AlterTablePlan(table, shape, config, rowIsFull).plan();
@@ -110,12 +115,13 @@ final class AlterTablePlan {
         boolean inKey = table.primaryKey().contains(column.name());
         Db2Type current = column.type();
         long room = Db2Limits.MAX_EXTENDED_ROW_BYTES - rowBytes;
-        // Only the smallest page's key limit is sure to hold, wherever the table is.
+        // The table's page size is not known here, so assume the key limit of the smallest page.
         if (inKey && current.units() != Db2Type.Units.NONE) {
             room = Math.min(room, Db2Limits.maxKeyBytes(Db2Limits.SMALLEST_PAGE) - keyBytes);
         }
         Optional<Db2Type> wider = TypeMapping.widen(current, source.getType(), room);
-        // A day and its midnight are hashed apart, so they would reach different writers.
+        // A DATE in the key stays a DATE. A date and the timestamp of its midnight have different
+        // hashes, so changes of one row would reach different writers.
         if (wider.isEmpty() || (inKey && current.kind() == Db2Type.Kind.DATE)) {
             return;
         }

@@ -9,7 +9,7 @@ import io.github.flinkdb2.internal.sql.TableName;
 import java.util.Locale;
 import org.apache.flink.annotation.Internal;
 
-/** One of the tables that the sink keeps for itself. */
+/** A table in which the sink keeps its own records, such as commit markers or dead letters. */
 @Internal
 public final class BookkeepingTable {
     private final Db2Access db2;

@@ -61,7 +61,10 @@ final class CreateTablePlan {
         fitRow(Db2Limits.MAX_EXTENDED_ROW_BYTES, column -> true);
     }
 
-    /** Db2 picks a table space by the row's width alone, so a long key needs one named. */
+    /**
+     * Returns the first page size that holds the key, or else the largest. Db2 picks a table space
+     * by row width alone, so for a long key the statement must name one.
+     */
     private int choosePage(Map<String, Integer> pageSizes) {
         int smallest =
                 pageSizes.values().stream().min(Integer::compare).orElse(Db2Limits.SMALLEST_PAGE);
@@ -83,7 +86,9 @@ final class CreateTablePlan {
         return bytes;
     }
 
-    /** Short strings keep their length, and the long ones share what is left. */
+    /**
+     * Narrows the key's strings to fit. Short ones keep their length, and the rest share the room.
+     */
     private void fitKey(int pageBytes) {
         long needed = keyBytes();
         List<NewColumn> strings =
@@ -117,10 +122,10 @@ final class CreateTablePlan {
         }
     }
 
-    /** Plans for a database without extended rows. Returns whether the statement has changed. */
+    /** Adapts the plan to a database without extended_row_sz. Returns whether the plan changed. */
     boolean fitRowIntoPage() {
         if (tableSpace != null && !tableSpace.equals(roomiestSpace)) {
-            // It was named for the key alone.
+            // The table space was chosen only to fit the key. Try the one with the largest pages.
             tableSpace = roomiestSpace;
             return true;
         }
@@ -154,7 +159,6 @@ final class CreateTablePlan {
         return columns.stream().mapToLong(column -> column.storedBytes() + 1).sum();
     }
 
-    /** What the user needs to know when Db2 finds the row too wide. */
     String pageAdvice() {
         int bytes = (int) Math.min(rowBytes(), Integer.MAX_VALUE);
         Map.Entry<Integer, Integer> page = Db2Limits.PAGE_FOR_ROW_BYTES.ceilingEntry(bytes);
@@ -173,7 +177,7 @@ final class CreateTablePlan {
         return warnings;
     }
 
-    /** The statements, for one transaction. */
+    /** Returns statements that must run in one transaction. */
     List<SqlText> statements() {
         return DdlSql.createTable(
                 name,

@@ -32,7 +32,7 @@ final class NewColumn {
         this.type = TypeMapping.forSource(source.getType());
     }
 
-    /** The type that {@code sink.column-types} gives the column, by its most exact entry. */
+    /** Returns the column's type from the most specific entry of {@code sink.column-types}. */
     static @Nullable String userTypeOf(TableName table, String column, SinkConfig config) {
         Map<String, String> types = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         types.putAll(config.get(Db2SinkOptions.COLUMN_TYPES));
@@ -58,7 +58,7 @@ final class NewColumn {
         return userType == null && (type.isText() || type.isBinary());
     }
 
-    /** The user answers for the room that a type of their own takes. */
+    /** A type from {@code sink.column-types} counts as 0, because the user must make it fit. */
     int storedBytes() {
         return userType == null ? type.storedBytes() : 0;
     }
@@ -81,7 +81,7 @@ final class NewColumn {
         return key || !source.isNullable() ? column.notNull() : column;
     }
 
-    /** Rows that are there already, or are replayed, have no value unless there is a default. */
+    /** NOT NULL needs a default here, because existing and replayed rows lack the column. */
     ColumnSql inFilledTable() {
         ColumnSql column = withDefault();
         return !source.isNullable() && column.hasDefault() ? column.notNull() : column;
@@ -91,7 +91,7 @@ final class NewColumn {
         return ColumnSql.of(name(), userType == null ? type.toString() : userType);
     }
 
-    /** A default that Db2 cannot declare is left out. Every change carries its own value anyway. */
+    /** Leaves out a default that Db2 cannot declare, since every change carries its own value. */
     private ColumnSql withDefault() {
         if (userType != null || type.isLarge()) {
             return bare();

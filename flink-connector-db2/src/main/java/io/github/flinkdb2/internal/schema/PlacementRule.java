@@ -16,15 +16,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Decides how far a table's rows may be spread over writers, and folded. */
+/** Decides which rows of a table must share a writer, and whether they may be deduplicated. */
 final class PlacementRule {
     private static final Logger LOG = LoggerFactory.getLogger(PlacementRule.class);
 
     private PlacementRule() {}
 
     /**
-     * @param table is null where the sink will create it
-     * @param key holds the names that the table has
+     * @param table the existing table, or null if the sink will create it
+     * @param key the key columns, spelled as in the table
      */
     static Placement decide(@Nullable Db2Table table, Set<String> key, SinkConfig config) {
         if (config.get(Db2SinkOptions.WRITE_ORDER) == WriteOrder.SOURCE
@@ -35,7 +35,7 @@ final class PlacementRule {
                         .anyMatch(index -> tiesKeysTogether(table, index, key))) {
             return new Placement(Scope.TABLE, Order.STRICT);
         }
-        // No writer could empty only its own share of a table.
+        // To apply truncates, one writer must own the table. None could delete only its own rows.
         boolean wholeTable = config.truncates() == TruncatePolicy.APPLY;
         if (key.isEmpty()) {
             return new Placement(wholeTable ? Scope.TABLE : Scope.NONE, Order.STRICT);
@@ -55,7 +55,7 @@ final class PlacementRule {
                 config.mayDeduplicate() ? Order.FOLDED : Order.PER_KEY);
     }
 
-    /** Whether rows of different keys can collide in the index. */
+    /** Whether rows with different keys can collide in this unique index. */
     private static boolean tiesKeysTogether(Db2Table table, Set<String> index, Set<String> key) {
         if (!key.isEmpty() && index.containsAll(key)) {
             return false;

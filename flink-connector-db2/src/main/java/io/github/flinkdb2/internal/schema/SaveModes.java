@@ -27,12 +27,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Drops, empties or checks a table once in the life of a job. Whichever subtask meets the table
- * first claims it with a row in the sink's own table. The others wait for that row's commit, and a
- * restart or a restore finds it there.
+ * Applies the save modes, which drop, empty or check a table once in the life of a job. The first
+ * subtask that sees the table claims it by inserting a row into a bookkeeping table. Other subtasks
+ * wait until that row is committed. A restarted or restored job finds the row and skips the table.
  *
- * <p>The job's first start also records its modes. A restored job that does not find that row was
- * given other modes since, or has lost its claims, and so applies none.
+ * <p>At its first start, the job also records its modes in such a row. If a restored job does not
+ * find it, the modes have changed or the claims are lost, and the job applies no save mode.
  */
 @Internal
 public final class SaveModes {
@@ -85,7 +85,10 @@ public final class SaveModes {
         active = true;
     }
 
-    /** Commits with its claim, unless it is a TRUNCATE, which must be first in its transaction. */
+    /**
+     * Runs the SQL in the claim's transaction. A TRUNCATE runs on another connection, because it
+     * must be the first statement of its transaction.
+     */
     private void runCustomSql(Db2Session claim, SqlText sql) throws SQLException {
         try {
             claim.execute(sql);
@@ -107,7 +110,8 @@ public final class SaveModes {
     }
 
     /**
-     * Runs beside the claim, as TRUNCATE must be first in its transaction. It is safe to repeat.
+     * Runs outside the claim's transaction, because TRUNCATE must be the first statement of its
+     * own. It is safe to repeat if the claim is not committed.
      */
     private void apply(TableName name) throws SQLException {
         Db2Table table = db2.catalog().read(name).orElse(null);
@@ -148,7 +152,7 @@ public final class SaveModes {
         }
     }
 
-    /** Restored jobs depend on this function, so it must never change. */
+    /** Restored jobs find their claims by this id, so its calculation must never change. */
     static String claimId(String runId, String subject) {
         return BookkeepingSql.idOf(runId + subject);
     }

@@ -24,12 +24,12 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Notes how each source table has changed, and reports what the sink does not follow. */
+/** Tracks each source table's schema changes, and reports those that the sink does not apply. */
 @Internal
 public final class SchemaHistory {
     private static final Logger LOG = LoggerFactory.getLogger(SchemaHistory.class);
 
-    /** Columns are widened only within these. */
+    /** A column can be widened only to another type of the same family. */
     private static final List<Set<Kind>> FAMILIES =
             List.of(
                     Set.of(
@@ -47,9 +47,7 @@ public final class SchemaHistory {
     private final SchemaChangeBehavior behavior;
     private final Counter ignoredChanges;
 
-    /**
-     * @param lastShapes holds the last shape of each source table, and is kept up to date
-     */
+    /** This object updates {@code lastShapes}, which holds the last shape of each source table. */
     public SchemaHistory(
             Map<String, TableShape> lastShapes, SinkConfig config, MetricGroup metrics) {
         this.lastShapes = lastShapes;
@@ -58,9 +56,9 @@ public final class SchemaHistory {
     }
 
     /**
-     * Returns the shape with the columns marked that differ from the table's earlier shapes.
+     * Returns the shape with a record of the columns that have changed since earlier shapes.
      *
-     * @param droppedInDb2 tells whether the Db2 table has lost a column too
+     * @param droppedInDb2 tells whether a column is also gone from the Db2 table
      */
     public TableShape record(TableShape shape, Predicate<String> droppedInDb2) {
         TableShape last = lastShapes.get(shape.source());

@@ -66,12 +66,12 @@ public final class ShapePlanner {
         return names.targetOf(source);
     }
 
-    /** The source's Db2 table as it was when this subtask first looked. */
+    /** Returns the source's Db2 table as it was when this subtask first read the catalog. */
     public Optional<Db2Table> existing(TableId source) {
         return Optional.ofNullable(target(source).existing);
     }
 
-    /** Drops what is known of the source's Db2 table, after DDL from outside of the sink. */
+    /** Forgets the cached Db2 table of the source. Call it after DDL from outside the writers. */
     public void forget(TableId source) {
         targets.remove(names.targetOf(source));
     }
@@ -80,20 +80,22 @@ public final class ShapePlanner {
     public RowShape plan(TableSchema schema) {
         String source = schema.getId().toString();
         List<Column> columns = columnsOf(schema);
-        List<String> named = columns.stream().map(Column::getName).collect(Collectors.toList());
+        List<String> columnNames =
+                columns.stream().map(Column::getName).collect(Collectors.toList());
         Optional<String> statement = config.find(Db2SinkOptions.STATEMENT);
         if (statement.isPresent()) {
             boolean inOrder = config.get(Db2SinkOptions.WRITE_ORDER) == WriteOrder.SOURCE;
-            int[] key = positionsOf(inOrder ? List.of() : sourceKey(schema), named, source);
+            int[] key = positionsOf(inOrder ? List.of() : sourceKey(schema), columnNames, source);
             return new StatementShape(source, statement.get(), columns, key);
         }
         Target target = target(schema.getId());
-        int[] key = positionsOf(target.keyFor(sourceKey(schema), named, source), named, source);
+        List<String> keyNames = target.keyFor(sourceKey(schema), columnNames, source);
+        int[] key = positionsOf(keyNames, columnNames, source);
         return new TableShape(
                 source, target.name, columns, key, target.placement(), ColumnChanges.NONE);
     }
 
-    /** A shape with no columns, for a truncate. */
+    /** A truncate needs only the table and its placement, so this shape has no columns. */
     public RowShape planTruncate(TableId source) {
         Target target = target(source);
         Placement placement = PlacementRule.decide(target.existing, Set.of(), config);
@@ -102,7 +104,7 @@ public final class ShapePlanner {
                 source.toString(), target.name, List.of(), noKey, placement, ColumnChanges.NONE);
     }
 
-    /** Whether the table exists without the column. This reads the catalog anew. */
+    /** Reads the catalog again, and returns whether the table exists without the column. */
     public boolean hasLost(TableId source, String column) {
         return catalog.read(names.targetOf(source))
                 .filter(table -> table.column(column).isEmpty())
@@ -150,7 +152,7 @@ public final class ShapePlanner {
         return TableName.checkName(config.cased(column));
     }
 
-    /** The key from the configuration, else from the source. */
+    /** Returns the configured key, or else the source's primary key. */
     private List<String> sourceKey(TableSchema schema) {
         List<String> named =
                 config.keys().stream()
@@ -183,9 +185,7 @@ public final class ShapePlanner {
         return position;
     }
 
-    /**
-     * Prefers an exact match to one that differs in letter case. Returns -1 if there is neither.
-     */
+    /** Returns the exact match, or else one that ignores letter case, or else -1. */
     private static int positionOf(String name, List<String> columns) {
         int position = columns.indexOf(name);
         for (int i = 0; position < 0 && i < columns.size(); i++) {
@@ -196,7 +196,10 @@ public final class ShapePlanner {
         return position;
     }
 
-    /** A Db2 table. Its first shape fixes its key, or a row's changes would go to two writers. */
+    /**
+     * A Db2 table. It keeps the key of its first shape, because another key would send the changes
+     * of one row to different writers.
+     */
     private final class Target {
         final TableName name;
         final @Nullable Db2Table existing;
@@ -230,7 +233,7 @@ public final class ShapePlanner {
             }
             List<String> primaryKey = existing.primaryKey();
             if (named.isEmpty()) {
-                // A key that Db2 fills in by itself, such as an identity, makes the rows appends.
+                // If the source lacks a key column, such as an identity, rows are only appended.
                 return primaryKey.stream().allMatch(column -> positionOf(column, columns) >= 0)
                         ? primaryKey
                         : named;

@@ -14,7 +14,7 @@ import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Creates a table, and tries a narrower one where Db2 finds its rows too wide. */
+/** Creates a table, and retries with a narrower row if Db2 refuses the row as too wide. */
 final class TableCreator {
     private static final Logger LOG = LoggerFactory.getLogger(TableCreator.class);
 

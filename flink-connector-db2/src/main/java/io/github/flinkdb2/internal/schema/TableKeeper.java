@@ -32,20 +32,20 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes a table fit a shape. Every step starts from a fresh look at the catalog, so a race with
- * another writer or a crash half-way does no harm.
+ * Creates or alters a table to fit a shape. Every step reads the catalog again, so a race with
+ * another writer or a crash between steps does no harm.
  */
 @Internal
 public final class TableKeeper {
     private static final Logger LOG = LoggerFactory.getLogger(TableKeeper.class);
 
-    /** A waiting ALTER holds up every other user of the table, so each try is short. */
+    /** An ALTER that waits for a lock blocks all other users of the table, so tries are short. */
     private static final Duration DDL_LOCK_TIMEOUT = Duration.ofSeconds(2);
 
-    /** Db2 sends nothing while it rewrites a table. */
+    /** The connection is silent for as long as a REORG runs. */
     private static final Duration REORG_SOCKET_TIMEOUT = Duration.ofHours(2);
 
-    /** A second ALTER of the same column would leave the table waiting for another REORG. */
+    /** If two writers altered the same column, the table would need a second REORG. */
     private static final Duration FIRST_WRITERS_HEAD_START = Duration.ofSeconds(5);
 
     private static final int MAX_PAUSE_MILLIS = 500;
@@ -66,11 +66,10 @@ public final class TableKeeper {
     }
 
     /**
-     * Returns the table once it fits, or nothing if it is missing and the shape has no column to
-     * create it with.
+     * Returns the table once it fits. Returns nothing if the table is missing and no column of the
+     * shape has a type yet.
      *
-     * @param releaseLocks is run before the first ALTER, which would wait for the caller's own
-     *     locks
+     * @param releaseLocks runs before the first ALTER, which would wait for the caller's locks
      */
     public Optional<Db2Table> ensure(TableShape shape, Runnable releaseLocks) {
         long start = System.nanoTime();
@@ -134,7 +133,7 @@ public final class TableKeeper {
                 : creatorOf(shape).statements();
     }
 
-    /** Whether this earlier reading of the table already fits the shape. */
+    /** Whether the table fits the shape. This does not read the catalog again. */
     public boolean fits(Db2Table table, TableShape shape) {
         return AlterTablePlan.plan(table, shape, config).isEmpty();
     }
@@ -192,7 +191,7 @@ public final class TableKeeper {
             throw SqlFailure.of(e)
                     .toException((alterations.isEmpty() ? "Reorganizing " : "Altering ") + table);
         } finally {
-            // The next connection has the usual timeouts again.
+            // Disconnecting discards the timeouts that were set above.
             connection.disconnect();
         }
     }

@@ -61,7 +61,7 @@ final class TargetNames {
                 .resolve(name -> placeholder(name, source, match), config::cased, currentSchema);
     }
 
-    /** A source with only one level above its tables gives that level for both placeholders. */
+    /** If the source has only a database or only a schema, it fills both placeholders. */
     private static String placeholder(String name, TableId source, @Nullable MatchResult match) {
         String database = Objects.toString(source.getDatabase(), "");
         String schema = Objects.toString(source.getSchema(), "");

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The Db2 type for a source type, and the wider type for a column that has become too narrow. */
+/** Maps source types to Db2 types, and finds a wider type for a column that is too narrow. */
 final class TypeMapping {
-    /** Db2's default of 1 MB is too small. */
+    /** The size of a LOB of unknown length. Db2's default of 1 MB is too small. */
     private static final int LOB_BYTES = Db2Limits.MAX_LOGGED_LOB_BYTES;
 
     private static final int MAX_UTF8_BYTES = 4;
@@ -20,7 +20,7 @@ final class TypeMapping {
     private static final List<Kind> INTEGERS = List.of(Kind.SMALLINT, Kind.INTEGER, Kind.BIGINT);
     private static final List<Integer> INTEGER_DIGITS = List.of(5, 10, 19);
 
-    /** A fixed-length string grows as a varying one, which has no low limit and does not pad. */
+    /** Fixed-length strings grow into varying ones, which can be longer and are not padded. */
     private static final Map<Kind, Kind> GROWS_AS =
             Map.ofEntries(
                     Map.entry(Kind.CHARACTER, Kind.VARCHAR),
@@ -61,7 +61,7 @@ final class TypeMapping {
         }
     }
 
-    /** A string type of so many bytes: a LOB only where it must be. */
+    /** Returns a text or binary type of this size. It is a LOB only above the VARCHAR limit. */
     static Db2Type string(Units units, long bytes) {
         Kind kind = units == Units.BYTES ? Kind.VARBINARY : Kind.VARCHAR;
         Db2Type inRow = new Db2Type(kind, (int) Math.max(1, Math.min(bytes, LOB_BYTES)), 0, units);
@@ -74,9 +74,9 @@ final class TypeMapping {
     }
 
     /**
-     * A wider type that Db2 can change the column to in place, if the source's type needs one.
+     * Returns a wider type if the source's type needs one and Db2 can alter the column in place.
      *
-     * @param room is the most bytes that a string in the row may grow by
+     * @param room the most bytes by which a string that is stored in the row may grow
      */
     static Optional<Db2Type> widen(Db2Type current, ColumnType source, long room) {
         if (source.getKind() == ColumnType.Kind.NULL) {
@@ -123,7 +123,7 @@ final class TypeMapping {
         if (INTEGERS.contains(current.kind()) && INTEGERS.contains(needed.kind())) {
             return digits > wholeDigits(current) ? needed : current;
         }
-        // An integer type does not hold every number of its greatest length.
+        // Count one digit less for an integer type: SMALLINT, for example, cannot hold 99999.
         int room = wholeDigits(current) - (INTEGERS.contains(current.kind()) ? 1 : 0);
         if (digits <= room && needed.scale() <= current.scale()) {
             return current;
@@ -132,7 +132,7 @@ final class TypeMapping {
                 Math.max(digits, wholeDigits(current)), Math.max(needed.scale(), current.scale()));
     }
 
-    /** A VARCHAR cannot become a LOB in place, so it stops at its own limit. */
+    /** Db2 cannot alter a VARCHAR into a LOB, so it grows only up to the VARCHAR limit. */
     private static Db2Type widenString(Db2Type current, Db2Type needed, long room) {
         Kind kind = GROWS_AS.get(current.kind());
         if (kind == null) {
