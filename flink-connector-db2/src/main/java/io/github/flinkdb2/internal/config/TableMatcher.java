@@ -27,7 +27,7 @@ public final class TableMatcher implements Serializable {
                             + regex
                             + "' is not a regular expression: "
                             + e.getDescription()
-                            + ". Use .* for any text.");
+                            + ". Use .* for any text.", e);
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.util.IOUtils;
 import org.apache.flink.util.function.SupplierWithException;
 
 /**
@@ -82,6 +83,6 @@ public final class Db2Access implements AutoCloseable {
     @Override
     public void close() {
         stopRetrying();
-        connections.forEach(Db2Connection::disconnect);
+        connections.forEach(each -> IOUtils.closeQuietly(each::disconnect));
     }
 }

@@ -6,6 +6,7 @@ import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.ConnectionConfig;
 import io.github.flinkdb2.internal.sql.Db2Limits;
 import java.sql.SQLException;
+import java.util.Properties;
 import java.util.ServiceLoader;
 import javax.sql.CommonDataSource;
 import javax.sql.DataSource;
@@ -27,7 +28,7 @@ public final class SessionFactory {
 
     SessionFactory(ConnectionConfig config) {
         this.config = config;
-        this.secrets = new SecretMask(config.url, config.properties);
+        this.secrets = new SecretMask(config.url, properties());
     }
 
     /** Rejects a malformed or unsupported URL. It needs neither the driver nor the server. */
@@ -102,7 +103,7 @@ public final class SessionFactory {
                     config.dataSource != null
                             ? config.dataSource.get()
                             : withLoginTimeout(
-                                    provider().createDataSource(config.url, config.properties));
+                                    provider().createDataSource(config.url, properties()));
         }
         return dataSource;
     }
@@ -113,9 +114,14 @@ public final class SessionFactory {
                     config.xaDataSource != null
                             ? config.xaDataSource.get()
                             : withLoginTimeout(
-                                    provider().createXaDataSource(config.url, config.properties));
+                                    provider().createXaDataSource(config.url, properties()));
         }
         return xaDataSource;
+    }
+
+    /** A copy, so that a provider cannot change what later logins and the masking rely on. */
+    private Properties properties() {
+        return (Properties) config.properties.clone();
     }
 
     private DataSourceProvider provider() {

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 /** The type of a Db2 column. */
 @Internal
 public final class Db2Type {
-    private static final Set<Kind> NUMBERS = EnumSet.range(Kind.SMALLINT, Kind.DOUBLE);
+    private static final Set<Kind> NUMBERS = EnumSet.of(Kind.SMALLINT, Kind.INTEGER, Kind.BIGINT, Kind.DECIMAL, Kind.DECFLOAT, Kind.REAL, Kind.DOUBLE);
     private static final Pattern SPELLING =
             Pattern.compile(
                     "[A-Za-z][A-Za-z0-9_ ]*+(\\([A-Za-z0-9 ]++(,[0-9 ]++)?\\)[A-Za-z ]*+)?");
 
-    /** Db2's built-in types, named as in its catalog. The numeric ones must stay adjacent. */
+    /** Db2's built-in types, named as in its catalog. */
     public enum Kind {
         BOOLEAN(Types.BOOLEAN),
         SMALLINT(Types.SMALLINT),
