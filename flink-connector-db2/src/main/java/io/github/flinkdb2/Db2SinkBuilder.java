@@ -138,9 +138,10 @@ public final class Db2SinkBuilder<T> {
     }
 
     /**
-     * Sends the source tables whose full name matches the regular expression to a Db2 table. A name of three parts also matches as schema.table. The
-     * first route that matches wins. The template takes the placeholders of {@link
-     * Db2SinkOptions#TABLE_NAME}, and ${1} to ${9} for the groups of the regular expression.
+     * Sends the source tables whose full name matches the regular expression to a Db2 table. A name
+     * of three parts also matches as schema.table. The first route that matches wins. The template
+     * takes the placeholders of {@link Db2SinkOptions#TABLE_NAME}, and ${1} to ${9} for the groups
+     * of the regular expression.
      */
     public Db2SinkBuilder<T> addRoute(String sourceTables, String template) {
         TableRule<String> route = new TableRule<>(sourceTables, template);

@@ -7,6 +7,8 @@ import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.internal.config.TableMatcher;
 import io.github.flinkdb2.internal.field.SourceType;
 import java.io.Serializable;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import org.apache.flink.configuration.Configuration;
 
 /** A source type that the user declared for one column of the tables that match a pattern. */
@@ -18,7 +20,13 @@ final class ColumnDeclaration implements Serializable {
     private final String type;
 
     ColumnDeclaration(String tableRegex, String column, String type) {
-        this.tables = new TableMatcher(tableRegex);
+        try {
+            this.tables = new TableMatcher(Pattern.compile(tableRegex));
+        } catch (PatternSyntaxException e) {
+            String message = "The table of a column type, %s, is not a regular expression: %s.";
+            throw new IllegalArgumentException(
+                    String.format(message, tableRegex, e.getDescription()), e);
+        }
         this.column = column;
         this.type = type;
         checkArgument(

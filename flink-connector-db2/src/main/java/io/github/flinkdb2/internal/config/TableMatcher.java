@@ -27,8 +27,13 @@ public final class TableMatcher implements Serializable {
                             + regex
                             + "' is not a regular expression: "
                             + e.getDescription()
-                            + ". Use .* for any text.", e);
+                            + ". Use .* for any text.",
+                    e);
         }
+    }
+
+    public TableMatcher(Pattern pattern) {
+        this.pattern = pattern;
     }
 
     public TableMatcher(String regex) {

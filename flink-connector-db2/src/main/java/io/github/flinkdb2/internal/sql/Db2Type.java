@@ -13,7 +13,15 @@ import org.jspecify.annotations.Nullable;
 /** The type of a Db2 column. */
 @Internal
 public final class Db2Type {
-    private static final Set<Kind> NUMBERS = EnumSet.of(Kind.SMALLINT, Kind.INTEGER, Kind.BIGINT, Kind.DECIMAL, Kind.DECFLOAT, Kind.REAL, Kind.DOUBLE);
+    private static final Set<Kind> NUMBERS =
+            EnumSet.of(
+                    Kind.SMALLINT,
+                    Kind.INTEGER,
+                    Kind.BIGINT,
+                    Kind.DECIMAL,
+                    Kind.DECFLOAT,
+                    Kind.REAL,
+                    Kind.DOUBLE);
     private static final Pattern SPELLING =
             Pattern.compile(
                     "[A-Za-z][A-Za-z0-9_ ]*+(\\([A-Za-z0-9 ]++(,[0-9 ]++)?\\)[A-Za-z ]*+)?");

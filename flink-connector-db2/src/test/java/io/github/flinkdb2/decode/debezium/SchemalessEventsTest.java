@@ -218,7 +218,7 @@ class SchemalessEventsTest {
                     decimal.handling.mode=text | PRECISE, DOUBLE, STRING
                     column-types.price=INT | names no table
                     column-types.db.t.c=MONEYBAG | Use one such as
-                    column-types.db.(.c=INT | not a regular expression
+                    column-types.db.(.c=INT | column type, db.(, is not a regular expression
                     unavailable.value.placeholder=hex:abc | pairs of hex digits
                     default-table=a..b | DATABASE.TABLE
                     """)
