@@ -53,32 +53,39 @@ final class BatchWriter implements AutoCloseable {
 
     private static List<Batch> batchesOf(Map<Integer, Integer> revisions, int tables) {
         Map<Integer, Batch> batches = new TreeMap<>();
-        revisions.forEach(
-                (key, revision) -> {
-                    int table = OrderWorkload.tableOf(key, tables);
-                    boolean delete = revision == OrderWorkload.ABSENT;
+        for (Map.Entry<Integer, Integer> change : revisions.entrySet()) {
+            int key = change.getKey();
+            int table = OrderWorkload.tableOf(key, tables);
+            int revision = change.getValue();
+            boolean delete = revision == OrderWorkload.ABSENT;
+            int order = 2 * table + (delete ? 0 : 1);
+            Batch batch =
                     batches.computeIfAbsent(
-                                    2 * table + (delete ? 0 : 1),
-                                    slot -> new Batch(table, delete, new ArrayList<>()))
-                            .rows()
-                            .add(delete ? new Object[] {(long) key} : Orders.values(key, revision));
-                });
+                            order, slot -> new Batch(table, delete, new ArrayList<>()));
+            batch.rows().add(delete ? new Object[] {(long) key} : Orders.values(key, revision));
+        }
         return List.copyOf(batches.values());
     }
 
-    void write(List<Batch> transaction) throws SQLException {
-        for (Batch batch : transaction) {
-            PreparedStatement statement = statementFor(batch);
-            int added = 0;
-            for (@Nullable Object[] row : batch.rows()) {
-                bind(statement, row);
-                statement.addBatch();
-                if (++added % BATCH_ROWS == 0 || added == batch.rows().size()) {
-                    statement.executeBatch();
-                }
+    void write(List<List<Batch>> transactions) throws SQLException {
+        for (List<Batch> transaction : transactions) {
+            for (Batch batch : transaction) {
+                send(batch);
+            }
+            connection.commit();
+        }
+    }
+
+    private void send(Batch batch) throws SQLException {
+        PreparedStatement statement = statementFor(batch);
+        int added = 0;
+        for (@Nullable Object[] row : batch.rows()) {
+            bind(statement, row);
+            statement.addBatch();
+            if (++added % BATCH_ROWS == 0 || added == batch.rows().size()) {
+                statement.executeBatch();
             }
         }
-        connection.commit();
     }
 
     private static void bind(PreparedStatement statement, @Nullable Object[] row)
@@ -108,30 +115,20 @@ final class BatchWriter implements AutoCloseable {
         if (batch.delete()) {
             return "DELETE FROM " + table + " WHERE ID = ?";
         } else if (insertOnly) {
-            return "INSERT INTO "
-                    + table
-                    + " ("
-                    + columns
-                    + ") VALUES ("
-                    + Orders.join(field -> "?")
-                    + ")";
+            String markers = Orders.join(field -> "?");
+            return "INSERT INTO " + table + " (" + columns + ") VALUES (" + markers + ")";
         }
-        return "MERGE INTO "
-                + table
-                + " AS T USING (VALUES ("
-                + Orders.join(field -> "CAST(? AS " + field.db2Type() + ")")
-                + ")) AS S ("
-                + columns
-                + ") ON T.ID = S.ID WHEN MATCHED THEN UPDATE SET "
-                + Orders.FIELDS.stream()
+        String casts = Orders.join(field -> "CAST(? AS " + field.db2Type() + ")");
+        String values = Orders.join(field -> "S." + field.name());
+        String assignments =
+                Orders.FIELDS.stream()
                         .skip(1)
                         .map(field -> field.name() + " = S." + field.name())
-                        .collect(Collectors.joining(", "))
-                + " WHEN NOT MATCHED THEN INSERT ("
-                + columns
-                + ") VALUES ("
-                + Orders.join(field -> "S." + field.name())
-                + ")";
+                        .collect(Collectors.joining(", "));
+        return String.format(
+                "MERGE INTO %s AS T USING (VALUES (%s)) AS S (%s) ON T.ID = S.ID WHEN MATCHED THEN"
+                        + " UPDATE SET %s WHEN NOT MATCHED THEN INSERT (%s) VALUES (%s)",
+                table, casts, columns, assignments, columns, values);
     }
 
     @Override

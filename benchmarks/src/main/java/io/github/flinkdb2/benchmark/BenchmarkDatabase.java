@@ -66,41 +66,28 @@ final class BenchmarkDatabase implements AutoCloseable {
                                 "-Dh2.objectCache=false",
                                 "-Dh2.bindAddress=" + ServerProcess.LOOPBACK));
         if (settings.profile) {
+            Path file =
+                    settings.output.resolve(
+                            "server-" + id.name().toLowerCase(Locale.ROOT) + ".jfr");
             options.add("-Xlog:jfr+startup=off");
-            options.add(
-                    "-XX:StartFlightRecording=settings=profile,filename="
-                            + settings.output.resolve(
-                                    "server-" + id.name().toLowerCase(Locale.ROOT) + ".jfr"));
+            options.add("-XX:StartFlightRecording=settings=profile,filename=" + file);
         }
         ServerProcess server = new ServerProcess(options, H2Server.class.getName());
         int port = Integer.parseInt(server.address());
         DelayRelay relay = id == Id.DELAYED ? new DelayRelay(port) : null;
-        String url =
-                EMBEDDED_URL_PREFIX
-                        + "tcp://"
-                        + ServerProcess.LOOPBACK
-                        + ":"
-                        + (relay == null ? port : relay.port())
-                        + "/"
-                        + H2Server.DATABASE;
-        return new BenchmarkDatabase(
-                id,
-                relay == null
-                        ? "Embedded test database, no delay"
-                        : "Embedded test database, 1 ms per round trip",
-                anyLogin(url),
-                server,
-                relay);
+        String address = ServerProcess.LOOPBACK + ":" + (relay == null ? port : relay.port());
+        String url = EMBEDDED_URL_PREFIX + "tcp://" + address + "/" + H2Server.DATABASE;
+        String title =
+                "Embedded test database, " + (relay == null ? "no delay" : "1 ms per round trip");
+        return new BenchmarkDatabase(id, title, anyLogin(url), server, relay);
     }
 
     private static BenchmarkDatabase derby(BenchmarkOptions settings) throws IOException {
         Path home = settings.output.resolve("derby").toAbsolutePath();
         FileUtils.deleteDirectory(home.toFile());
-        ServerProcess server =
-                new ServerProcess(
-                        List.of(),
-                        "io.github.flinkdb2.driver.DerbyServer",
-                        Files.createDirectories(home).toString());
+        Files.createDirectories(home);
+        String mainClass = "io.github.flinkdb2.driver.DerbyServer";
+        ServerProcess server = new ServerProcess(List.of(), mainClass, home.toString());
         return new BenchmarkDatabase(
                 Id.DERBY, "IBM's driver to Derby", anyLogin(server.address()), server, null);
     }

@@ -8,9 +8,9 @@ import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.decode.row.RowDecoders;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.WriteMode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.data.RowData;
@@ -47,19 +47,15 @@ record Db2SinkSetup(DeliveryGuarantee guarantee, Map<String, String> options)
     }
 
     private static ChangeDecoder<RowData> decoder(int tables) {
-        List<ChangeDecoder<RowData>> decoders =
-                IntStream.range(0, tables)
-                        .mapToObj(
-                                table ->
-                                        RowDecoders.forRowData(
-                                                TableId.of(Orders.SCHEMA, Orders.tableName(table)),
-                                                Orders.ROW_TYPE,
-                                                Orders.KEY))
-                        .toList();
-        return tables == 1
-                ? decoders.get(0)
-                : (row, out) ->
-                        decoders.get(OrderWorkload.tableOf(row.getLong(0), tables))
-                                .decode(row, out);
+        List<ChangeDecoder<RowData>> decoders = new ArrayList<>();
+        for (int table = 0; table < tables; table++) {
+            TableId id = TableId.of(Orders.SCHEMA, Orders.tableName(table));
+            decoders.add(RowDecoders.forRowData(id, Orders.ROW_TYPE, Orders.KEY));
+        }
+        if (tables == 1) {
+            return decoders.get(0);
+        }
+        return (row, out) ->
+                decoders.get(OrderWorkload.tableOf(row.getLong(0), tables)).decode(row, out);
     }
 }

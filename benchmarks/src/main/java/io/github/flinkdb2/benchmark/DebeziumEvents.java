@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.benchmark;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -13,6 +14,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,9 +63,8 @@ final class DebeziumEvents {
         for (int i = 0; i < values.length; i++) {
             Object value = values[i];
             if (value instanceof Timestamp time) {
-                value =
-                        ChronoUnit.MICROS.between(
-                                Instant.EPOCH, time.toLocalDateTime().toInstant(ZoneOffset.UTC));
+                Instant instant = time.toLocalDateTime().toInstant(ZoneOffset.UTC);
+                value = ChronoUnit.MICROS.between(Instant.EPOCH, instant);
             } else if (value instanceof Date day) {
                 value = day.toLocalDate().toEpochDay();
             } else if (value instanceof BigDecimal number) {
@@ -93,13 +94,9 @@ final class DebeziumEvents {
             }
         }
         ArrayNode origin = struct(parts, "io.debezium.connector.mysql.Source", "source");
-        source.properties()
-                .forEach(
-                        each ->
-                                field(
-                                        origin,
-                                        each.getValue().isNumber() ? "int64" : "string",
-                                        each.getKey()));
+        for (Map.Entry<String, JsonNode> each : source.properties()) {
+            field(origin, each.getValue().isNumber() ? "int64" : "string", each.getKey());
+        }
         field(parts, "string", "op");
         field(parts, "int64", "ts_ms");
         ArrayNode transaction = struct(parts, "event.block", "transaction");

@@ -68,19 +68,13 @@ public class DecodingBenchmark {
                 DebeziumJson.builder().setOptions(Map.of("decimal.handling.mode", "string"));
         for (Orders.Field field : Orders.FIELDS) {
             if (!withSchema || field.jdbcType() == Types.DECIMAL) {
-                builder.setColumnType(
-                        ".*",
-                        field.name(),
-                        field.jdbcType() == Types.TIMESTAMP ? "DATETIME(6)" : field.db2Type());
+                String type = field.jdbcType() == Types.TIMESTAMP ? "DATETIME(6)" : field.db2Type();
+                builder.setColumnType(".*", field.name(), type);
             }
         }
         decoder = builder.buildForBytes();
         decoder.open(new NoCatalog());
-        DataType type =
-                DataTypes.ROW(
-                        Orders.FIELDS.stream()
-                                .map(field -> DataTypes.FIELD(field.name(), typeForFlink(field)))
-                                .toList());
+        DataType type = Orders.rowOf(DecodingBenchmark::typeForFlink);
         format =
                 new DebeziumJsonDeserializationSchema(
                         type,
@@ -119,13 +113,12 @@ public class DecodingBenchmark {
                     ours.getValue(i));
             RowData.FieldGetter getter =
                     RowData.createFieldGetter(field.flinkType().getLogicalType(), i);
-            checkState(
-                    field.jdbcType() == Types.TIMESTAMP
-                            || Objects.equals(
-                                    getter.getFieldOrNull(expectedRow),
-                                    getter.getFieldOrNull(theirs)),
-                    "Flink's format misread %s.",
-                    field.name());
+            if (field.jdbcType() != Types.TIMESTAMP) {
+                boolean same =
+                        Objects.equals(
+                                getter.getFieldOrNull(expectedRow), getter.getFieldOrNull(theirs));
+                checkState(same, "Flink's format misread %s.", field.name());
+            }
         }
     }
 

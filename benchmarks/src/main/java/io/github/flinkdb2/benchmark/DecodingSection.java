@@ -4,6 +4,7 @@ package io.github.flinkdb2.benchmark;
 import java.util.List;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
@@ -34,22 +35,20 @@ final class DecodingSection {
 
     private static Statistics measure(String method, boolean withSchema, int iterations)
             throws RunnerException {
-        return new Runner(
-                        new OptionsBuilder()
-                                .include(DecodingBenchmark.class.getName() + "." + method)
-                                .param("withSchema", String.valueOf(withSchema))
-                                .forks(1)
-                                .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+UseParallelGC")
-                                .warmupIterations(iterations)
-                                .warmupTime(TimeValue.seconds(1))
-                                .measurementIterations(iterations)
-                                .measurementTime(TimeValue.seconds(1))
-                                .shouldFailOnError(true)
-                                .verbosity(VerboseMode.SILENT)
-                                .build())
-                .runSingle()
-                .getPrimaryResult()
-                .getStatistics();
+        Options options =
+                new OptionsBuilder()
+                        .include(DecodingBenchmark.class.getName() + "." + method)
+                        .param("withSchema", String.valueOf(withSchema))
+                        .forks(1)
+                        .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+UseParallelGC")
+                        .warmupIterations(iterations)
+                        .warmupTime(TimeValue.seconds(1))
+                        .measurementIterations(iterations)
+                        .measurementTime(TimeValue.seconds(1))
+                        .shouldFailOnError(true)
+                        .verbosity(VerboseMode.SILENT)
+                        .build();
+        return new Runner(options).runSingle().getPrimaryResult().getStatistics();
     }
 
     private static void addRow(

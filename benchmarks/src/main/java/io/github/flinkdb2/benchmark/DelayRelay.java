@@ -29,12 +29,7 @@ final class DelayRelay implements AutoCloseable {
     DelayRelay(int serverPort) throws IOException {
         InetAddress loopback = InetAddress.getByName(ServerProcess.LOOPBACK);
         listener = new ServerSocket(0, 256, loopback);
-        start(
-                () -> {
-                    while (!listener.isClosed()) {
-                        link(listener.accept(), new Socket(loopback, serverPort));
-                    }
-                });
+        start(() -> accept(loopback, serverPort));
     }
 
     int port() {
@@ -49,20 +44,21 @@ final class DelayRelay implements AutoCloseable {
         return roundTrips.get();
     }
 
-    private void link(Socket client, Socket server) {
-        AtomicBoolean replied = new AtomicBoolean(true);
-        start(() -> pump(server, client, () -> replied.set(true)));
-        start(
-                () ->
-                        pump(
-                                client,
-                                server,
-                                () -> {
-                                    if (replied.getAndSet(false)) {
-                                        roundTrips.incrementAndGet();
-                                        LockSupport.parkNanos(delayNanos);
-                                    }
-                                }));
+    private void accept(InetAddress serverHost, int serverPort) throws IOException {
+        while (!listener.isClosed()) {
+            Socket client = listener.accept();
+            Socket server = new Socket(serverHost, serverPort);
+            AtomicBoolean replied = new AtomicBoolean(true);
+            start(() -> pump(server, client, () -> replied.set(true)));
+            start(() -> pump(client, server, () -> delayIfNewRequest(replied)));
+        }
+    }
+
+    private void delayIfNewRequest(AtomicBoolean replied) {
+        if (replied.getAndSet(false)) {
+            roundTrips.incrementAndGet();
+            LockSupport.parkNanos(delayNanos);
+        }
     }
 
     private static void pump(Socket from, Socket to, Runnable beforeSending) throws IOException {
@@ -80,18 +76,17 @@ final class DelayRelay implements AutoCloseable {
     }
 
     private static void start(ThrowingRunnable<IOException> work) {
-        Thread thread =
-                new Thread(
-                        () -> {
-                            try {
-                                work.run();
-                            } catch (IOException e) {
-                                LOG.debug("A relayed connection ended.", e);
-                            }
-                        },
-                        "delay-relay");
+        Thread thread = new Thread(() -> runUntilClosed(work), "delay-relay");
         thread.setDaemon(true);
         thread.start();
+    }
+
+    private static void runUntilClosed(ThrowingRunnable<IOException> work) {
+        try {
+            work.run();
+        } catch (IOException e) {
+            LOG.debug("A relayed connection ended.", e);
+        }
     }
 
     @Override

@@ -3,8 +3,9 @@ package io.github.flinkdb2.benchmark;
 
 import io.github.flinkdb2.testkit.EmbeddedDriver;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.connector.jdbc.JdbcExecutionOptions;
@@ -36,23 +37,19 @@ record FlinkJdbcSetup(int batchSize) implements FlinkJobRunner.SinkSetup {
 
     @Override
     public void attach(DataStream<RowData> changes, Trial trial) {
-        changes.flatMap(
-                        new Writer(
-                                IntStream.range(0, trial.workload.tables)
-                                        .<JdbcOutputFormat<RowData, ?, ?>>mapToObj(
-                                                table -> format(trial, table))
-                                        .toList()))
-                .uid("jdbc");
+        List<JdbcOutputFormat<RowData, ?, ?>> formats = new ArrayList<>();
+        for (int table = 0; table < trial.workload.tables; table++) {
+            formats.add(format(trial, table));
+        }
+        changes.flatMap(new Writer(formats)).uid("jdbc");
     }
 
     private JdbcOutputFormat<RowData, ?, ?> format(Trial trial, int table) {
         DatabaseLogin login = trial.database.login;
         Db2Dialect dialect = new Db2Dialect();
         String name = Orders.qualifiedName(table);
-        String[] key =
-                trial.workload.kind == OrderWorkload.Kind.INSERTS
-                        ? new String[0]
-                        : new String[] {Orders.KEY};
+        boolean insertOnly = trial.workload.kind == OrderWorkload.Kind.INSERTS;
+        String[] key = insertOnly ? new String[0] : new String[] {Orders.KEY};
         InternalJdbcConnectionOptions.Builder connection =
                 InternalJdbcConnectionOptions.builder()
                         .setDBUrl(login.url())
@@ -63,28 +60,26 @@ record FlinkJdbcSetup(int batchSize) implements FlinkJobRunner.SinkSetup {
         if (login.url().startsWith(BenchmarkDatabase.EMBEDDED_URL_PREFIX)) {
             connection.setDriverName(EmbeddedDriver.class.getName());
         }
+        JdbcDmlOptions dml =
+                JdbcDmlOptions.builder()
+                        .withDialect(dialect)
+                        .withTableName(name)
+                        .withFieldNames(Orders.ROW_TYPE.getFieldNames().toArray(String[]::new))
+                        .withKeyFields(key)
+                        .build();
+        Duration interval = JdbcConnectorOptions.SINK_BUFFER_FLUSH_INTERVAL.defaultValue();
+        JdbcExecutionOptions execution =
+                JdbcExecutionOptions.builder()
+                        .withBatchSize(batchSize)
+                        .withBatchIntervalMs(interval.toMillis())
+                        .build();
+        DataType[] types =
+                Orders.FIELDS.stream().map(Orders.Field::flinkType).toArray(DataType[]::new);
         return new JdbcOutputFormatBuilder()
                 .setJdbcOptions(connection.build())
-                .setJdbcDmlOptions(
-                        JdbcDmlOptions.builder()
-                                .withDialect(dialect)
-                                .withTableName(name)
-                                .withFieldNames(
-                                        Orders.ROW_TYPE.getFieldNames().toArray(String[]::new))
-                                .withKeyFields(key)
-                                .build())
-                .setJdbcExecutionOptions(
-                        JdbcExecutionOptions.builder()
-                                .withBatchSize(batchSize)
-                                .withBatchIntervalMs(
-                                        JdbcConnectorOptions.SINK_BUFFER_FLUSH_INTERVAL
-                                                .defaultValue()
-                                                .toMillis())
-                                .build())
-                .setFieldDataTypes(
-                        Orders.FIELDS.stream()
-                                .map(Orders.Field::flinkType)
-                                .toArray(DataType[]::new))
+                .setJdbcDmlOptions(dml)
+                .setJdbcExecutionOptions(execution)
+                .setFieldDataTypes(types)
                 .build();
     }
 
@@ -100,11 +95,9 @@ record FlinkJdbcSetup(int batchSize) implements FlinkJobRunner.SinkSetup {
 
         @Override
         public void open(OpenContext context) throws IOException {
+            boolean reuse = getRuntimeContext().isObjectReuseEnabled();
             for (JdbcOutputFormat<RowData, ?, ?> format : formats) {
-                format.open(
-                        JdbcOutputSerializer.of(
-                                new RowDataSerializer(Orders.ROW_TYPE),
-                                getRuntimeContext().isObjectReuseEnabled()));
+                format.open(JdbcOutputSerializer.of(new RowDataSerializer(Orders.ROW_TYPE), reuse));
             }
         }
 

@@ -5,7 +5,9 @@ import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.Configuration;
@@ -57,24 +59,22 @@ final class FlinkJobRunner implements AutoCloseable {
     /** Sends those rows again and again until the given time has passed. */
     Contender repeating(SinkSetup sink, Duration atLeast) {
         return trial -> {
+            OrderWorkload workload = trial.workload;
             List<RowData> rows =
-                    IntStream.range(0, trial.workload.size())
-                            .mapToObj(trial.workload::row)
-                            .toList();
-            return run(trial, sink, new WorkloadFeed(trial.workload, rows::get, atLeast));
+                    IntStream.range(0, workload.size()).mapToObj(workload::row).toList();
+            return run(trial, sink, rows::get, atLeast);
         };
     }
 
     /** Makes each row as it is sent, so that the workload's rows do not fill the heap. */
     Contender streaming(SinkSetup sink) {
-        return trial ->
-                run(
-                        trial,
-                        sink,
-                        new WorkloadFeed(trial.workload, trial.workload::row, Duration.ZERO));
+        return trial -> run(trial, sink, trial.workload::row, Duration.ZERO);
     }
 
-    private Measurement run(Trial trial, SinkSetup sink, WorkloadFeed feed) throws Exception {
+    private Measurement run(
+            Trial trial, SinkSetup sink, IntFunction<RowData> rows, Duration atLeast)
+            throws Exception {
+        WorkloadFeed feed = new WorkloadFeed(trial.workload, rows, atLeast);
         Configuration options = new Configuration();
         options.set(RestartStrategyOptions.RESTART_STRATEGY, "none");
         StreamExecutionEnvironment env = new StreamExecutionEnvironment(options);
@@ -91,23 +91,26 @@ final class FlinkJobRunner implements AutoCloseable {
         CompletableFuture<JobResult> result = cluster.requestJobResult(job.getJobID());
 
         // A checkpoint commits the warm-up rows, so each sink is connected when the clock starts.
-        await().atMost(START_LIMIT)
-                .pollInterval(Duration.ofMillis(10))
-                .until(
-                        () ->
-                                result.isDone()
-                                        || (feed.hasSentWarmUpRows()
-                                                && cluster.triggerCheckpoint(job.getJobID())
-                                                        .handle((path, failure) -> failure == null)
-                                                        .get()));
-        await().atMost(START_LIMIT)
-                .pollInterval(Duration.ofMillis(10))
-                .until(() -> result.isDone() || trial.tables.hasWarmUpRows());
+        awaitUnlessEnded(result, () -> feed.hasSentWarmUpRows() && tryCheckpoint(job));
+        awaitUnlessEnded(result, trial.tables::hasWarmUpRows);
 
         Stopwatch stopwatch = new Stopwatch(trial.database);
         feed.release();
         result.get().toJobExecutionResult(getClass().getClassLoader());
         return stopwatch.stop(feed.sent());
+    }
+
+    private static void awaitUnlessEnded(
+            CompletableFuture<JobResult> job, Callable<Boolean> condition) {
+        await().atMost(START_LIMIT)
+                .pollInterval(Duration.ofMillis(10))
+                .until(() -> job.isDone() || condition.call());
+    }
+
+    private boolean tryCheckpoint(JobGraph job) throws Exception {
+        return cluster.triggerCheckpoint(job.getJobID())
+                .handle((path, failure) -> failure == null)
+                .get();
     }
 
     @Override

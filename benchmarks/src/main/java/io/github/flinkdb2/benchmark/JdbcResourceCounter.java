@@ -35,12 +35,8 @@ final class JdbcResourceCounter {
 
     static DataSource dataSource(DatabaseLogin login) {
         try {
-            return (DataSource)
-                    current.watch(
-                            DataSource.class,
-                            provider(login).createDataSource(login.url(), properties(login)),
-                            Set.of(),
-                            () -> {});
+            DataSource source = provider(login).createDataSource(login.url(), properties(login));
+            return (DataSource) current.watch(DataSource.class, source, Set.of(), () -> {});
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
@@ -48,12 +44,9 @@ final class JdbcResourceCounter {
 
     static XADataSource xaDataSource(DatabaseLogin login) {
         try {
-            return (XADataSource)
-                    current.watch(
-                            XADataSource.class,
-                            provider(login).createXaDataSource(login.url(), properties(login)),
-                            Set.of(),
-                            () -> {});
+            XADataSource source =
+                    provider(login).createXaDataSource(login.url(), properties(login));
+            return (XADataSource) current.watch(XADataSource.class, source, Set.of(), () -> {});
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }
@@ -97,16 +90,13 @@ final class JdbcResourceCounter {
                         onClose.run();
                     } else if (returned == XAConnection.class
                             || (returned == Connection.class && type == DataSource.class)) {
-                        return watch(
-                                returned,
-                                result,
-                                ConcurrentHashMap.newKeySet(),
-                                open(connections, peakConnections));
+                        Runnable closed = open(connections, peakConnections);
+                        return watch(returned, result, ConcurrentHashMap.newKeySet(), closed);
                     } else if (returned == Connection.class && type == XAConnection.class) {
                         return watch(returned, result, statements, () -> {});
                     } else if (Statement.class.isAssignableFrom(returned)) {
-                        return watch(
-                                returned, result, statements, open(statements, peakStatements));
+                        Runnable closed = open(statements, peakStatements);
+                        return watch(returned, result, statements, closed);
                     }
                     return result;
                 });

@@ -112,7 +112,7 @@ final class OrderWorkload {
     }
 
     /** The key of a row that is written to each table before the clock starts. */
-    long warmUpKey(int table) {
+    int warmUpKey(int table) {
         return table - tables;
     }
 

@@ -47,12 +47,7 @@ final class Orders {
                     new Field("DUE_ON", "DATE", Types.DATE, DataTypes.DATE()),
                     new Field("CREATED_AT", "TIMESTAMP", Types.TIMESTAMP, DataTypes.TIMESTAMP(6)),
                     new Field("UPDATED_AT", "TIMESTAMP", Types.TIMESTAMP, DataTypes.TIMESTAMP(6)));
-    static final DataType DATA_TYPE =
-            DataTypes.ROW(
-                    FIELDS.stream()
-                            .map(field -> DataTypes.FIELD(field.name(), field.flinkType()))
-                            .toList());
-    static final RowType ROW_TYPE = (RowType) DATA_TYPE.getLogicalType();
+    static final RowType ROW_TYPE = (RowType) rowOf(Field::flinkType).getLogicalType();
 
     private static final List<String> STATUSES = List.of("new", "paid", "packed", "shipped");
     private static final List<String> CITIES =
@@ -67,6 +62,13 @@ final class Orders {
 
     private static Field text(String name, int length) {
         return new Field(name, "VARCHAR(" + length + ")", Types.VARCHAR, DataTypes.VARCHAR(length));
+    }
+
+    static DataType rowOf(Function<Field, DataType> typeOf) {
+        return DataTypes.ROW(
+                FIELDS.stream()
+                        .map(each -> DataTypes.FIELD(each.name(), typeOf.apply(each)))
+                        .toList());
     }
 
     static String tableName(int table) {

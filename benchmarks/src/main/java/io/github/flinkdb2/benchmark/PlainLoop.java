@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.benchmark;
 
+import static io.github.flinkdb2.benchmark.OrderWorkload.PRELOADED;
+
+import io.github.flinkdb2.benchmark.BatchWriter.Batch;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -12,26 +15,14 @@ final class PlainLoop implements Contender {
     @Override
     public Measurement run(Trial trial) throws SQLException {
         OrderWorkload workload = trial.workload;
-        List<List<BatchWriter.Batch>> transactions =
-                BatchWriter.plan(
-                        workload.size(), workload.tables, workload::key, workload::revision);
-        try (BatchWriter writer =
-                new BatchWriter(
-                        trial.database.login,
-                        workload.tables,
-                        workload.kind == OrderWorkload.Kind.INSERTS)) {
-            for (List<BatchWriter.Batch> warmUpRows :
-                    BatchWriter.plan(
-                            workload.tables,
-                            workload.tables,
-                            table -> (int) workload.warmUpKey(table),
-                            table -> OrderWorkload.PRELOADED)) {
-                writer.write(warmUpRows);
-            }
+        int tables = workload.tables;
+        List<List<Batch>> transactions =
+                BatchWriter.plan(workload.size(), tables, workload::key, workload::revision);
+        boolean insertOnly = workload.kind == OrderWorkload.Kind.INSERTS;
+        try (BatchWriter writer = new BatchWriter(trial.database.login, tables, insertOnly)) {
+            writer.write(BatchWriter.plan(tables, tables, workload::warmUpKey, table -> PRELOADED));
             Stopwatch stopwatch = new Stopwatch(trial.database);
-            for (List<BatchWriter.Batch> transaction : transactions) {
-                writer.write(transaction);
-            }
+            writer.write(transactions);
             return stopwatch.stop(workload.size());
         }
     }

@@ -26,18 +26,11 @@ final class ResultsPage {
                 BEGIN,
                 END,
                 results);
-        Files.writeString(
-                page,
-                text.substring(0, begin)
-                        + BEGIN
-                        + "\n\n"
-                        + Files.readString(results)
-                        + text.substring(end));
+        String section = BEGIN + "\n\n" + Files.readString(results);
+        Files.writeString(page, text.substring(0, begin) + section + text.substring(end));
         if (Files.exists(chart)) {
-            Files.copy(
-                    chart,
-                    page.resolveSibling(ThroughputChart.FILE_NAME),
-                    StandardCopyOption.REPLACE_EXISTING);
+            Path beside = page.resolveSibling(ThroughputChart.FILE_NAME);
+            Files.copy(chart, beside, StandardCopyOption.REPLACE_EXISTING);
         }
     }
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.benchmark;
 
+import static org.apache.flink.connector.base.DeliveryGuarantee.AT_LEAST_ONCE;
+import static org.apache.flink.connector.base.DeliveryGuarantee.EXACTLY_ONCE;
 import static org.apache.flink.util.Preconditions.checkState;
 
 import io.github.flinkdb2.Db2Sink;
@@ -39,19 +41,15 @@ final class ScaleSection {
 
     static void fork(BenchmarkOptions settings, Report report)
             throws IOException, InterruptedException {
-        List<String> arguments =
-                new ArrayList<>(
-                        List.of(
-                                "--username=" + settings.username,
-                                "--rows=" + settings.rows,
-                                "--repetitions=" + settings.repetitions,
-                                "--tables=" + settings.tables));
+        List<String> arguments = new ArrayList<>();
+        arguments.add("--username=" + settings.username);
+        arguments.add("--rows=" + settings.rows);
+        arguments.add("--repetitions=" + settings.repetitions);
+        arguments.add("--tables=" + settings.tables);
         settings.sinkOptions.forEach((key, value) -> arguments.add("--set=" + key + "=" + value));
+        List<String> options = List.of(HEAP, "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError");
         ProcessBuilder command =
-                ServerProcess.java(
-                        List.of(HEAP, "-XX:+UseParallelGC", "-XX:+ExitOnOutOfMemoryError"),
-                        ScaleSection.class.getName(),
-                        arguments);
+                ServerProcess.java(options, ScaleSection.class.getName(), arguments);
         command.environment().compute(URL_VARIABLE, (name, inherited) -> settings.url);
         Process child = command.start();
         try (BufferedReader lines = child.inputReader(StandardCharsets.UTF_8)) {
@@ -109,17 +107,15 @@ final class ScaleSection {
 
     private Measurement load(int rows) throws Exception {
         try (Trial trial = new Trial(database, OrderWorkload.of(Kind.LOAD, rows))) {
-            return trial.measure(
-                    Contender.Id.SINK.title,
-                    flink.streaming(settings.sink(DeliveryGuarantee.AT_LEAST_ONCE)));
+            Contender sink = flink.streaming(settings.sink(AT_LEAST_ONCE));
+            return trial.measure(Contender.Id.SINK.title, sink);
         }
     }
 
     private void reportJdbcResources(int tables) throws Exception {
         try (Trial trial =
                 new Trial(database, new OrderWorkload(Kind.SKEWED, settings.rows, tables))) {
-            for (DeliveryGuarantee guarantee :
-                    List.of(DeliveryGuarantee.AT_LEAST_ONCE, DeliveryGuarantee.EXACTLY_ONCE)) {
+            for (DeliveryGuarantee guarantee : List.of(AT_LEAST_ONCE, EXACTLY_ONCE)) {
                 JdbcResourceCounter counter = JdbcResourceCounter.startCounting();
                 String name = "Db2Sink, " + guarantee;
                 Measurement run = trial.measure(name, flink.streaming(countedSink(guarantee)));

@@ -33,37 +33,19 @@ final class ThroughputChart {
 
     /** Adds a panel, with a scale of its own, and writes the file again. */
     void add(String title, Map<Contender.Id, RunSeries> results) throws IOException {
-        double scale =
-                BAR_WIDTH
-                        / results.values().stream()
-                                .mapToDouble(series -> series.rates().getMax())
-                                .max()
-                                .orElseThrow();
-        StringBuilder panel =
-                new StringBuilder(
-                        format(
-                                "<g transform='translate(%d %d)'>%n<text y='12'"
-                                        + " font-weight='bold'>%s</text>%n",
-                                10 + panels.size() % COLUMNS * PANEL_WIDTH,
-                                TOP + panels.size() / COLUMNS * PANEL_HEIGHT,
-                                title));
+        double fastest =
+                results.values().stream()
+                        .mapToDouble(series -> series.rates().getMax())
+                        .max()
+                        .orElseThrow();
+        int left = 10 + panels.size() % COLUMNS * PANEL_WIDTH;
+        int top = TOP + panels.size() / COLUMNS * PANEL_HEIGHT;
+        StringBuilder panel = new StringBuilder();
+        panel.append(format("<g transform='translate(%d %d)'>%n", left, top));
+        panel.append(format("<text y='12' font-weight='bold'>%s</text>%n", title));
         int y = 22;
         for (Map.Entry<Contender.Id, RunSeries> each : results.entrySet()) {
-            RunSeries series = each.getValue();
-            double fastest = LABEL_WIDTH + scale * series.rates().getMax();
-            panel.append(format("<text y='%d'>%s</text>", y + 11, each.getKey().title))
-                    .append(
-                            format(
-                                    "<rect x='%d' y='%d' width='%.1f' height='14' fill='%s'/>",
-                                    LABEL_WIDTH, y, scale * series.rate(), colour(each.getKey())))
-                    .append(
-                            format(
-                                    "<path d='M%.1f %dH%.1f' stroke='#222'/>",
-                                    LABEL_WIDTH + scale * series.rates().getMin(), y + 7, fastest))
-                    .append(
-                            format(
-                                    "<text x='%.1f' y='%d'>%s</text>%n",
-                                    fastest + 5, y + 11, Report.whole(series.rate())));
+            panel.append(bar(each.getKey(), each.getValue(), y, BAR_WIDTH / fastest));
             y += LINE_HEIGHT;
         }
         panels.add(panel + "</g>\n");
@@ -78,6 +60,18 @@ final class ThroughputChart {
                         COLUMNS * PANEL_WIDTH,
                         TOP + (panels.size() + COLUMNS - 1) / COLUMNS * PANEL_HEIGHT,
                         String.join("", panels)));
+    }
+
+    private static String bar(Contender.Id contender, RunSeries series, int y, double scale) {
+        double slowest = LABEL_WIDTH + scale * series.rates().getMin();
+        double fastest = LABEL_WIDTH + scale * series.rates().getMax();
+        String rate = Report.whole(series.rate());
+        return format("<text y='%d'>%s</text>", y + 11, contender.title)
+                + format(
+                        "<rect x='%d' y='%d' width='%.1f' height='14' fill='%s'/>",
+                        LABEL_WIDTH, y, scale * series.rate(), colour(contender))
+                + format("<path d='M%.1f %dH%.1f' stroke='#222'/>", slowest, y + 7, fastest)
+                + format("<text x='%.1f' y='%d'>%s</text>%n", fastest + 5, y + 11, rate);
     }
 
     private static String colour(Contender.Id contender) {

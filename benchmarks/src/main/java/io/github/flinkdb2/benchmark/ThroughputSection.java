@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.benchmark;
 
+import static io.github.flinkdb2.benchmark.FlinkJdbcSetup.DEFAULT_BATCH_SIZE;
+import static org.apache.flink.connector.base.DeliveryGuarantee.AT_LEAST_ONCE;
+import static org.apache.flink.connector.base.DeliveryGuarantee.EXACTLY_ONCE;
+
 import io.github.flinkdb2.benchmark.Contender.Id;
 import io.github.flinkdb2.benchmark.OrderWorkload.Kind;
 import java.util.EnumMap;
@@ -10,7 +14,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 
 /** Measures each chosen contender on each chosen workload and database. */
 final class ThroughputSection {
@@ -32,15 +35,7 @@ final class ThroughputSection {
             for (BenchmarkDatabase.Id id :
                     settings.url == null ? settings.databases : Set.of(BenchmarkDatabase.Id.URL)) {
                 List<Kind> kinds =
-                        settings.workloads.stream()
-                                .filter(
-                                        kind ->
-                                                id == BenchmarkDatabase.Id.URL
-                                                        || (kind == Kind.INSERTS)
-                                                                == (id
-                                                                        == BenchmarkDatabase.Id
-                                                                                .DERBY))
-                                .toList();
+                        settings.workloads.stream().filter(kind -> runs(id, kind)).toList();
                 if (!kinds.isEmpty()) {
                     try (BenchmarkDatabase database = BenchmarkDatabase.open(id, settings)) {
                         runOn(database, kinds, flink);
@@ -50,6 +45,15 @@ final class ThroughputSection {
         }
         report.paragraph(
                 "![Changes per second of each contender](" + ThroughputChart.FILE_NAME + ")");
+    }
+
+    /** Derby runs only plain inserts, the embedded database the rest, and a given database all. */
+    private static boolean runs(BenchmarkDatabase.Id database, Kind kind) {
+        return switch (database) {
+            case DERBY -> kind == Kind.INSERTS;
+            case STAND_IN, DELAYED -> kind != Kind.INSERTS;
+            case URL -> true;
+        };
     }
 
     private void runOn(BenchmarkDatabase database, List<Kind> kinds, FlinkJobRunner flink)
@@ -67,30 +71,13 @@ final class ThroughputSection {
         for (Kind kind : kinds) {
             try (Trial trial = new Trial(database, OrderWorkload.of(kind, settings.rows))) {
                 Map<Id, Contender> contenders = contenders(flink, settings.batchSizes.get(0));
-                trial.interleave(
-                        contenders,
-                        kind == kinds.get(0)
-                                ? Math.min(FIRST_WARM_UP_ROUNDS, settings.repetitions)
-                                : 1);
+                int firstWarmUp = Math.min(FIRST_WARM_UP_ROUNDS, settings.repetitions);
+                trial.interleave(contenders, kind == kinds.get(0) ? firstWarmUp : 1);
                 int batchSize =
                         contenders.containsKey(Id.JDBC_TUNED) ? bestBatchSize(trial, flink) : 0;
                 Map<Id, RunSeries> results =
                         trial.interleave(contenders(flink, batchSize), settings.repetitions);
-                results.forEach(
-                        (id, series) ->
-                                report.row(
-                                        kind.title,
-                                        id.title
-                                                + (id == Id.JDBC_TUNED
-                                                        ? " (" + Report.whole(batchSize) + " rows)"
-                                                        : ""),
-                                        Report.whole(series.rate()),
-                                        Report.range(series),
-                                        Report.tenths(
-                                                series.median(Measurement::clientMicrosPerChange)),
-                                        Report.tenths(
-                                                series.median(Measurement::serverMicrosPerChange)),
-                                        Report.whole(series.median(Measurement::roundTrips))));
+                results.forEach((id, series) -> reportSeries(kind, id, batchSize, series));
                 chart.add(kind.title + ": " + database.title, results);
                 measured.put(kind, results);
             }
@@ -99,35 +86,34 @@ final class ThroughputSection {
         reportRatios(measured);
     }
 
+    private void reportSeries(Kind kind, Id id, int batchSize, RunSeries series) {
+        String tuning = id == Id.JDBC_TUNED ? " (" + Report.whole(batchSize) + " rows)" : "";
+        report.row(
+                kind.title,
+                id.title + tuning,
+                Report.whole(series.rate()),
+                Report.range(series),
+                Report.tenths(series.median(Measurement::clientMicrosPerChange)),
+                Report.tenths(series.median(Measurement::serverMicrosPerChange)),
+                Report.whole(series.median(Measurement::roundTrips)));
+    }
+
     private Map<Id, Contender> contenders(FlinkJobRunner flink, int batchSize) {
         Map<Id, Contender> contenders = new EnumMap<>(Id.class);
-        for (Id id : settings.contenders) {
-            contenders.put(
-                    id,
-                    switch (id) {
-                        case SINK ->
-                                flink.contender(settings.sink(DeliveryGuarantee.AT_LEAST_ONCE));
-                        case SINK_XA ->
-                                flink.contender(settings.sink(DeliveryGuarantee.EXACTLY_ONCE));
-                        case JDBC ->
-                                flink.contender(
-                                        new FlinkJdbcSetup(FlinkJdbcSetup.DEFAULT_BATCH_SIZE));
-                        case JDBC_TUNED -> flink.contender(new FlinkJdbcSetup(batchSize));
-                        case LOOP -> new PlainLoop();
-                    });
-        }
+        contenders.put(Id.SINK, flink.contender(settings.sink(AT_LEAST_ONCE)));
+        contenders.put(Id.SINK_XA, flink.contender(settings.sink(EXACTLY_ONCE)));
+        contenders.put(Id.JDBC, flink.contender(new FlinkJdbcSetup(DEFAULT_BATCH_SIZE)));
+        contenders.put(Id.JDBC_TUNED, flink.contender(new FlinkJdbcSetup(batchSize)));
+        contenders.put(Id.LOOP, new PlainLoop());
+        contenders.keySet().retainAll(settings.contenders);
         return contenders;
     }
 
     private int bestBatchSize(Trial trial, FlinkJobRunner flink) throws Exception {
         NavigableMap<Double, Integer> byRate = new TreeMap<>();
         for (int size : settings.batchSizes) {
-            byRate.put(
-                    trial.measure(
-                                    "Flink JDBC, batches of " + size,
-                                    flink.contender(new FlinkJdbcSetup(size)))
-                            .rate(),
-                    size);
+            Contender jdbc = flink.contender(new FlinkJdbcSetup(size));
+            byRate.put(trial.measure("Flink JDBC, batches of " + size, jdbc).rate(), size);
         }
         return byRate.lastEntry().getValue();
     }

@@ -26,13 +26,8 @@ final class Trial implements AutoCloseable {
         tables.reset();
         Measurement measurement = contender.run(this);
         tables.check(name);
-        System.err.printf(
-                Locale.ROOT,
-                "%s; %s; %s: %,.0f changes/s%n",
-                database.title,
-                workload.kind.title,
-                name,
-                measurement.rate());
+        String run = String.join("; ", database.title, workload.kind.title, name);
+        System.err.printf(Locale.ROOT, "%s: %,.0f changes/s%n", run, measurement.rate());
         return measurement;
     }
 

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.benchmark;
 
+import static io.github.flinkdb2.benchmark.OrderWorkload.PRELOADED;
+
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
@@ -29,10 +31,8 @@ final class WorkloadFeed {
     InputStatus poll(ReaderOutput<RowData> out) {
         if (!sentWarmUpRows) {
             for (int table = 0; table < workload.tables; table++) {
-                out.collect(
-                        Orders.toRowData(
-                                RowKind.INSERT,
-                                Orders.values(workload.warmUpKey(table), OrderWorkload.PRELOADED)));
+                int key = workload.warmUpKey(table);
+                out.collect(Orders.toRowData(RowKind.INSERT, Orders.values(key, PRELOADED)));
             }
             sentWarmUpRows = true;
         }

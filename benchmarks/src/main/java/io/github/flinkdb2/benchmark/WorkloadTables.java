@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.benchmark;
 
+import static io.github.flinkdb2.benchmark.OrderWorkload.ABSENT;
+import static io.github.flinkdb2.benchmark.OrderWorkload.PRELOADED;
 import static org.apache.flink.util.Preconditions.checkState;
 
 import java.sql.Connection;
@@ -8,7 +10,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.BitSet;
-import java.util.List;
 import java.util.Objects;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -27,28 +28,21 @@ final class WorkloadTables implements AutoCloseable {
         this.login = login;
         this.workload = workload;
         this.connection = login.connect();
-        String columns =
-                Orders.join(
-                        field ->
-                                field.name()
-                                        + " "
-                                        + field.db2Type()
-                                        + (field.name().equals(Orders.KEY) ? " NOT NULL" : ""));
+        String definition =
+                Orders.join(WorkloadTables::definitionOf) + ", PRIMARY KEY (" + Orders.KEY + ")";
         try {
             for (; created < workload.tables; created++) {
-                execute(
-                        "CREATE TABLE "
-                                + Orders.qualifiedName(created)
-                                + " ("
-                                + columns
-                                + ", PRIMARY KEY ("
-                                + Orders.KEY
-                                + "))");
+                execute("CREATE TABLE " + Orders.qualifiedName(created) + " (" + definition + ")");
             }
         } catch (SQLException e) {
             IOUtils.closeQuietly(this);
             throw e;
         }
+    }
+
+    private static String definitionOf(Orders.Field field) {
+        String column = field.name() + " " + field.db2Type();
+        return field.name().equals(Orders.KEY) ? column + " NOT NULL" : column;
     }
 
     void reset() throws SQLException {
@@ -62,30 +56,18 @@ final class WorkloadTables implements AutoCloseable {
         }
         if (workload.isPreloaded()) {
             try (BatchWriter writer = new BatchWriter(login, workload.tables, true)) {
-                for (List<BatchWriter.Batch> transaction :
+                writer.write(
                         BatchWriter.plan(
-                                workload.keyCount,
-                                workload.tables,
-                                key -> key,
-                                key -> OrderWorkload.PRELOADED)) {
-                    writer.write(transaction);
-                }
+                                workload.keyCount, workload.tables, key -> key, key -> PRELOADED));
             }
         }
     }
 
     /** Returns whether the last warm-up row that was sent is committed. */
     boolean hasWarmUpRows() throws SQLException {
-        int last = workload.tables - 1;
+        String sql = select("1", workload.tables - 1, "=");
         try (Statement query = connection.createStatement();
-                ResultSet row =
-                        query.executeQuery(
-                                "SELECT 1 FROM "
-                                        + Orders.qualifiedName(last)
-                                        + " WHERE "
-                                        + Orders.KEY
-                                        + " = "
-                                        + workload.warmUpKey(last))) {
+                ResultSet row = query.executeQuery(sql)) {
             return row.next();
         }
     }
@@ -95,24 +77,14 @@ final class WorkloadTables implements AutoCloseable {
         int[] revisions = workload.finalRevisions();
         BitSet seen = new BitSet();
         for (int table = 0; table < workload.tables; table++) {
+            String sql = select(Orders.join(Orders.Field::name), table, "<>");
             try (Statement query = bulkQuery();
-                    ResultSet rows =
-                            query.executeQuery(
-                                    "SELECT "
-                                            + Orders.join(Orders.Field::name)
-                                            + " FROM "
-                                            + Orders.qualifiedName(table)
-                                            + " WHERE "
-                                            + Orders.KEY
-                                            + " <> "
-                                            + workload.warmUpKey(table))) {
+                    ResultSet rows = query.executeQuery(sql)) {
                 while (rows.next()) {
                     int key = rows.getInt(1);
+                    boolean exists = key >= 0 && key < revisions.length && revisions[key] != ABSENT;
                     checkState(
-                            key >= 0
-                                    && key < revisions.length
-                                    && revisions[key] != OrderWorkload.ABSENT
-                                    && OrderWorkload.tableOf(key, workload.tables) == table,
+                            exists && OrderWorkload.tableOf(key, workload.tables) == table,
                             "%s left the row %s in %s, where it must not be.",
                             contender,
                             key,
@@ -123,11 +95,8 @@ final class WorkloadTables implements AutoCloseable {
             }
         }
         for (int key = 0; key < revisions.length; key++) {
-            checkState(
-                    seen.get(key) || revisions[key] == OrderWorkload.ABSENT,
-                    "%s lost the row %s.",
-                    contender,
-                    key);
+            boolean lost = !seen.get(key) && revisions[key] != ABSENT;
+            checkState(!lost, "%s lost the row %s.", contender, key);
         }
     }
 
@@ -136,19 +105,19 @@ final class WorkloadTables implements AutoCloseable {
         for (int i = 0; i < expected.length; i++) {
             Object actual = row.getObject(i + 1);
             if (!Objects.equals(actual, expected[i])) {
+                String column = Orders.FIELDS.get(i).name();
                 throw new IllegalStateException(
-                        contender
-                                + " left "
-                                + Orders.FIELDS.get(i).name()
-                                + " of the row "
-                                + expected[0]
-                                + " at "
-                                + actual
-                                + ", not "
-                                + expected[i]
-                                + ".");
+                        String.format(
+                                "%s left %s of the row %s at %s, not %s.",
+                                contender, column, expected[0], actual, expected[i]));
             }
         }
+    }
+
+    /** Selects the rows whose key compares with the table's warm-up key as the operator says. */
+    private String select(String columns, int table, String operator) {
+        String condition = Orders.KEY + " " + operator + " " + workload.warmUpKey(table);
+        return "SELECT " + columns + " FROM " + Orders.qualifiedName(table) + " WHERE " + condition;
     }
 
     private Statement bulkQuery() throws SQLException {

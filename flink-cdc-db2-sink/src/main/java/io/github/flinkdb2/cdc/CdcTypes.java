@@ -5,6 +5,8 @@ import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.field.JsonText;
+import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -128,19 +130,10 @@ final class CdcTypes {
                 return Object::toString;
             case DECIMAL:
                 return value -> ((DecimalData) value).toBigDecimal();
-            // Inside an array, dates and times are plain numbers.
             case DATE:
-                return value ->
-                        (value instanceof Integer
-                                        ? DateData.fromEpochDay((Integer) value)
-                                        : (DateData) value)
-                                .toLocalDate();
+                return CdcTypes::dateOf;
             case TIME_WITHOUT_TIME_ZONE:
-                return value ->
-                        (value instanceof Integer
-                                        ? TimeData.fromMillisOfDay((Integer) value)
-                                        : (TimeData) value)
-                                .toLocalTime();
+                return CdcTypes::timeOf;
             case TIMESTAMP_WITHOUT_TIME_ZONE:
                 return value -> ((TimestampData) value).toLocalDateTime();
             case TIMESTAMP_WITH_TIME_ZONE:
@@ -160,6 +153,19 @@ final class CdcTypes {
                         ? value -> new JsonText.Verbatim(Variants.toJson(value))
                         : value -> value;
         }
+    }
+
+    /** Inside an array, dates and times are plain numbers. */
+    private static LocalDate dateOf(Object value) {
+        return value instanceof Integer
+                ? DateData.fromEpochDay((Integer) value).toLocalDate()
+                : ((DateData) value).toLocalDate();
+    }
+
+    private static LocalTime timeOf(Object value) {
+        return value instanceof Integer
+                ? TimeData.fromMillisOfDay((Integer) value).toLocalTime()
+                : ((TimeData) value).toLocalTime();
     }
 
     private static Function<ArrayData, List<@Nullable Object>> elementsOf(DataType type) {

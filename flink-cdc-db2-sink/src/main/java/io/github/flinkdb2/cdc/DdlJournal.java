@@ -99,12 +99,10 @@ final class DdlJournal {
         while (verdict == Verdict.WRITERS_MISSING) {
             if (System.nanoTime() - start > timeout.toNanos() || !connection.pause(POLL_INTERVAL)) {
                 throw new Db2SinkException(
-                        "Not every writer committed its rows for "
-                                + target
-                                + " within "
-                                + Db2Limits.wholeSeconds(timeout)
-                                + " s, so the table was not changed. A restart replays the"
-                                + " change.");
+                        String.format(
+                                "Not every writer committed its rows for %s within %s s, so the"
+                                        + " table was not changed. A restart replays the change.",
+                                target, Db2Limits.wholeSeconds(timeout)));
             }
             verdict = tryRecord(target);
         }

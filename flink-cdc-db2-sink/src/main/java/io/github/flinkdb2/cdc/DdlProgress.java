@@ -71,8 +71,8 @@ final class DdlProgress implements AutoCloseable {
     }
 
     private void compareWithJournal(boolean restored) throws Exception {
-        for (Map.Entry<String, Long> recorded :
-                journal.restart(run, task.getIndexOfThisSubtask()).entrySet()) {
+        Map<String, Long> lastChanges = journal.restart(run, task.getIndexOfThisSubtask());
+        for (Map.Entry<String, Long> recorded : lastChanges.entrySet()) {
             String target = recorded.getKey();
             if (!restored) {
                 // With no checkpoint, the source may start later and never repeat the change.
@@ -121,14 +121,12 @@ final class DdlProgress implements AutoCloseable {
             if (other.getValue().equals(target.sql())
                     && !other.getKey().equals(table.identifier())) {
                 throw new BadInputException(
-                        "A drop, rename or truncate in "
-                                + table
-                                + " would destroy the data of "
-                                + other.getKey()
-                                + ", which also goes to "
-                                + target
-                                + ". Merge the tables with one route in place of table-name, or"
-                                + " list the change under exclude.schema.changes.");
+                        String.format(
+                                "A drop, rename or truncate in %s would destroy the data of %s,"
+                                    + " which also goes to %s. Merge the tables with one route in"
+                                    + " place of table-name, or list the change under"
+                                    + " exclude.schema.changes.",
+                                table, other.getKey(), target));
             }
         }
     }

@@ -47,12 +47,10 @@ final class DestructiveDdl {
             Db2Column column = table.column(config.cased(name)).orElse(null);
             if (column != null && table.primaryKey().contains(column.name())) {
                 throw new BadInputException(
-                        "The source has dropped "
-                                + column.name()
-                                + ", which is in the key of "
-                                + table.name()
-                                + ". Drop that table, and start the pipeline anew with a"
-                                + " snapshot.");
+                        String.format(
+                                "The source has dropped %s, which is in the key of %s. Drop that"
+                                        + " table, and start the pipeline anew with a snapshot.",
+                                column.name(), table.name()));
             } else if (column != null) {
                 dropped.add(column);
             }
@@ -69,17 +67,10 @@ final class DestructiveDdl {
                 continue;
             } else if (table.columns().stream().anyMatch(other -> other.name().equals(wanted))) {
                 throw new BadInputException(
-                        "The source has renamed "
-                                + column.name()
-                                + " to "
-                                + wanted
-                                + ", and "
-                                + table.name()
-                                + " has both. Move the values to "
-                                + wanted
-                                + ", drop "
-                                + column.name()
-                                + ", and start the job again.");
+                        String.format(
+                                "The source has renamed %s to %s, and %s has both. Move the values"
+                                        + " to %s, drop %s, and start the job again.",
+                                column.name(), wanted, table.name(), wanted, column.name()));
             }
             statements.add(DdlSql.renameColumn(table.name(), column, wanted));
         }

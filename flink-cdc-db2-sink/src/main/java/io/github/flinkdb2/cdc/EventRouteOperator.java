@@ -227,29 +227,25 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
                 == task.getIndexOfThisSubtask()) {
             return;
         }
+        String source = shape.source();
         String remedy = " Set sink.write-order to source, or the parallelism to 1.";
         if (inUpdate
                 && shape.placement().scope() == Placement.Scope.KEY
                 && row.op() != RoutedRow.Op.UPSERT) {
             throw new BadInputException(
-                    "An update of "
-                            + shape.source()
-                            + " changes its key, and Flink CDC cannot send it to the writers of"
-                            + " both keys."
-                            + remedy);
+                    String.format(
+                            "An update of %s changes its key, and Flink CDC cannot send it to the"
+                                    + " writers of both keys.%s",
+                            source, remedy));
         }
-        String source = shape.source();
         String problem =
                 "Flink CDC's shuffle does not match the key and indexes of " + source + " in Db2.";
-        throw distributed
-                ? new BadInputException(
-                        problem
-                                + " With this source it cannot see the table behind a route."
-                                + remedy)
-                : new Db2SinkException(
-                        problem
-                                + " They have changed under the job, which must restart to read"
-                                + " them again.");
+        if (distributed) {
+            throw new BadInputException(
+                    problem + " With this source it cannot see the table behind a route." + remedy);
+        }
+        String restart = " They have changed under the job, which must restart to read them again.";
+        throw new Db2SinkException(problem + restart);
     }
 
     private void start() {

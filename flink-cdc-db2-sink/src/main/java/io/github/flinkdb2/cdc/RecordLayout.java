@@ -46,8 +46,9 @@ final class RecordLayout {
         this.source = source;
         // After it replays an add and a rename, Flink CDC has a column twice, with equal values.
         Map<String, Column> columns = new LinkedHashMap<>();
-        source.getColumns()
-                .forEach(each -> columns.putIfAbsent(each.getName(), CdcTypes.columnOf(each)));
+        for (org.apache.flink.cdc.common.schema.Column each : source.getColumns()) {
+            columns.putIfAbsent(each.getName(), CdcTypes.columnOf(each));
+        }
         this.names = List.copyOf(columns.keySet());
         // Flink CDC does not rename a column in the key. Then the Db2 table's key is used.
         boolean keyIsKnown = source.getColumnNames().containsAll(source.primaryKeys());
@@ -122,14 +123,11 @@ final class RecordLayout {
         List<Function<RecordData, @Nullable Object>> fields = readers.get(arity);
         if (fields == null) {
             Schema record = requireNonNull(recordSchemas.get(arity));
+            List<DataType> types = record.getColumnDataTypes();
             fields = new ArrayList<>();
             for (String name : names) {
-                int position = record.getColumnNames().indexOf(name);
-                List<DataType> types = record.getColumnDataTypes();
-                fields.add(
-                        position < 0
-                                ? any -> null
-                                : CdcTypes.readerOf(types.get(position), position));
+                int at = record.getColumnNames().indexOf(name);
+                fields.add(at < 0 ? any -> null : CdcTypes.readerOf(types.get(at), at));
             }
             readers.put(arity, fields);
         }

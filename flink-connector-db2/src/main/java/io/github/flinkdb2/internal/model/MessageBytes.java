@@ -161,11 +161,9 @@ public final class MessageBytes {
     /** The error for bytes that a later release wrote. */
     public static IOException unknownVersion(String state, int version) {
         return new IOException(
-                "The "
-                        + state
-                        + " has format version "
-                        + version
-                        + ", which this release cannot read. Use the release of the connector that"
-                        + " wrote it, or a later one.");
+                String.format(
+                        "The %s has format version %s, which this release cannot read. Use the"
+                                + " release of the connector that wrote it, or a later one.",
+                        state, version));
     }
 }

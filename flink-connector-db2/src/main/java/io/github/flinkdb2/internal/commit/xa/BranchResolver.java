@@ -1,6 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.commit.xa;
 
+import static javax.transaction.xa.XAException.XAER_NOTA;
+import static javax.transaction.xa.XAException.XAER_RMERR;
+import static javax.transaction.xa.XAException.XA_HEURCOM;
+import static javax.transaction.xa.XAException.XA_HEURHAZ;
+import static javax.transaction.xa.XAException.XA_HEURMIX;
+import static javax.transaction.xa.XAException.XA_HEURRB;
+
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.config.SinkConfig;
@@ -65,18 +72,18 @@ public final class BranchResolver {
     private static Set<BranchId> recover(Db2Session session) throws SQLException, XAException {
         Set<BranchId> ours = new LinkedHashSet<>();
         Set<String> seen = new HashSet<>();
+        int flags = XAResource.TMSTARTRSCAN;
+        int known;
         // Some drivers repeat all Xids on each call, so the scan ends when a call adds none.
-        for (int flags = XAResource.TMSTARTRSCAN, known = -1;
-                known < seen.size();
-                flags = XAResource.TMNOFLAGS) {
+        do {
             known = seen.size();
             for (Xid xid : Objects.requireNonNullElse(session.xa().recover(flags), new Xid[0])) {
-                seen.add(
-                        Arrays.toString(xid.getGlobalTransactionId())
-                                + Arrays.toString(xid.getBranchQualifier()));
+                String global = Arrays.toString(xid.getGlobalTransactionId());
+                seen.add(global + Arrays.toString(xid.getBranchQualifier()));
                 BranchId.decode(xid).ifPresent(ours::add);
             }
-        }
+            flags = XAResource.TMNOFLAGS;
+        } while (seen.size() > known);
         session.xa().recover(XAResource.TMENDRSCAN);
         return ours;
     }
@@ -90,22 +97,18 @@ public final class BranchResolver {
         try {
             session.xa().rollback(branch);
         } catch (XAException e) {
-            if (e.errorCode == XAException.XA_HEURRB) {
+            if (e.errorCode == XA_HEURRB) {
                 forget(session, branch);
-            } else if (e.errorCode == XAException.XA_HEURCOM
-                    || e.errorCode == XAException.XA_HEURMIX
-                    || e.errorCode == XAException.XA_HEURHAZ) {
+            } else if (e.errorCode == XA_HEURCOM || mayBeMixed(e)) {
                 forget(session, branch);
                 throw new BadInputException(
-                        "The branch "
-                                + branch
-                                + " belongs to no checkpoint, but was committed by hand, at least"
-                                + " in part ("
-                                + XaErrors.nameOf(e)
-                                + "). A replay will write its rows again. Check append-only tables,"
-                                + " then start the job again.",
+                        String.format(
+                                "The branch %s belongs to no checkpoint, but was committed by hand,"
+                                    + " at least in part (%s). A replay will write its rows again."
+                                    + " Check append-only tables, then start the job again.",
+                                branch, XaErrors.nameOf(e)),
                         e);
-            } else if (e.errorCode != XAException.XAER_NOTA && !XaErrors.isRolledBack(e)) {
+            } else if (e.errorCode != XAER_NOTA && !XaErrors.isRolledBack(e)) {
                 throw XaErrors.toSql(e);
             }
         }
@@ -123,6 +126,7 @@ public final class BranchResolver {
      */
     void commit(PreparedBranch committable, boolean restored) {
         int attempts = config.get(Db2SinkOptions.MAX_COMMIT_ATTEMPTS);
+        BranchId branch = committable.branch;
         boolean mayBeCommitted = restored;
         for (int attempt = 1; ; attempt++) {
             boolean last = attempt >= attempts;
@@ -132,7 +136,7 @@ public final class BranchResolver {
                     return;
                 } else if (last) {
                     reportLost(
-                            committable.branch,
+                            branch,
                             "Db2 does not know it, and nothing shows that it was committed");
                     return;
                 }
@@ -141,17 +145,16 @@ public final class BranchResolver {
                 SqlFailure failure = SqlFailure.of(e);
                 connection.disconnect();
                 if (last || !failure.isRetryable()) {
-                    throw failure.toException("Committing the branch " + committable.branch);
+                    throw failure.toException("Committing the branch " + branch);
                 }
                 LOG.warn(
                         "Committing the branch {} will be tried again. {}",
-                        committable.branch,
+                        branch,
                         failure.describe());
                 mayBeCommitted = true;
             }
             if (!connection.backOff(attempt - 1)) {
-                throw new Db2SinkException(
-                        "Stopped while committing the branch " + committable.branch + ".");
+                throw new Db2SinkException("Stopped while committing the branch " + branch + ".");
             }
         }
     }
@@ -165,20 +168,17 @@ public final class BranchResolver {
             session.xa().commit(branch, false);
             return true;
         } catch (XAException e) {
-            if (e.errorCode == XAException.XA_HEURCOM) {
+            if (e.errorCode == XA_HEURCOM) {
                 forget(session, branch);
                 return true;
-            } else if (XaErrors.isRolledBack(e)
-                    || e.errorCode == XAException.XA_HEURRB
-                    || e.errorCode == XAException.XA_HEURMIX
-                    || e.errorCode == XAException.XA_HEURHAZ) {
+            } else if (XaErrors.isRolledBack(e) || e.errorCode == XA_HEURRB || mayBeMixed(e)) {
                 reportLost(branch, "Db2 answered " + XaErrors.nameOf(e));
                 forget(session, branch);
                 return true;
             }
             boolean gone =
-                    e.errorCode == XAException.XAER_NOTA
-                            || (e.errorCode == XAException.XAER_RMERR
+                    e.errorCode == XAER_NOTA
+                            || (e.errorCode == XAER_RMERR
                                     && !XaErrors.isConnectionLost(e)
                                     && !list(session).contains(branch));
             if (!gone) {
@@ -196,13 +196,17 @@ public final class BranchResolver {
         return mayBeCommitted;
     }
 
+    /** Whether a manual decision may have committed only a part of the branch. */
+    private static boolean mayBeMixed(XAException e) {
+        return e.errorCode == XA_HEURMIX || e.errorCode == XA_HEURHAZ;
+    }
+
     private void reportLost(BranchId branch, String evidence) {
         String loss =
-                "The branch "
-                        + branch
-                        + " belongs to a completed checkpoint but was rolled back: "
-                        + evidence
-                        + ". Its rows are lost.";
+                String.format(
+                        "The branch %s belongs to a completed checkpoint but was rolled back: %s."
+                                + " Its rows are lost.",
+                        branch, evidence);
         if (config.get(Db2SinkOptions.FAIL_ON_LOST_BRANCH)) {
             throw new BadInputException(
                     loss

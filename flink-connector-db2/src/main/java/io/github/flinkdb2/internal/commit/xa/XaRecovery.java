@@ -81,13 +81,11 @@ public final class XaRecovery {
             } else if (System.nanoTime() - deadline > 0
                     || !connection.pause(Duration.ofMillis(pause))) {
                 throw new Db2SinkException(
-                        "The branch "
-                                + waiting.get()
-                                + " was not committed within "
-                                + Db2Limits.wholeSeconds(limit)
-                                + " s of its checkpoint, and later rows must not overtake it. Look"
-                                + " for errors of the committer, or raise"
-                                + " connection.lock-timeout.");
+                        String.format(
+                                "The branch %s was not committed within %s s of its checkpoint, and"
+                                        + " later rows must not overtake it. Look for errors of the"
+                                        + " committer, or raise connection.lock-timeout.",
+                                waiting.get(), Db2Limits.wholeSeconds(limit)));
             }
         }
     }

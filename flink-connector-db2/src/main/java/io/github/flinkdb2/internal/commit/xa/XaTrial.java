@@ -6,6 +6,7 @@ import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
 import io.github.flinkdb2.internal.model.WriterSignal;
 import io.github.flinkdb2.internal.model.WriterStart;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.flink.annotation.Internal;
@@ -26,9 +27,8 @@ public final class XaTrial {
         AttemptBranches branches = new AttemptBranches(db2, first, start, 0);
         try {
             branches.enlist();
-            branches.prepare(WriterSignal.NO_CHECKPOINT)
-                    .ifPresent(
-                            prepared -> findAndRollBack(new BranchResolver(db2), prepared.branch));
+            Optional<PreparedBranch> prepared = branches.prepare(WriterSignal.NO_CHECKPOINT);
+            prepared.ifPresent(found -> findAndRollBack(new BranchResolver(db2), found.branch));
         } finally {
             branches.rollBackOpen();
             first.disconnect();

@@ -237,15 +237,14 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
             while (gate.heldBytes() > allowedBytes) {
                 if (expired.isDone() || abortedCheckpoint == lastBarrier) {
                     throw new Db2SinkException(
-                            gate.heldRows()
-                                    + " changes for "
-                                    + gate.heldTables()
-                                    + " wait for a checkpoint to commit earlier changes of their"
-                                    + " keys, and it has failed or not completed within "
-                                    + Db2Limits.wholeSeconds(limit)
-                                    + " s. "
-                                    + " "
-                                    + reason);
+                            String.format(
+                                    "%s changes for %s wait for a checkpoint to commit earlier"
+                                            + " changes of their keys, and it has failed or not"
+                                            + " completed within %s s.  %s",
+                                    gate.heldRows(),
+                                    gate.heldTables(),
+                                    Db2Limits.wholeSeconds(limit),
+                                    reason));
                 }
                 mailbox.yield();
                 catchUp();

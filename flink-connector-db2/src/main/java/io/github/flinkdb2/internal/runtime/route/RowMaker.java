@@ -60,17 +60,17 @@ final class RowMaker {
             }
             return removal ? null : RoutedRow.Op.EXECUTE;
         } else if (appendOnly) {
-            if (kind != RowKind.INSERT) {
-                String reason =
-                        shape.key().length == 0
-                                ? " has no key, so it takes no update or delete. Name its key with"
-                                        + " setPrimaryKey, PRIMARY KEY or primary-keys, or give the"
-                                        + " Db2 table one."
-                                : " takes no update or delete under sink.write-mode insert. Use"
-                                        + " upsert.";
-                throw new BadRowException(shape.targetName() + reason);
+            if (kind == RowKind.INSERT) {
+                return RoutedRow.Op.INSERT;
             }
-            return RoutedRow.Op.INSERT;
+            String reason =
+                    shape.key().length == 0
+                            ? " has no key, so it takes no update or delete. Name its key with"
+                                    + " setPrimaryKey, PRIMARY KEY or primary-keys, or give the Db2"
+                                    + " table one."
+                            : " takes no update or delete under sink.write-mode insert. Use"
+                                    + " upsert.";
+            throw new BadRowException(shape.targetName() + reason);
         } else if (removal) {
             return deletes == DeleteMode.SOFT ? RoutedRow.Op.SOFT_DELETE : RoutedRow.Op.DELETE;
         }

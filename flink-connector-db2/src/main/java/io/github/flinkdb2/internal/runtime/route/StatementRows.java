@@ -70,12 +70,10 @@ final class StatementRows<T> {
             String name = "statement " + (index + 1);
             if (Arrays.stream(statement.key).anyMatch(position -> position >= parameters)) {
                 throw new BadInputException(
-                        "The binder of "
-                                + name
-                                + " gave "
-                                + parameters
-                                + " values, fewer than its key parameters need. Count the key"
-                                + " parameters from 1.");
+                        String.format(
+                                "The binder of %s gave %s values, fewer than its key parameters"
+                                        + " need. Count the key parameters from 1.",
+                                name, parameters));
             }
             List<Column> columns =
                     IntStream.rangeClosed(1, parameters)

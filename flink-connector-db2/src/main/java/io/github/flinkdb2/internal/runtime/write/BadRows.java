@@ -25,6 +25,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.flink.metrics.Counter;
 import org.jspecify.annotations.Nullable;
@@ -97,19 +98,18 @@ final class BadRows {
             minuteStartNanos = System.nanoTime();
             loggedThisMinute = 0;
         }
+        String fate = policy == BadRowPolicy.SKIP ? "skipped" : "written to the dead-letter table";
         for (RejectedRow rejection : rejections) {
             if (loggedThisMinute < MAX_LOGGED_PER_MINUTE) {
                 loggedThisMinute++;
+                String origin = rejection.origin == null ? "" : rejection.origin + ": ";
+                boolean last = loggedThisMinute == MAX_LOGGED_PER_MINUTE;
                 LOG.warn(
                         "A bad row was {}. {}{}{}",
-                        policy == BadRowPolicy.SKIP
-                                ? "skipped"
-                                : "written to the dead-letter table",
-                        rejection.origin == null ? "" : rejection.origin + ": ",
+                        fate,
+                        origin,
                         rejection.problem,
-                        loggedThisMinute == MAX_LOGGED_PER_MINUTE
-                                ? " Further ones in this minute are only counted."
-                                : "");
+                        last ? " Further ones in this minute are only counted." : "");
             }
         }
     }
@@ -146,10 +146,10 @@ final class BadRows {
 
     /** An unpaired surrogate may be why the row is bad, so it is stored as a JSON escape. */
     private static @Nullable String storable(@Nullable String event) {
-        return event == null
-                ? null
-                : HALF_PAIR
-                        .matcher(event)
-                        .replaceAll(half -> "\\\\u" + Integer.toHexString(half.group().charAt(0)));
+        if (event == null) {
+            return null;
+        }
+        Matcher halves = HALF_PAIR.matcher(event);
+        return halves.replaceAll(half -> "\\\\u" + Integer.toHexString(half.group().charAt(0)));
     }
 }

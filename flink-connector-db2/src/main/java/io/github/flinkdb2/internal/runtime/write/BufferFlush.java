@@ -9,6 +9,7 @@ import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowValues;
 import io.github.flinkdb2.internal.sql.Db2Limits;
+import io.github.flinkdb2.internal.sql.RowStatement;
 import io.github.flinkdb2.internal.sql.SqlCondition;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import java.sql.BatchUpdateException;
@@ -91,17 +92,14 @@ final class BufferFlush implements CommitProtocol.Writes {
             throws SQLException {
         ParameterMetaData markers = statement.getParameterMetaData();
         int[] types = new int[markers.getParameterCount()];
-        if (types.length != batch.statement.sql.markers.length) {
+        RowStatement sql = batch.statement.sql;
+        if (types.length != sql.markers.length) {
+            String text = RowValues.show(sql.text.toString());
             throw new BadInputException(
-                    "The statement "
-                            + RowValues.show(batch.statement.sql.text.toString())
-                            + " has "
-                            + types.length
-                            + " markers, but "
-                            + batch.statement.target.name
-                            + " gives "
-                            + batch.statement.sql.markers.length
-                            + " values. Give one value for each marker.");
+                    String.format(
+                            "The statement %s has %s markers, but %s gives %s values. Give one"
+                                    + " value for each marker.",
+                            text, types.length, batch.statement.target.name, sql.markers.length));
         }
         for (int i = 0; i < types.length; i++) {
             types[i] = markers.getParameterType(i + 1);

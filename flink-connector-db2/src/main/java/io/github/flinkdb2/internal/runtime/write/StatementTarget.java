@@ -34,12 +34,12 @@ final class StatementTarget extends WriteTarget {
 
     @Override
     String describeRow(@Nullable Object[] values, int[] keyPositions) {
-        return "The statement "
-                + RowValues.show(statement.sql.text.toString())
-                + " with "
-                + Arrays.stream(values)
+        String end = values.length > 5 ? ", ...)" : ")";
+        String shown =
+                Arrays.stream(values)
                         .limit(5)
                         .map(RowValues::show)
-                        .collect(Collectors.joining(", ", "(", values.length > 5 ? ", ...)" : ")"));
+                        .collect(Collectors.joining(", ", "(", end));
+        return "The statement " + RowValues.show(statement.sql.text.toString()) + " with " + shown;
     }
 }
