@@ -3,10 +3,12 @@ package io.github.flinkdb2.pipeline;
 
 import io.github.flinkdb2.pipeline.config.ConfigException;
 import io.github.flinkdb2.pipeline.config.PipelineFile;
+import io.github.flinkdb2.pipeline.config.YamlSection;
 import java.nio.file.Path;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The entry point of the shaded jar: {@code flink run flink-cdc-db2-pipeline.jar FILE.yaml}. */
@@ -18,17 +20,13 @@ public final class ClusterMain {
             throw new ConfigException(
                     "Usage: flink run [OPTIONS] flink-cdc-db2-pipeline.jar FILE.yaml");
         }
-        Configuration cluster =
-                Configuration.fromMap(
-                        StreamExecutionEnvironment.getExecutionEnvironment()
-                                .getConfiguration()
-                                .toMap());
+        ReadableConfig given =
+                StreamExecutionEnvironment.getExecutionEnvironment().getConfiguration();
+        Configuration cluster = Configuration.fromMap(given.toMap());
         Path file = Path.of(arguments[0]);
+        YamlSection pipeline = PipelineFile.read(file, System.getenv()).section("pipeline");
         // A cluster always configures a parallelism, which must not override the file's.
-        if (PipelineFile.read(file, System.getenv())
-                .section("pipeline")
-                .get("parallelism")
-                .isPresent()) {
+        if (pipeline.get("parallelism").isPresent()) {
             cluster.removeConfig(CoreOptions.DEFAULT_PARALLELISM);
         }
         SyncJob<?> job = SyncJob.read(file, System.getenv(), cluster);

@@ -40,13 +40,7 @@ final class SinkSettings {
         for (YamlSection route : file.list("route")) {
             route.allowOnly(List.of("source-table", "sink-table", "replace-symbol", "description"));
             TablePattern tables = route.require("source-table", TablePattern::parse);
-            route.require(
-                    "sink-table",
-                    name -> {
-                        tables.regexes()
-                                .forEach(regex -> builder.addRoute(regex, template(name, route)));
-                        return name;
-                    });
+            route.require("sink-table", name -> addRoute(builder, tables, template(name, route)));
         }
         for (NamedKey key : keys) {
             String[] columns = key.columns().toArray(new String[0]);
@@ -60,14 +54,18 @@ final class SinkSettings {
         }
     }
 
+    private static Db2SinkBuilder<?> addRoute(
+            Db2SinkBuilder<?> builder, TablePattern tables, String template) {
+        tables.regexes().forEach(regex -> builder.addRoute(regex, template));
+        return builder;
+    }
+
     static SchemaChangeBehavior schemaChangeBehavior(PipelineFile file) {
-        return shared(
-                        file,
-                        "schema.change.behavior",
-                        Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR,
-                        ValueParsers.oneOf("lenient", "exception", "ignore"))
+        ConfigOption<SchemaChangeBehavior> option = Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR;
+        Function<String, String> parser = ValueParsers.oneOf("lenient", "exception", "ignore");
+        return shared(file, "schema.change.behavior", option, parser)
                 .map(name -> SchemaChangeBehavior.valueOf(name.toUpperCase(Locale.ROOT)))
-                .orElse(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR.defaultValue());
+                .orElse(option.defaultValue());
     }
 
     /** Reads a setting that may be under {@code pipeline}, as in Flink CDC, or {@code sink}. */

@@ -42,12 +42,7 @@ final class CheckCommand {
             show(CheckResult.ok("Db2 login"));
             attempt(() -> "Db2 table spaces and their page sizes: " + db2.catalog().pageSizes());
             if (job.sinkConfig().usesXa()) {
-                attempt(
-                        () -> {
-                            db2.checkXa();
-                            return "Db2 XA: prepared a branch, and rolled it back from a second"
-                                    + " connection";
-                        });
+                attempt(() -> checkXa(db2));
             }
             checkTables(db2, tables);
         } catch (Db2SinkException e) {
@@ -55,6 +50,11 @@ final class CheckCommand {
         }
         terminal.print(passed ? "All checks passed." : "Mend what has FAILED, then check again.");
         return passed;
+    }
+
+    private static String checkXa(SinkInspector db2) {
+        db2.checkXa();
+        return "Db2 XA: prepared a branch, and rolled it back from a second connection";
     }
 
     private List<TableSchema> sourceTables() throws SQLException {
@@ -72,7 +72,6 @@ final class CheckCommand {
     }
 
     private void checkTables(SinkInspector db2, List<TableSchema> tables) {
-
         Set<TableName> seen = new HashSet<>();
         for (TableSchema table : tables) {
             try {

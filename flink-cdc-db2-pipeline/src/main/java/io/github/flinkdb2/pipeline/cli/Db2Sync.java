@@ -111,12 +111,13 @@ public final class Db2Sync implements Callable<Integer> {
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler(
-                        (mistake, unused) ->
-                                report(
-                                        new ConfigException(
-                                                mistake.getMessage() + ". See db2-sync --help.")))
+                        (mistake, unused) -> report(usageError(mistake.getMessage())))
                 .setExecutionExceptionHandler((failure, command, parsed) -> report(failure))
                 .execute(arguments);
+    }
+
+    private static ConfigException usageError(@Nullable String problem) {
+        return new ConfigException(problem + ". See db2-sync --help.");
     }
 
     private int report(Exception failure) {
@@ -141,9 +142,7 @@ public final class Db2Sync implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         if (file == null) {
-            throw new ConfigException(
-                    "Name a pipeline file, as in: db2-sync examples/quickstart.yaml. See db2-sync"
-                            + " --help.");
+            throw usageError("Name a pipeline file, as in: db2-sync examples/quickstart.yaml");
         }
         new RunCommand(read(file), terminal).run(stateDir, stopRequest);
         return OK;

@@ -21,7 +21,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.flink.runtime.client.JobExecutionException;
 import org.apache.flink.util.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -52,12 +51,10 @@ final class RunCommand {
             LocalRun run = new LocalRun(state, terminal, stopRequest.listen());
             if (runToItsEnd(run)) {
                 showTables(run.metrics().rowsByTable().keySet());
+            } else if (stateDir == null) {
+                terminal.print("Stopped. Without --state-dir, the next run starts again.");
             } else {
-                terminal.print(
-                        "Stopped. "
-                                + (stateDir == null
-                                        ? "Without --state-dir, the next run starts again."
-                                        : "The same command resumes from here."));
+                terminal.print("Stopped. The same command resumes from here.");
             }
         }
     }
@@ -86,17 +83,16 @@ final class RunCommand {
     }
 
     private void checkSource() {
-        List<CheckResult> findings = job.source().check();
-        findings.stream()
-                .filter(CheckResult::isWarning)
-                .forEach(warning -> terminal.tell("Warning: " + warning.text()));
-        String failures =
-                findings.stream()
-                        .filter(CheckResult::isFailure)
-                        .map(CheckResult::text)
-                        .collect(Collectors.joining("\n"));
+        List<String> failures = new ArrayList<>();
+        for (CheckResult finding : job.source().check()) {
+            if (finding.isWarning()) {
+                terminal.tell("Warning: " + finding.text());
+            } else if (finding.isFailure()) {
+                failures.add(finding.text());
+            }
+        }
         if (!failures.isEmpty()) {
-            throw new BadInputException(failures);
+            throw new BadInputException(String.join("\n", failures));
         }
     }
 
@@ -118,38 +114,34 @@ final class RunCommand {
 
     /** The metrics name a table SCHEMA.TABLE, and either part may itself contain dots. */
     private static Optional<Db2Table> find(SinkInspector db2, String name) {
-        return IntStream.range(1, name.length() - 1)
-                .filter(dot -> name.charAt(dot) == '.')
-                .mapToObj(
-                        dot ->
-                                db2.catalog()
-                                        .read(
-                                                new TableName(
-                                                        name.substring(0, dot),
-                                                        name.substring(dot + 1))))
-                .flatMap(Optional::stream)
-                .findFirst();
+        for (int dot = 1; dot < name.length() - 1; dot++) {
+            if (name.charAt(dot) == '.') {
+                TableName candidate =
+                        new TableName(name.substring(0, dot), name.substring(dot + 1));
+                Optional<Db2Table> table = db2.catalog().read(candidate);
+                if (table.isPresent()) {
+                    return table;
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     private void showTable(SinkInspector db2, Db2Table table, boolean withRows)
             throws SQLException {
         long count = db2.count(table.name());
-        List<Db2Column> columns =
-                table.columns().subList(0, Math.min(COLUMNS, table.columns().size()));
-        String heading =
-                String.format(
-                        Locale.ROOT,
-                        "%s: %,d %s",
-                        table.name(),
-                        count,
-                        count == 1 ? "row" : "rows");
-        if (withRows && columns.size() < table.columns().size()) {
-            heading += ", first " + COLUMNS + " of " + table.columns().size() + " columns";
-        }
-        terminal.print(heading);
+        String noun = count == 1 ? "row" : "rows";
+        String heading = String.format(Locale.ROOT, "%s: %,d %s", table.name(), count, noun);
         if (!withRows) {
+            terminal.print(heading);
             return;
         }
+        List<Db2Column> columns = table.columns();
+        if (columns.size() > COLUMNS) {
+            heading += ", first " + COLUMNS + " of " + columns.size() + " columns";
+            columns = columns.subList(0, COLUMNS);
+        }
+        terminal.print(heading);
 
         TextTable text = new TextTable();
         text.add(columns.stream().map(Db2Column::name).collect(Collectors.toList()));

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.cli;
 
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -17,25 +18,23 @@ final class StopSignals {
     /** Completes at the first signal. A second one ends the process. */
     static Future<?> firstInterrupt() {
         CompletableFuture<Boolean> heard = new CompletableFuture<>();
+        InvocationHandler onSignal =
+                (proxy, method, arguments) -> {
+                    if (!heard.complete(true)) {
+                        Runtime.getRuntime().halt(INTERRUPTED);
+                    }
+                    return null;
+                };
         try {
-            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> signalType = Class.forName("sun.misc.Signal");
             Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
-            Object handler =
-                    Proxy.newProxyInstance(
-                            StopSignals.class.getClassLoader(),
-                            new Class<?>[] {handlerType},
-                            (proxy, method, arguments) -> {
-                                if (!heard.complete(true)) {
-                                    Runtime.getRuntime().halt(INTERRUPTED);
-                                }
-                                return null;
-                            });
+            ClassLoader loader = StopSignals.class.getClassLoader();
+            Object handler = Proxy.newProxyInstance(loader, new Class<?>[] {handlerType}, onSignal);
             for (String name : List.of("INT", "TERM")) {
-                signal.getMethod("handle", signal, handlerType)
-                        .invoke(
-                                null,
-                                signal.getConstructor(String.class).newInstance(name),
-                                handler);
+                Object signal = signalType.getConstructor(String.class).newInstance(name);
+                signalType
+                        .getMethod("handle", signalType, handlerType)
+                        .invoke(null, signal, handler);
             }
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("This JVM does not let db2-sync hear Ctrl-C.", e);

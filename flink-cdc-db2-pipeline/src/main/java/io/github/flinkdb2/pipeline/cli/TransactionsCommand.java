@@ -8,8 +8,10 @@ import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.config.ConfigException;
 import io.github.flinkdb2.pipeline.run.Terminal;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** Lists the sink's transactions in doubt, and ends one that no job will commit or roll back. */
 final class TransactionsCommand {
@@ -20,20 +22,19 @@ final class TransactionsCommand {
     TransactionsCommand(SyncJob<?> job, Terminal terminal) {
         this.job = job;
         this.terminal = terminal;
-        this.prefix =
-                job.sinkConfig()
-                        .find(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX)
-                        .orElseThrow(
-                                () ->
-                                        new ConfigException(
-                                                "The sink has no sink.transactional-id-prefix, so"
-                                                        + " no transaction in doubt is its own."));
+        Optional<String> configured = job.sinkConfig().find(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX);
+        if (configured.isEmpty()) {
+            throw new ConfigException(
+                    "The sink has no sink.transactional-id-prefix, so no transaction in doubt is"
+                            + " its own.");
+        }
+        this.prefix = configured.get();
     }
 
     void list() {
         List<BranchId> branches;
         try (SinkInspector db2 = job.connectToDb2()) {
-            branches = db2.inDoubt();
+            branches = new ArrayList<>(db2.inDoubt());
         }
         if (branches.isEmpty()) {
             terminal.print("No transaction of '" + prefix + "' is in doubt.");
@@ -41,20 +42,14 @@ final class TransactionsCommand {
         }
         TextTable table = new TextTable();
         table.add(List.of("ID", "SUBTASK", "SEQUENCE", "BEGUN AFTER CHECKPOINT"));
-        branches.stream()
-                .sorted(
-                        Comparator.comparingLong(BranchId::begunAfterCheckpoint)
-                                .thenComparingLong(BranchId::sequence))
-                .forEach(
-                        branch ->
-                                table.add(
-                                        List.of(
-                                                branch,
-                                                branch.subtask(),
-                                                branch.sequence(),
-                                                branch.begunAfterCheckpoint() > 0
-                                                        ? branch.begunAfterCheckpoint()
-                                                        : "none")));
+        branches.sort(
+                Comparator.comparingLong(BranchId::begunAfterCheckpoint)
+                        .thenComparingLong(BranchId::sequence));
+        for (BranchId branch : branches) {
+            long checkpoint = branch.begunAfterCheckpoint();
+            Object begunAfter = checkpoint > 0 ? checkpoint : "none";
+            table.add(List.of(branch, branch.subtask(), branch.sequence(), begunAfter));
+        }
         table.lines().forEach(terminal::print);
         terminal.print(
                 "A job that runs or resumes settles these itself. Else end each, from the top, with"
@@ -63,17 +58,7 @@ final class TransactionsCommand {
 
     void end(String id, boolean commit) {
         try (SinkInspector db2 = job.connectToDb2()) {
-            BranchId branch =
-                    db2.inDoubt().stream()
-                            .filter(listed -> listed.toString().equals(id))
-                            .findFirst()
-                            .orElseThrow(
-                                    () ->
-                                            new BadInputException(
-                                                    "No transaction "
-                                                            + id
-                                                            + " is in doubt. List them without"
-                                                            + " --commit or --rollback."));
+            BranchId branch = findInDoubt(db2, id);
             if (commit) {
                 db2.commit(branch);
             } else {
@@ -81,5 +66,15 @@ final class TransactionsCommand {
             }
             terminal.print((commit ? "Committed " : "Rolled back ") + id);
         }
+    }
+
+    private static BranchId findInDoubt(SinkInspector db2, String id) {
+        for (BranchId branch : db2.inDoubt()) {
+            if (branch.toString().equals(id)) {
+                return branch;
+            }
+        }
+        throw new BadInputException(
+                "No transaction " + id + " is in doubt. List them without --commit or --rollback.");
     }
 }

@@ -25,35 +25,34 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Compares every synced table, and prints the counts and some of the keys that differ. */
 final class VerifyCommand {
     private static final int SAMPLE_CHARACTERS = 200;
 
     private final SyncJob<?> job;
+    private final SinkConfig config;
     private final Terminal terminal;
     private final TextTable counts = new TextTable();
     private final List<String> details = new ArrayList<>();
 
     VerifyCommand(SyncJob<?> job, Terminal terminal) {
         this.job = job;
+        this.config = job.sinkConfig();
         this.terminal = terminal;
     }
 
     boolean run() throws SQLException, IOException {
-        SinkConfig config = job.sinkConfig();
         if (config.find(Db2SinkOptions.STATEMENT).isPresent()) {
             throw new ConfigException("verify cannot know what sink.statement writes.");
         }
         counts.add(List.of("TABLE", "SOURCE", "DB2", "MISSING", "EXTRA", "CHANGED"));
-        try (SourceContent source =
-                        job.source()
-                                .openContent()
-                                .orElseThrow(
-                                        () ->
-                                                new ConfigException(
-                                                        "verify needs a source of the type"
-                                                                + " mysql."));
+        Optional<SourceContent> opened = job.source().openContent();
+        if (opened.isEmpty()) {
+            throw new ConfigException("verify needs a source of the type mysql.");
+        }
+        try (SourceContent source = opened.get();
                 SinkInspector db2 = job.connectToDb2()) {
             if (source.tables().isEmpty()) {
                 throw new BadInputException(
@@ -67,15 +66,7 @@ final class VerifyCommand {
                         .put(table, shape);
             }
             for (Map.Entry<TableName, Map<TableSchema, TableShape>> route : routes.entrySet()) {
-                Optional<Db2Table> table = db2.catalog().read(route.getKey());
-                if (table.isPresent()) {
-                    compare(
-                            route.getKey(),
-                            new TableComparison(config, db2, table.get(), route.getValue()),
-                            source);
-                } else {
-                    details.add(route.getKey() + " does not exist.");
-                }
+                compare(db2, route.getKey(), route.getValue(), source);
             }
         }
         counts.lines().forEach(terminal::print);
@@ -84,16 +75,22 @@ final class VerifyCommand {
         return details.isEmpty();
     }
 
-    private void compare(TableName name, TableComparison comparison, SourceContent source)
+    private void compare(
+            SinkInspector db2,
+            TableName name,
+            Map<TableSchema, TableShape> shapes,
+            SourceContent source)
             throws SQLException, IOException {
-        if (!comparison.lackedColumns().isEmpty()) {
-            String lack =
-                    name
-                            + " lacks the columns "
-                            + String.join(", ", comparison.lackedColumns())
-                            + ".";
-            if (job.sinkConfig().get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR)
-                    == SchemaChangeBehavior.IGNORE) {
+        Optional<Db2Table> table = db2.catalog().read(name);
+        if (table.isEmpty()) {
+            details.add(name + " does not exist.");
+            return;
+        }
+        TableComparison comparison = new TableComparison(config, db2, table.get(), shapes);
+        Set<String> lacked = comparison.lackedColumns();
+        if (!lacked.isEmpty()) {
+            String lack = name + " lacks the columns " + String.join(", ", lacked) + ".";
+            if (config.get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR) == SchemaChangeBehavior.IGNORE) {
                 terminal.tell("Warning: " + lack);
             } else {
                 details.add(lack);
@@ -109,13 +106,9 @@ final class VerifyCommand {
                         found.count(Kind.EXTRA),
                         found.count(Kind.CHANGED)));
         for (Kind kind : Kind.values()) {
+            String label = name + " " + kind.name().toLowerCase(Locale.ROOT) + ": ";
             for (String sample : found.samples(kind)) {
-                details.add(
-                        name
-                                + " "
-                                + kind.name().toLowerCase(Locale.ROOT)
-                                + ": "
-                                + TextTable.shorten(sample, SAMPLE_CHARACTERS));
+                details.add(label + TextTable.shorten(sample, SAMPLE_CHARACTERS));
             }
         }
     }

@@ -87,10 +87,10 @@ public final class PipelineFile {
         if (!(node instanceof SequenceNode)) {
             throw error(node, heading + " is a list. Start each of its entries with '- '.");
         }
-        return ((SequenceNode) node)
-                .getValue().stream()
-                        .map(entry -> sectionOf(entry, heading))
-                        .collect(Collectors.toList());
+        List<Node> entries = ((SequenceNode) node).getValue();
+        return entries.stream()
+                .map(entry -> sectionOf(entry, heading))
+                .collect(Collectors.toList());
     }
 
     private Optional<Node> compose() {
@@ -152,17 +152,15 @@ public final class PipelineFile {
             if (value instanceof MappingNode) {
                 flatten(((MappingNode) value).getValue(), key + ".", into);
             } else {
-                List<Node> items =
-                        value instanceof SequenceNode
-                                ? ((SequenceNode) value).getValue()
-                                : List.of(value);
-                String text =
-                        items.stream()
-                                .map(item -> textOf(key, item))
-                                .collect(Collectors.joining(","));
-                into.add(key, text, lineOf(entry.getKeyNode()));
+                into.add(key, joinedTextOf(key, value), lineOf(entry.getKeyNode()));
             }
         }
+    }
+
+    private String joinedTextOf(String key, Node value) {
+        List<Node> items =
+                value instanceof SequenceNode ? ((SequenceNode) value).getValue() : List.of(value);
+        return items.stream().map(item -> textOf(key, item)).collect(Collectors.joining(","));
     }
 
     private String textOf(String key, Node node) {

@@ -6,12 +6,10 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.apache.flink.annotation.Internal;
@@ -39,10 +37,6 @@ public final class YamlSection implements Serializable {
             throw error(key, "'" + key + "' is already set in line " + earlier + ". Remove one.");
         }
         values.put(key, value);
-    }
-
-    public Set<String> keys() {
-        return Collections.unmodifiableSet(values.keySet());
     }
 
     public Optional<String> get(String key) {
@@ -101,14 +95,9 @@ public final class YamlSection implements Serializable {
     public void allowOnly(Collection<String> known) {
         for (String key : values.keySet()) {
             if (known.stream().noneMatch(candidate -> covers(candidate, key))) {
-                throw error(
-                        key,
-                        name
-                                + " has no setting '"
-                                + key
-                                + "'. The nearest is '"
-                                + OptionKeys.nearest(key, known)
-                                + "'.");
+                String nearest = OptionKeys.nearest(key, known);
+                String problem = name + " has no setting '" + key + "'.";
+                throw error(key, problem + " The nearest is '" + nearest + "'.");
             }
         }
     }

@@ -4,14 +4,14 @@ package io.github.flinkdb2.pipeline.file;
 import io.github.flinkdb2.decode.debezium.DebeziumRecord;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.FileSourceSplit;
 import org.apache.flink.connector.file.src.reader.BulkFormat;
 import org.apache.flink.connector.file.src.util.CheckpointedPosition;
-import org.apache.flink.connector.file.src.util.RecordAndPosition;
+import org.apache.flink.connector.file.src.util.IteratorResultIterator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +47,7 @@ final class EventLineFormat implements BulkFormat<DebeziumRecord, FileSourceSpli
         return new Reader<>() {
             @Override
             public @Nullable RecordIterator<DebeziumRecord> readBatch() throws IOException {
-                Deque<RecordAndPosition<DebeziumRecord>> batch = new ArrayDeque<>();
+                List<DebeziumRecord> batch = new ArrayList<>();
                 long bytes = 0;
                 byte[] line;
                 while (bytes < BATCH_BYTES
@@ -56,32 +56,21 @@ final class EventLineFormat implements BulkFormat<DebeziumRecord, FileSourceSpli
                     long number = lines.lineNumber();
                     if (number > linesRead) {
                         bytes += line.length;
-                        DebeziumRecord record = new DebeziumRecord(null, line, name + ":" + number);
-                        batch.add(
-                                new RecordAndPosition<>(
-                                        record, CheckpointedPosition.NO_OFFSET, number));
+                        batch.add(new DebeziumRecord(null, line, name + ":" + number));
                     }
                 }
-                return batch.isEmpty() ? null : iterate(batch);
+                if (batch.isEmpty()) {
+                    return null;
+                }
+                long linesBefore = lines.lineNumber() - batch.size();
+                return new IteratorResultIterator<>(
+                        batch.iterator(), CheckpointedPosition.NO_OFFSET, linesBefore);
             }
 
             @Override
             public void close() throws IOException {
                 in.close();
             }
-        };
-    }
-
-    private static RecordIterator<DebeziumRecord> iterate(
-            Deque<RecordAndPosition<DebeziumRecord>> batch) {
-        return new RecordIterator<>() {
-            @Override
-            public @Nullable RecordAndPosition<DebeziumRecord> next() {
-                return batch.poll();
-            }
-
-            @Override
-            public void releaseBatch() {}
         };
     }
 

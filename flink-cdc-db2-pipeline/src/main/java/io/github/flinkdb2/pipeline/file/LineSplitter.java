@@ -47,13 +47,10 @@ final class LineSplitter {
             }
             if ((long) line.size() + position - start > maxBytes) {
                 throw new BadInputException(
-                        name
-                                + ":"
-                                + lineNumber
-                                + ": The line is longer than "
-                                + maxBytes
-                                + " bytes. Put each event on a line of its own, or raise"
-                                + " max-event-size.");
+                        String.format(
+                                "%s:%s: The line is longer than %s bytes. Put each event on a line"
+                                        + " of its own, or raise max-event-size.",
+                                name, lineNumber, maxBytes));
             }
             line.write(buffer, start, position - start);
             if (position < limit) {

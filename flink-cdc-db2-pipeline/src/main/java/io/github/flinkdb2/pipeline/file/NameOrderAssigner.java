@@ -20,7 +20,7 @@ final class NameOrderAssigner implements FileSplitAssigner {
     private final TreeMap<String, FileSourceSplit> remaining = new TreeMap<>();
 
     NameOrderAssigner(Collection<FileSourceSplit> files) {
-        files.forEach(this::add);
+        addSplits(files);
     }
 
     private void add(FileSourceSplit file) {

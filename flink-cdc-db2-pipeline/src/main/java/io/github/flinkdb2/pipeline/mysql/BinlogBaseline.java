@@ -6,6 +6,7 @@ import io.debezium.relational.TableId;
 import io.debezium.relational.history.TableChanges.TableChange;
 import io.github.flinkdb2.error.Db2SinkException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,17 +37,13 @@ final class BinlogBaseline {
     /** Takes no lock. A position is used only if no table definition changed while it was read. */
     static BinlogBaseline take(MySqlSession mysql) throws SQLException {
         for (int attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-            Map<TableId, String> before = definitions(mysql);
+            Map<TableId, String> before = mysql.definitions();
             BinlogOffset position = mysql.position();
-            if (before.equals(definitions(mysql))) {
+            if (before.equals(mysql.definitions())) {
+                Map<TableId, TableChange> shapes = mysql.parse(before);
+                BinlogOffset noEnd = BinlogOffset.ofNonStopping();
                 return new BinlogBaseline(
-                        new MySqlBinlogSplit(
-                                "baseline",
-                                position,
-                                BinlogOffset.ofNonStopping(),
-                                List.of(),
-                                mysql.parse(before),
-                                0));
+                        new MySqlBinlogSplit("baseline", position, noEnd, List.of(), shapes, 0));
             }
         }
         throw new Db2SinkException(
@@ -54,10 +51,6 @@ final class BinlogBaseline {
                         + MAX_ATTEMPTS
                         + " attempts to read their definitions. Start the job when migrations have"
                         + " ended.");
-    }
-
-    private static Map<TableId, String> definitions(MySqlSession mysql) throws SQLException {
-        return mysql.definitions(mysql.tables());
     }
 
     MySqlBinlogSplit asSplit() {
@@ -92,15 +85,12 @@ final class BinlogBaseline {
      * checkpoint interrupted. If a split has chunks, Flink CDC drops nothing.
      */
     private List<FinishedSnapshotSplitInfo> wholeTables() {
-        return start.getTableSchemas().keySet().stream()
-                .map(
-                        table ->
-                                new FinishedSnapshotSplitInfo(
-                                        table,
-                                        MySqlSnapshotSplit.generateSplitId(table, 0),
-                                        null,
-                                        null,
-                                        start.getStartingOffset()))
-                .collect(Collectors.toList());
+        BinlogOffset position = start.getStartingOffset();
+        List<FinishedSnapshotSplitInfo> chunks = new ArrayList<>();
+        for (TableId table : start.getTableSchemas().keySet()) {
+            String splitId = MySqlSnapshotSplit.generateSplitId(table, 0);
+            chunks.add(new FinishedSnapshotSplitInfo(table, splitId, null, null, position));
+        }
+        return chunks;
     }
 }

@@ -133,11 +133,9 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
         long time = RecordUtils.getMessageTimestamp(record);
         MySqlTable table = tableOf(RecordUtils.getTableId(record));
         if (table.hasKey()) {
-            out.collect(
-                    table.binlogEvent(
-                            value.getStruct("before"),
-                            value.getStruct("after"),
-                            Instant.ofEpochMilli(time)));
+            Struct before = value.getStruct("before");
+            Struct after = value.getStruct("after");
+            out.collect(table.binlogEvent(before, after, Instant.ofEpochMilli(time)));
         } else {
             keylessChanges.inc();
         }
@@ -215,11 +213,10 @@ final class BinlogDecoder implements DebeziumDeserializationSchema<MySqlEvent> {
     private void notFollowed(BinlogDdl ddl, String outcome) {
         if (settings.stopsAtSchemaChange()) {
             throw new BadInputException(
-                    "MySQL ran "
-                            + ddl
-                            + ", and schema.change.behavior is exception. Set it to lenient to go"
-                            + " on. "
-                            + outcome);
+                    String.format(
+                            "MySQL ran %s, and schema.change.behavior is exception. Set it to"
+                                    + " lenient to go on. %s",
+                            ddl, outcome));
         }
         LOG.warn("MySQL ran {}. {}", ddl, outcome);
     }

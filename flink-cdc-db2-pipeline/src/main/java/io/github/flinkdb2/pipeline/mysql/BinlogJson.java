@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -72,13 +73,12 @@ final class BinlogJson implements JsonFormatter {
     public void value(String value) {
         String escaped = new String(JsonStringEncoder.getInstance().quoteAsString(value));
         text.append('"')
-                .append(
-                        ESCAPE.matcher(escaped)
-                                .replaceAll(
-                                        found ->
-                                                Matcher.quoteReplacement(
-                                                        found.group().toLowerCase(Locale.ROOT))))
+                .append(ESCAPE.matcher(escaped).replaceAll(BinlogJson::lowerCase))
                 .append('"');
+    }
+
+    private static String lowerCase(MatchResult escape) {
+        return Matcher.quoteReplacement(escape.group().toLowerCase(Locale.ROOT));
     }
 
     @Override

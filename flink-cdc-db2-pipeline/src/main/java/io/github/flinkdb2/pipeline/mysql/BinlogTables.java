@@ -11,8 +11,10 @@ import java.sql.SQLException;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,33 +32,27 @@ final class BinlogTables {
         this.settings = settings;
         columnFilter = settings.config().getMySqlConnectorConfig().getColumnFilter();
         namesIgnoreCase = !mysql.variable("lower_case_table_names").equals("0");
-        serverZone =
-                settings.serverZone().isPresent()
-                        ? settings.serverZone().get()
-                        : mysql.serverOffset();
+        Optional<ZoneId> configured = settings.serverZone();
+        serverZone = configured.isPresent() ? configured.get() : mysql.serverOffset();
     }
 
     @Nullable MySqlTable get(TableId id) {
-        return tables.get(namesIgnoreCase ? lowerCase(id) : id);
+        return tables.get(normalize(id));
     }
 
     /** Records a table's new shape. {@code ddl} is the statement that caused it, or empty. */
     MySqlTable put(Table table, String ddl, MySqlSession mysql) throws SQLException {
         refuseGarbled(table.id() + ddl);
-        TableId id = namesIgnoreCase ? lowerCase(table.id()) : table.id();
+        TableId id = normalize(table.id());
         Table complete =
                 mysql.withoutNullableKey(table)
                         .edit()
                         .tableId(id)
                         .setDefaultCharsetName(charsetOf(table, mysql))
                         .create();
+        ZoneId zoneOfDdl = ddl.isEmpty() ? ZoneOffset.UTC : serverZone;
         MySqlTable described =
-                new MySqlTable(
-                        complete,
-                        ddl,
-                        ddl.isEmpty() ? ZoneOffset.UTC : serverZone,
-                        settings.selection(),
-                        columnFilter);
+                new MySqlTable(complete, ddl, zoneOfDdl, settings.selection(), columnFilter);
         tables.put(id, described);
         return described;
     }
@@ -73,7 +69,10 @@ final class BinlogTables {
         }
     }
 
-    private static TableId lowerCase(TableId id) {
+    private TableId normalize(TableId id) {
+        if (!namesIgnoreCase) {
+            return id;
+        }
         return new TableId(
                 id.catalog().toLowerCase(Locale.ROOT), null, id.table().toLowerCase(Locale.ROOT));
     }
@@ -83,18 +82,11 @@ final class BinlogTables {
         if (table.defaultCharsetName() != null) {
             return table.defaultCharsetName();
         }
-        return mysql
-                .query(
-                        "SELECT SUBSTRING_INDEX(COALESCE(TABLE_COLLATION,"
-                                + " DEFAULT_COLLATION_NAME), '_', 1) FROM"
-                                + " information_schema.SCHEMATA LEFT JOIN information_schema.TABLES"
-                                + " ON TABLE_SCHEMA = SCHEMA_NAME AND TABLE_NAME = ? WHERE"
-                                + " SCHEMA_NAME = ?",
-                        table.id().table(),
-                        table.id().catalog())
-                .stream()
-                .map(row -> row.get(0))
-                .findFirst()
-                .orElse(null);
+        String sql =
+                "SELECT SUBSTRING_INDEX(COALESCE(TABLE_COLLATION, DEFAULT_COLLATION_NAME), '_', 1)"
+                        + " FROM information_schema.SCHEMATA LEFT JOIN information_schema.TABLES ON"
+                        + " TABLE_SCHEMA = SCHEMA_NAME AND TABLE_NAME = ? WHERE SCHEMA_NAME = ?";
+        List<List<String>> rows = mysql.query(sql, table.id().table(), table.id().catalog());
+        return rows.isEmpty() ? null : rows.get(0).get(0);
     }
 }

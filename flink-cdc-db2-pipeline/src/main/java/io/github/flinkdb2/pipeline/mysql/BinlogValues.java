@@ -6,6 +6,7 @@ import io.debezium.spi.converter.RelationalColumn;
 import java.util.Properties;
 import org.apache.flink.annotation.Internal;
 import org.apache.kafka.connect.data.SchemaBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes each value from the binlog before Debezium's own converters do. Those put the default in
@@ -23,14 +24,16 @@ public final class BinlogValues implements CustomConverter<SchemaBuilder, Relati
         MySqlType type =
                 MySqlType.of(
                         column.typeName(), column.length().orElse(-1), column.scale().isPresent());
-        registration.register(
-                type.carrier(),
-                // Debezium also passes the column's default here, in a different form.
-                value ->
-                        value == null
-                                        || (!type.isBinlogValue(value)
-                                                && value.equals(column.defaultValue()))
-                                ? null
-                                : type.fromBinlog(value));
+        registration.register(type.carrier(), value -> convert(column, type, value));
+    }
+
+    private static @Nullable Object convert(
+            RelationalColumn column, MySqlType type, @Nullable Object value) {
+        if (value == null) {
+            return null;
+        }
+        // Debezium also passes the column's default here, in a different form.
+        boolean isDefault = !type.isBinlogValue(value) && value.equals(column.defaultValue());
+        return isDefault ? null : type.fromBinlog(value);
     }
 }

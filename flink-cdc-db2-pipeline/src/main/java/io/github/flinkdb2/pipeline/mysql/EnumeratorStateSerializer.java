@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.cdc.connectors.mysql.source.assigners.state.PendingSplitsState;
 import org.apache.flink.cdc.connectors.mysql.source.assigners.state.PendingSplitsStateSerializer;
+import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplit;
 import org.apache.flink.cdc.connectors.mysql.source.split.MySqlSplitSerializer;
 import org.apache.flink.core.io.SimpleVersionedSerialization;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
@@ -42,19 +43,16 @@ final class EnumeratorStateSerializer implements SimpleVersionedSerializer<Enume
     public EnumeratorState deserialize(int version, byte[] bytes) throws IOException {
         if (version != VERSION) {
             throw new IOException(
-                    "The MySQL source's state has version "
-                            + version
-                            + ", and this release reads "
-                            + VERSION
-                            + ". Resume with the release that wrote it.");
+                    String.format(
+                            "The MySQL source's state has version %s, and this release reads %s."
+                                    + " Resume with the release that wrote it.",
+                            version, VERSION));
         }
         DataInputDeserializer in = new DataInputDeserializer(bytes);
         PendingSplitsState pending =
                 SimpleVersionedSerialization.readVersionAndDeSerialize(splits, in);
-        BinlogBaseline baseline =
-                new BinlogBaseline(
-                        SimpleVersionedSerialization.readVersionAndDeSerialize(split, in)
-                                .asBinlogSplit());
+        MySqlSplit start = SimpleVersionedSerialization.readVersionAndDeSerialize(split, in);
+        BinlogBaseline baseline = new BinlogBaseline(start.asBinlogSplit());
         String selectionRegex = StringValue.readString(in);
         List<String> keylessTables = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {

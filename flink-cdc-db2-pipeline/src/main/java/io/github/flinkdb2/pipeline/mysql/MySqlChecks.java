@@ -25,8 +25,7 @@ final class MySqlChecks {
     static List<CheckResult> run(MySqlSettings settings) {
         try (MySqlSession mysql = new MySqlSession(settings)) {
             MySqlChecks checks = new MySqlChecks(settings, mysql);
-            checks.findings.add(
-                    CheckResult.ok("MySQL login, version " + mysql.variable("version")));
+            checks.pass("MySQL login, version " + mysql.variable("version"));
             checks.checkBinlog();
             checks.checkPrivileges();
             checks.checkZone();
@@ -35,6 +34,14 @@ final class MySqlChecks {
         } catch (SQLException e) {
             return List.of(CheckResult.failed(String.valueOf(MySqlErrors.explain(e).getMessage())));
         }
+    }
+
+    private void pass(String subject) {
+        findings.add(CheckResult.ok(subject));
+    }
+
+    private void fail(String subject, String remedy) {
+        findings.add(CheckResult.failed(subject, remedy));
     }
 
     private void checkBinlog() throws SQLException {
@@ -49,20 +56,19 @@ final class MySqlChecks {
         ServerIdRange ids = settings.config().getServerIdRange();
         long own = Long.parseLong(mysql.variable("server_id"));
         if (ids != null && own >= ids.getStartServerId() && own <= ids.getEndServerId()) {
-            findings.add(
-                    CheckResult.failed(
-                            "server-id " + ids + " holds MySQL's own id " + own,
-                            "Choose another range."));
+            fail("server-id " + ids + " holds MySQL's own id " + own, "Choose another range.");
         }
     }
 
     /** An older server that lacks a variable passes, since it always behaves as wanted. */
     private void expect(String variable, String wanted, String remedy) throws SQLException {
         String value = mysql.variable(variable);
-        findings.add(
-                value.isEmpty() || value.equals(wanted)
-                        ? CheckResult.ok("MySQL " + variable + " is '" + value + "'")
-                        : CheckResult.failed("MySQL " + variable + " is '" + value + "'", remedy));
+        String subject = "MySQL " + variable + " is '" + value + "'";
+        if (value.isEmpty() || value.equals(wanted)) {
+            pass(subject);
+        } else {
+            fail(subject, remedy);
+        }
     }
 
     /** Tries what each privilege allows, as grants may come through roles. */
@@ -72,24 +78,19 @@ final class MySqlChecks {
         if (!mysql.variable("log_bin").equals("ON")) {
             return;
         }
-        attempt(
-                "MySQL privilege REPLICATION CLIENT",
-                "SHOW BINARY LOGS",
-                "Run GRANT REPLICATION CLIENT ON *.* TO " + user + ".");
+        attempt("REPLICATION CLIENT", "SHOW BINARY LOGS", user);
         if (!settings.config().getStartupOptions().isSnapshotOnly()) {
-            attempt(
-                    "MySQL privilege REPLICATION SLAVE",
-                    "SHOW BINLOG EVENTS LIMIT 0",
-                    "Run GRANT REPLICATION SLAVE ON *.* TO " + user + ".");
+            attempt("REPLICATION SLAVE", "SHOW BINLOG EVENTS LIMIT 0", user);
         }
     }
 
-    private void attempt(String subject, String sql, String remedy) {
+    private void attempt(String privilege, String sql, String user) {
+        String subject = "MySQL privilege " + privilege;
         try {
             mysql.query(sql);
-            findings.add(CheckResult.ok(subject));
+            pass(subject);
         } catch (SQLException e) {
-            findings.add(CheckResult.failed(subject, remedy));
+            fail(subject, "Run GRANT " + privilege + " ON *.* TO " + user + ".");
         }
     }
 
@@ -97,52 +98,52 @@ final class MySqlChecks {
         ZoneOffset actual = mysql.serverOffset();
         ZoneId configured = settings.serverZone().orElse(actual);
         String utc = "UTC" + actual.getId().replace("Z", "");
-        findings.add(
-                configured.getRules().getOffset(Instant.now()).equals(actual)
-                        ? CheckResult.ok("MySQL time zone, now at " + utc)
-                        : CheckResult.failed(
-                                "server-time-zone is " + configured + ", and MySQL is at " + utc,
-                                "Correct server-time-zone, or remove it."));
+        if (configured.getRules().getOffset(Instant.now()).equals(actual)) {
+            pass("MySQL time zone, now at " + utc);
+        } else {
+            fail(
+                    "server-time-zone is " + configured + ", and MySQL is at " + utc,
+                    "Correct server-time-zone, or remove it.");
+        }
     }
 
     private void checkTables() throws SQLException {
         List<TableId> tables = mysql.tables();
         if (tables.isEmpty()) {
-            findings.add(
-                    CheckResult.failed(
-                            "No table of MySQL matches 'tables'",
-                            "Write it as in shop.orders or shop.\\.*, and GRANT SELECT on those"
-                                    + " tables, as MySQL hides the others."));
+            fail(
+                    "No table of MySQL matches 'tables'",
+                    "Write it as in shop.orders or shop.\\.*, and GRANT SELECT on those"
+                            + " tables, as MySQL hides the others.");
             return;
         }
-        findings.add(CheckResult.ok("MySQL has " + tables.size() + " matching tables"));
-        for (TableId table : tables) {
-            try {
-                mysql.query("SELECT * FROM " + MySqlSession.quote(table) + " LIMIT 0");
-            } catch (SQLException e) {
-                findings.add(
-                        CheckResult.failed(
-                                "MySQL privilege SELECT on " + table,
-                                "Run GRANT SELECT ON "
-                                        + MySqlSession.quote(table)
-                                        + " for the user."));
-            }
+        pass("MySQL has " + tables.size() + " matching tables");
+        tables.forEach(this::checkSelect);
+        warnOfCascades();
+    }
+
+    private void checkSelect(TableId table) {
+        String quoted = MySqlSession.quote(table);
+        try {
+            mysql.query("SELECT * FROM " + quoted + " LIMIT 0");
+        } catch (SQLException e) {
+            fail(
+                    "MySQL privilege SELECT on " + table,
+                    "Run GRANT SELECT ON " + quoted + " for the user.");
         }
-        for (List<String> key :
-                mysql.query(
-                        "SELECT DISTINCT CONSTRAINT_SCHEMA, TABLE_NAME FROM"
-                                + " information_schema.REFERENTIAL_CONSTRAINTS WHERE DELETE_RULE IN"
-                                + " ('CASCADE', 'SET NULL') OR UPDATE_RULE IN ('CASCADE', 'SET"
-                                + " NULL')")) {
-            TableId child = new TableId(key.get(0), null, key.get(1));
-            if (mysql.selects(child)) {
-                findings.add(
-                        CheckResult.warning(
-                                child
-                                        + " has a foreign key that cascades, and the binlog does"
-                                        + " not hold what a cascade changes. Change its rows before"
-                                        + " their parent's, or expect verify to find them."));
-            }
+    }
+
+    private void warnOfCascades() throws SQLException {
+        String sql =
+                "SELECT DISTINCT CONSTRAINT_SCHEMA, TABLE_NAME FROM"
+                    + " information_schema.REFERENTIAL_CONSTRAINTS WHERE DELETE_RULE IN ('CASCADE',"
+                    + " 'SET NULL') OR UPDATE_RULE IN ('CASCADE', 'SET NULL')";
+        for (TableId child : mysql.selectedTables(sql)) {
+            String warning =
+                    child
+                            + " has a foreign key that cascades, and the binlog does not hold what"
+                            + " a cascade changes. Change its rows before their parent's, or expect"
+                            + " verify to find them.";
+            findings.add(CheckResult.warning(warning));
         }
     }
 }

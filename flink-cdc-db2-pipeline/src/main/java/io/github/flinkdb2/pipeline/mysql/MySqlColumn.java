@@ -25,9 +25,11 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -74,12 +76,8 @@ final class MySqlColumn {
         this.source = source;
         this.fullName = table.id() + "." + source.name();
         this.type = MySqlType.of(source.typeName(), source.length(), source.scale().isPresent());
-        this.options =
-                source.enumValues() == null
-                        ? List.of()
-                        : source.enumValues().stream()
-                                .map(MySqlLiterals::option)
-                                .collect(Collectors.toList());
+        List<String> quoted = Objects.requireNonNullElse(source.enumValues(), List.of());
+        this.options = quoted.stream().map(MySqlLiterals::option).collect(Collectors.toList());
         boolean isText = type == MySqlType.CHAR || type == MySqlType.TEXT;
         String charset =
                 source.charsetName() != null ? source.charsetName() : table.defaultCharsetName();
@@ -131,21 +129,16 @@ final class MySqlColumn {
 
     private FieldType connect(String connectType, @Nullable String logicalName, int length) {
         boolean unsigned = source.typeName().matches("(?i).* (UNSIGNED|ZEROFILL).*");
-        String scale = source.scale().orElse(0).toString();
-        Map<String, String> parameters =
-                Map.of(
-                        ConnectTypes.SOURCE_TYPE,
-                        type + (unsigned ? " UNSIGNED" : ""),
-                        ConnectTypes.SOURCE_LENGTH,
-                        Integer.toString(length),
-                        "length",
-                        Integer.toString(length),
-                        "scale",
-                        scale,
-                        "allowed",
-                        options.stream()
-                                .map(option -> option.replace(",", "\\,"))
-                                .collect(Collectors.joining(",")));
+        String allowed =
+                options.stream()
+                        .map(option -> option.replace(",", "\\,"))
+                        .collect(Collectors.joining(","));
+        Map<String, String> parameters = new HashMap<>();
+        parameters.put(ConnectTypes.SOURCE_TYPE, type + (unsigned ? " UNSIGNED" : ""));
+        parameters.put(ConnectTypes.SOURCE_LENGTH, Integer.toString(length));
+        parameters.put("length", Integer.toString(length));
+        parameters.put("scale", source.scale().orElse(0).toString());
+        parameters.put("allowed", allowed);
         return ConnectTypes.of(connectType, logicalName, parameters, BinaryEncoding.BYTES);
     }
 
@@ -170,20 +163,15 @@ final class MySqlColumn {
         }
         column = source.isOptional() ? column : column.notNull();
         Optional<String> literal = source.defaultValueExpression();
-        boolean isTimestamp = type == MySqlType.DATETIME || type == MySqlType.TIMESTAMP;
-        if (isTimestamp
-                && literal.equals(Optional.of(NOW))
-                && !Pattern.compile("\\b" + Pattern.quote(name()) + "\\b[^,]*" + NOW)
-                        .matcher(ddl)
-                        .find()) {
+        if (defaultsToNow(ddl)) {
             return column.withDefaultNow();
         }
         try {
             Object value = literal.map(given -> parseDefault(given, zoneOfDdl)).orElse(null);
-            return column.withDefault(
-                    value != null
-                            ? convert(value)
-                            : source.isOptional() ? null : implicitDefault());
+            if (value != null) {
+                return column.withDefault(convert(value));
+            }
+            return column.withDefault(source.isOptional() ? null : implicitDefault());
         } catch (BadInputException
                 | BadValueException
                 | DateTimeException
@@ -193,6 +181,15 @@ final class MySqlColumn {
             LOG.warn("The default '{}' of {} is not copied to Db2.", literal.orElse(""), fullName);
             return column;
         }
+    }
+
+    private boolean defaultsToNow(String ddl) {
+        boolean isTimestamp = type == MySqlType.DATETIME || type == MySqlType.TIMESTAMP;
+        if (!isTimestamp || !source.defaultValueExpression().equals(Optional.of(NOW))) {
+            return false;
+        }
+        Pattern spelledOut = Pattern.compile("\\b" + Pattern.quote(name()) + "\\b[^,]*" + NOW);
+        return !spelledOut.matcher(ddl).find();
     }
 
     private @Nullable Object parseDefault(String literal, ZoneId zone) {
@@ -268,10 +265,9 @@ final class MySqlColumn {
             return toChangeValue(type.fromText(value, ZoneOffset.UTC));
         } catch (DateTimeException e) {
             throw new BadInputException(
-                    fullName
-                            + " holds "
-                            + value
-                            + ", which is not in the calendar. Correct it in MySQL.",
+                    String.format(
+                            "%s holds %s, which is not in the calendar. Correct it in MySQL.",
+                            fullName, value),
                     e);
         }
     }
@@ -286,11 +282,10 @@ final class MySqlColumn {
         }
         if (type != MySqlType.DATE && type != MySqlType.DATETIME && type != MySqlType.TIMESTAMP) {
             throw new BadInputException(
-                    "The binlog's value for "
-                            + fullName
-                            + " does not fit its type "
-                            + source.typeName()
-                            + ". An ALTER was missed: start again without the checkpoint.");
+                    String.format(
+                            "The binlog's value for %s does not fit its type %s. An ALTER was"
+                                    + " missed: start again without the checkpoint.",
+                            fullName, source.typeName()));
         }
         if (!warnedOfZeroDate) {
             warnedOfZeroDate = true;
@@ -309,15 +304,9 @@ final class MySqlColumn {
             case TEXT:
                 return value instanceof String ? value : text.apply(((ByteBuffer) value).array());
             case ENUM:
-                return value instanceof String
-                        ? value
-                        : (Long) value == 0 ? "" : options.get(((Long) value).intValue() - 1);
+                return value instanceof String ? value : enumText((Long) value);
             case SET:
-                return value instanceof String
-                        ? value
-                        : BitSet.valueOf(new long[] {(Long) value}).stream()
-                                .mapToObj(options::get)
-                                .collect(Collectors.joining(","));
+                return value instanceof String ? value : setText((Long) value);
             case BINARY:
                 // The binlog leaves out the zero bytes that pad the value.
                 return Arrays.copyOf(((ByteBuffer) value).array(), Math.max(source.length(), 1));
@@ -329,6 +318,16 @@ final class MySqlColumn {
             default:
                 return field.convert(value);
         }
+    }
+
+    private String enumText(long number) {
+        return number == 0 ? "" : options.get((int) number - 1);
+    }
+
+    private String setText(long bits) {
+        return BitSet.valueOf(new long[] {bits}).stream()
+                .mapToObj(options::get)
+                .collect(Collectors.joining(","));
     }
 
     /** A time of 24 hours or more becomes text, which TIME refuses and VARCHAR accepts. */
@@ -344,10 +343,8 @@ final class MySqlColumn {
         if (micros < MICROS_PER_DAY) {
             return field.convert(micros);
         }
-        String withinHour =
-                DateTimeFormatter.ISO_LOCAL_TIME
-                        .format(LocalTime.ofNanoOfDay(micros % MICROS_PER_DAY * 1000))
-                        .substring(2);
+        LocalTime withinDay = LocalTime.ofNanoOfDay(micros % MICROS_PER_DAY * 1000);
+        String withinHour = DateTimeFormatter.ISO_LOCAL_TIME.format(withinDay).substring(2);
         return TimeUnit.MICROSECONDS.toHours(micros) + withinHour;
     }
 
@@ -359,10 +356,8 @@ final class MySqlColumn {
             struct.put("x", bytes.getDouble(stored.length - 2 * Double.BYTES));
             struct.put("y", bytes.getDouble(stored.length - Double.BYTES));
         }
-        struct.put(
-                "wkb",
-                Base64.getEncoder()
-                        .encodeToString(Arrays.copyOfRange(stored, Integer.BYTES, stored.length)));
+        byte[] wkb = Arrays.copyOfRange(stored, Integer.BYTES, stored.length);
+        struct.put("wkb", Base64.getEncoder().encodeToString(wkb));
         struct.put("srid", bytes.getInt(0) == 0 ? null : bytes.getInt(0));
         return struct;
     }

@@ -23,14 +23,13 @@ final class MySqlContent implements SourceContent {
     MySqlContent(MySqlSettings settings) throws SQLException {
         mysql = new MySqlSession(settings);
         try {
-            for (MySqlTable table : mysql.describe(mysql.definitions(mysql.tables()))) {
+            for (MySqlTable table : mysql.describe(mysql.definitions())) {
                 if (table.hasKey()) {
                     tables.put(table.schema(), table);
                     table.losses().forEach(loss -> warnings.add(CheckResult.warning(loss)));
                 } else {
-                    warnings.add(
-                            CheckResult.warning(
-                                    TableSelection.keylessWarning(table.schema().getId())));
+                    String keyless = TableSelection.keylessWarning(table.schema().getId());
+                    warnings.add(CheckResult.warning(keyless));
                 }
             }
         } catch (SQLException | RuntimeException e) {

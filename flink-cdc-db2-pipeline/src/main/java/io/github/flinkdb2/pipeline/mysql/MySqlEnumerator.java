@@ -8,14 +8,17 @@ import io.debezium.relational.TableId;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.TableMatcher;
 import java.io.IOException;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
@@ -67,11 +70,9 @@ final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorSta
                 flinkCdc = source.createEnumerator(startingAtBaseline());
             } else {
                 refuseAddedTables(restored, now.tables());
-                flinkCdc =
-                        source.restoreEnumerator(
-                                startingAtBaseline(),
-                                DroppedTables.forget(
-                                        restored.splits, new HashSet<>(mysql.tables())));
+                Set<TableId> existing = new HashSet<>(mysql.tables());
+                PendingSplitsState splits = DroppedTables.forget(restored.splits, existing);
+                flinkCdc = source.restoreEnumerator(startingAtBaseline(), splits);
             }
             flinkCdc.start();
         } catch (SQLException e) {
@@ -112,26 +113,22 @@ final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorSta
             return;
         }
         TableMatcher selected = new TableMatcher(before.selectionRegex, Pattern.CASE_INSENSITIVE);
-        List<String> added =
-                tables.stream()
-                        .map(table -> table.id().toString())
-                        .filter(
-                                table ->
-                                        !selected.matches(
-                                                        io.github.flinkdb2.change.TableId.of(table))
-                                                || (before.keylessTables.contains(table)
-                                                        && settings.selection()
-                                                                .namedKey(table)
-                                                                .isPresent()))
-                        .sorted()
-                        .collect(Collectors.toList());
+        List<String> added = new ArrayList<>();
+        for (Table table : tables) {
+            String name = table.id().toString();
+            boolean wasSelected = selected.matches(io.github.flinkdb2.change.TableId.of(name));
+            boolean wasKeyless = before.keylessTables.contains(name);
+            if (!wasSelected || (wasKeyless && settings.selection().namedKey(name).isPresent())) {
+                added.add(name);
+            }
+        }
         if (!added.isEmpty()) {
+            Collections.sort(added);
             throw new BadInputException(
-                    "The file now syncs "
-                            + added
-                            + ", which the checkpoint has no snapshot of. Set "
-                            + MySqlSettings.NEW_TABLES
-                            + ": true to take one, or start again without the checkpoint.");
+                    String.format(
+                            "The file now syncs %s, which the checkpoint has no snapshot of. Set"
+                                + " %s: true to take one, or start again without the checkpoint.",
+                            added, MySqlSettings.NEW_TABLES));
         }
     }
 
@@ -139,23 +136,22 @@ final class MySqlEnumerator implements SplitEnumerator<MySqlSplit, EnumeratorSta
     @SuppressWarnings("unchecked")
     private SplitEnumeratorContext<MySqlSplit> startingAtBaseline() {
         StartupMode mode = settings.config().getStartupOptions().startupMode;
+        ClassLoader loader = getClass().getClassLoader();
+        Class<?>[] interfaces = {SplitEnumeratorContext.class};
+        InvocationHandler handler = (proxy, method, arguments) -> forward(method, arguments, mode);
         return (SplitEnumeratorContext<MySqlSplit>)
-                Proxy.newProxyInstance(
-                        getClass().getClassLoader(),
-                        new Class<?>[] {SplitEnumeratorContext.class},
-                        (proxy, method, arguments) -> {
-                            if (method.getName().equals("assignSplit")
-                                    && arguments[0] instanceof MySqlBinlogSplit) {
-                                arguments[0] =
-                                        requireNonNull(baseline)
-                                                .applyTo((MySqlBinlogSplit) arguments[0], mode);
-                            }
-                            try {
-                                return method.invoke(context, arguments);
-                            } catch (InvocationTargetException e) {
-                                throw e.getTargetException();
-                            }
-                        });
+                Proxy.newProxyInstance(loader, interfaces, handler);
+    }
+
+    private Object forward(Method method, Object[] arguments, StartupMode mode) throws Throwable {
+        if (method.getName().equals("assignSplit") && arguments[0] instanceof MySqlBinlogSplit) {
+            arguments[0] = requireNonNull(baseline).applyTo((MySqlBinlogSplit) arguments[0], mode);
+        }
+        try {
+            return method.invoke(context, arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getTargetException();
+        }
     }
 
     private SplitEnumerator<MySqlSplit, PendingSplitsState> started() {

@@ -52,11 +52,8 @@ final class MySqlErrors {
             if (link instanceof Db2SinkException) {
                 return (Db2SinkException) link;
             }
-            last =
-                    Objects.toString(link.getMessage(), link.toString())
-                            .lines()
-                            .findFirst()
-                            .orElse("");
+            String message = Objects.toString(link.getMessage(), link.toString());
+            last = message.lines().findFirst().orElse("");
             fromServer |= link instanceof SQLException;
         }
         for (Map.Entry<String, String> known : LASTING.entrySet()) {
@@ -64,13 +61,8 @@ final class MySqlErrors {
                 return new BadInputException(known.getValue() + " The cause: " + last, failure);
             }
         }
-        return new Db2SinkException(
-                "Reading MySQL failed: "
-                        + last
-                        + (fromServer
-                                ? " Check hostname and port under source, and the server."
-                                : ""),
-                failure);
+        String remedy = fromServer ? " Check hostname and port under source, and the server." : "";
+        return new Db2SinkException("Reading MySQL failed: " + last + remedy, failure);
     }
 
     private MySqlErrors() {}

@@ -83,10 +83,14 @@ final class MySqlSession implements AutoCloseable {
 
     /** The tables that the patterns select, with or without a key. */
     List<TableId> tables() throws SQLException {
-        return query(
-                        "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES WHERE"
-                                + " TABLE_TYPE = 'BASE TABLE' ORDER BY 1, 2")
-                .stream()
+        return selectedTables(
+                "SELECT TABLE_SCHEMA, TABLE_NAME FROM information_schema.TABLES WHERE TABLE_TYPE ="
+                        + " 'BASE TABLE' ORDER BY 1, 2");
+    }
+
+    /** Runs a query for database and table names, and keeps the tables that the patterns select. */
+    List<TableId> selectedTables(String sql) throws SQLException {
+        return query(sql).stream()
                 .map(row -> new TableId(row.get(0), null, row.get(1)))
                 .filter(config.getTableFilter())
                 .collect(Collectors.toList());
@@ -119,6 +123,11 @@ final class MySqlSession implements AutoCloseable {
         return config.getTableFilter().test(table);
     }
 
+    /** The definitions of all selected tables. */
+    Map<TableId, String> definitions() throws SQLException {
+        return definitions(tables());
+    }
+
     /** The definitions of those of the tables that still exist. */
     Map<TableId, String> definitions(Collection<TableId> tables) throws SQLException {
         Map<TableId, String> definitions = new LinkedHashMap<>();
@@ -143,22 +152,21 @@ final class MySqlSession implements AutoCloseable {
         try (MySqlDatabaseSchema parser =
                         DebeziumUtils.createMySqlDatabaseSchema(debezium, anyCase);
                 MySqlSchema fallback = new MySqlSchema(config, anyCase)) {
-            definitions.forEach(
-                    (table, text) -> {
-                        for (SchemaChangeEvent event :
-                                parser.parseSnapshotDdl(
-                                        partition, text, table.catalog(), offset, Instant.EPOCH)) {
-                            event.getTableChanges().forEach(shape -> shapes.put(table, shape));
-                        }
-                        shapes.computeIfAbsent(
-                                table, unparsed -> fallback.getTableSchema(partition, jdbc, table));
-                    });
+            for (Map.Entry<TableId, String> definition : definitions.entrySet()) {
+                TableId table = definition.getKey();
+                String ddl = definition.getValue();
+                for (SchemaChangeEvent event :
+                        parser.parseSnapshotDdl(
+                                partition, ddl, table.catalog(), offset, Instant.EPOCH)) {
+                    event.getTableChanges().forEach(shape -> shapes.put(table, shape));
+                }
+                shapes.computeIfAbsent(
+                        table, unparsed -> fallback.getTableSchema(partition, jdbc, table));
+            }
         }
         for (Map.Entry<TableId, TableChange> shape : shapes.entrySet()) {
-            shape.setValue(
-                    new TableChange(
-                            TableChangeType.CREATE,
-                            withoutNullableKey(shape.getValue().getTable())));
+            Table table = withoutNullableKey(shape.getValue().getTable());
+            shape.setValue(new TableChange(TableChangeType.CREATE, table));
         }
         return shapes;
     }
@@ -169,12 +177,10 @@ final class MySqlSession implements AutoCloseable {
      */
     Table withoutNullableKey(Table table) throws SQLException {
         TableEditor fixed = table.edit();
-        for (List<String> nullable :
-                query(
-                        "SELECT COLUMN_NAME FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ?"
-                                + " AND TABLE_NAME = ? AND IS_NULLABLE = 'YES'",
-                        table.id().catalog(),
-                        table.id().table())) {
+        String sql =
+                "SELECT COLUMN_NAME FROM information_schema.COLUMNS WHERE TABLE_SCHEMA = ? AND"
+                        + " TABLE_NAME = ? AND IS_NULLABLE = 'YES'";
+        for (List<String> nullable : query(sql, table.id().catalog(), table.id().table())) {
             String name = nullable.get(0);
             if (table.primaryKeyColumnNames().stream().anyMatch(name::equalsIgnoreCase)) {
                 fixed.setPrimaryKeyNames()
@@ -214,20 +220,15 @@ final class MySqlSession implements AutoCloseable {
 
     /** The current offset from UTC of the server's time zone. */
     ZoneOffset serverOffset() throws SQLException {
-        String seconds =
-                query(
-                                "SELECT TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(),"
-                                    + " CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', @@GLOBAL.time_zone))")
-                        .get(0)
-                        .get(0);
-        return ZoneOffset.ofTotalSeconds(Integer.parseInt(seconds));
+        String sql =
+                "SELECT TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), CONVERT_TZ(UTC_TIMESTAMP(),"
+                        + " '+00:00', @@GLOBAL.time_zone))";
+        return ZoneOffset.ofTotalSeconds(Integer.parseInt(query(sql).get(0).get(0)));
     }
 
     String variable(String name) throws SQLException {
-        return query("SHOW GLOBAL VARIABLES WHERE Variable_name = ?", name).stream()
-                .map(row -> row.get(1))
-                .findFirst()
-                .orElse("");
+        List<List<String>> rows = query("SHOW GLOBAL VARIABLES WHERE Variable_name = ?", name);
+        return rows.isEmpty() ? "" : rows.get(0).get(1);
     }
 
     static String quote(TableId table) {

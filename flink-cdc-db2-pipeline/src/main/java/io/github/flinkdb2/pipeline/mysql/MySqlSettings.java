@@ -34,6 +34,7 @@ final class MySqlSettings implements Serializable {
     private static final long serialVersionUID = 1L;
 
     static final String NEW_TABLES = "scan.newly-added-table.enabled";
+    private static final String CHUNK_SIZE = "scan.incremental.snapshot.chunk.size";
     private static final String CHUNK_KEY = "scan.incremental.snapshot.chunk.key-column";
 
     private static final String DEBEZIUM = "debezium.";
@@ -71,7 +72,7 @@ final class MySqlSettings implements Serializable {
                     CHUNK_KEY,
                     DEBEZIUM + "*",
                     JDBC + "*",
-                    "scan.incremental.snapshot.chunk.size",
+                    CHUNK_SIZE,
                     "connect.timeout",
                     "connect.max-retries",
                     "connection.pool.size");
@@ -121,11 +122,8 @@ final class MySqlSettings implements Serializable {
         source.get("port", ValueParsers.integer(1, 65_535)).ifPresent(flinkCdc::port);
         source.get("server-id", MySqlSettings::parseServerIds).ifPresent(flinkCdc::serverId);
         source.get(NEW_TABLES, ValueParsers.flag()).ifPresent(flinkCdc::scanNewlyAddedTableEnabled);
-        source.get(
-                        "scan.incremental.snapshot.chunk.size",
-                        ValueParsers.integer(2, Integer.MAX_VALUE))
+        source.get(CHUNK_SIZE, ValueParsers.integer(2, Integer.MAX_VALUE))
                 .ifPresent(flinkCdc::splitSize);
-
         source.get("connect.timeout", MySqlSettings::parseTimeout)
                 .ifPresent(flinkCdc::connectTimeout);
         source.get("connect.max-retries", positive).ifPresent(flinkCdc::connectMaxRetries);
@@ -197,10 +195,10 @@ final class MySqlSettings implements Serializable {
                 .ifPresent(mode -> properties.setProperty("database.ssl.mode", mode));
         for (Map.Entry<String, String> option : source.withPrefix(DEBEZIUM).entrySet()) {
             if (UNSUPPORTED.matcher(option.getKey()).matches()) {
+                String key = DEBEZIUM + option.getKey();
                 throw source.error(
-                        DEBEZIUM + option.getKey(),
-                        DEBEZIUM
-                                + option.getKey()
+                        key,
+                        key
                                 + " is not supported. Choose tables with 'tables', keys with"
                                 + " 'transform', and columns with debezium.column.exclude.list.");
             }
@@ -244,15 +242,13 @@ final class MySqlSettings implements Serializable {
     void checkServerIds(int parallelism) {
         ServerIdRange ids = config().getServerIdRange();
         if (ids != null && ids.getNumberOfServerIds() < parallelism) {
+            long first = ids.getStartServerId();
             throw source.error(
                     "server-id",
-                    "server-id needs one id for each of "
-                            + parallelism
-                            + " subtasks. Write "
-                            + ids.getStartServerId()
-                            + "-"
-                            + (ids.getStartServerId() + (long) parallelism - 1)
-                            + ", or lower the parallelism.");
+                    String.format(
+                            "server-id needs one id for each of %s subtasks. Write %s-%s, or lower"
+                                    + " the parallelism.",
+                            parallelism, first, first + parallelism - 1));
         }
     }
 }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class MySqlTable {
     private final io.debezium.relational.TableId id;
     private final String ddl;
-    private final List<MySqlColumn> columns;
+    private final List<MySqlColumn> columns = new ArrayList<>();
     private final TableSchema schema;
 
     /** Reads a column's value from a row. */
@@ -41,14 +41,11 @@ final class MySqlTable {
         this.id = table.id();
         this.ddl = ddl;
         List<String> key = selection.keyOf(table);
-        columns =
-                table.columns().stream()
-                        .filter(
-                                column ->
-                                        filter.matches(
-                                                id.catalog(), null, id.table(), column.name()))
-                        .map(column -> new MySqlColumn(table, column))
-                        .collect(Collectors.toList());
+        for (io.debezium.relational.Column column : table.columns()) {
+            if (filter.matches(id.catalog(), null, id.table(), column.name())) {
+                columns.add(new MySqlColumn(table, column));
+            }
+        }
         List<Column> described = new ArrayList<>();
         for (MySqlColumn column : columns) {
             described.add(column.describe(key.contains(column.name()), ddl, zoneOfDdl));

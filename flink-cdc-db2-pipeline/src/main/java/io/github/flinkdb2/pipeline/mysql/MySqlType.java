@@ -107,10 +107,8 @@ enum MySqlType {
             case BIT:
                 return ByteBuffer.wrap(((BitSet) value).toByteArray());
             case YEAR:
-                return (long)
-                        (((Year) value).getValue() == YEAR_ZERO_IN_BINLOG
-                                ? 0
-                                : ((Year) value).getValue());
+                long year = ((Year) value).getValue();
+                return year == YEAR_ZERO_IN_BINLOG ? 0 : year;
             case DATE:
                 return ((LocalDate) value).toEpochDay();
             case TIME:

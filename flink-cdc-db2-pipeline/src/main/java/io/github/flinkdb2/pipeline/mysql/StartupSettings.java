@@ -21,20 +21,13 @@ final class StartupSettings {
     static final List<String> KEYS =
             List.of(MODE, TIMESTAMP, FILE, POSITION, GTID_SET, SKIP_EVENTS, SKIP_ROWS);
 
+    private static final String[] MODES = {
+        "initial", "snapshot", "latest-offset", "earliest-offset", "specific-offset", "timestamp"
+    };
     private static final Function<String, Long> COUNT = ValueParsers.number(0, Long.MAX_VALUE);
 
     static StartupOptions of(YamlSection source) {
-        String mode =
-                source.get(
-                                MODE,
-                                ValueParsers.oneOf(
-                                        "initial",
-                                        "snapshot",
-                                        "latest-offset",
-                                        "earliest-offset",
-                                        "specific-offset",
-                                        "timestamp"))
-                        .orElse("initial");
+        String mode = source.get(MODE, ValueParsers.oneOf(MODES)).orElse("initial");
         for (String key : KEYS) {
             if (!key.equals(MODE)
                     && source.get(key).isPresent()

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.mysql;
 
+import io.debezium.relational.Column;
 import io.debezium.relational.Table;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.pipeline.config.NamedKey;
@@ -28,10 +29,8 @@ final class TableSelection implements Serializable {
 
     /** Matches the whole of {@code database.table}, in any letter case. */
     String regex() {
-        return (excluded == null ? "" : "(?!(?:" + excluded.regex() + ")$)")
-                + "(?:"
-                + included.regex()
-                + ")";
+        String exclusion = excluded == null ? "" : "(?!(?:" + excluded.regex() + ")$)";
+        return exclusion + "(?:" + included.regex() + ")";
     }
 
     Optional<List<String>> namedKey(String table) {
@@ -49,9 +48,7 @@ final class TableSelection implements Serializable {
                     .map(name -> spelling(table, name))
                     .collect(Collectors.toList());
         }
-        return table.primaryKeyColumns().stream()
-                .map(column -> column.name())
-                .collect(Collectors.toList());
+        return table.primaryKeyColumns().stream().map(Column::name).collect(Collectors.toList());
     }
 
     private static String spelling(Table table, String name) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.pipeline.source.SyncSource;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
@@ -83,12 +84,12 @@ public final class JobMetrics implements MetricReporter, AutoCloseable {
     /** The rows sent to each Db2 table, by its name. */
     public Map<String, Long> rowsByTable() {
         Map<String, Long> rows = new TreeMap<>();
-        rowCounters.forEach(
-                (table, counters) ->
-                        rows.put(
-                                table,
-                                counters.values().stream().mapToLong(Counter::getCount).sum()));
+        rowCounters.forEach((table, counters) -> rows.put(table, sum(counters.values())));
         return rows;
+    }
+
+    private static long sum(Collection<Counter> counters) {
+        return counters.stream().mapToLong(Counter::getCount).sum();
     }
 
     Optional<String> phase() {

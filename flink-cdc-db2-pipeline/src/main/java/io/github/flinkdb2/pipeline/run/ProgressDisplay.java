@@ -64,17 +64,15 @@ final class ProgressDisplay {
                 tables.entrySet().stream()
                         .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                         .limit(TABLES_SHOWN)
-                        .map(
-                                table ->
-                                        String.format(
-                                                Locale.ROOT,
-                                                "%s %,d",
-                                                table.getKey(),
-                                                table.getValue()))
+                        .map(ProgressDisplay::describe)
                         .collect(Collectors.toCollection(ArrayList::new));
         if (tables.size() > TABLES_SHOWN) {
             lines.add((tables.size() - TABLES_SHOWN) + " more tables");
         }
         return lines;
+    }
+
+    private static String describe(Map.Entry<String, Long> table) {
+        return String.format(Locale.ROOT, "%s %,d", table.getKey(), table.getValue());
     }
 }

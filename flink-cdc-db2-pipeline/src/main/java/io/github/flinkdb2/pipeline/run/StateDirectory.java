@@ -111,11 +111,10 @@ public final class StateDirectory implements AutoCloseable {
         } catch (IOException | IllegalArgumentException e) {
             // There is no fallback, since an older checkpoint would repeat committed changes.
             throw new ConfigException(
-                    "The checkpoint "
-                            + metadata
-                            + " is damaged. Restore it, or delete "
-                            + root
-                            + " to start again.",
+                    String.format(
+                            "The checkpoint %s is damaged. Restore it, or delete %s to start"
+                                    + " again.",
+                            metadata, root),
                     e);
         }
     }

@@ -51,10 +51,7 @@ public final class CheckResult {
 
     @Override
     public String toString() {
-        return String.format(
-                Locale.ROOT,
-                "%-8s%s",
-                isFailure() ? "FAILED" : level.name().toLowerCase(Locale.ROOT),
-                text);
+        String label = isFailure() ? "FAILED" : level.name().toLowerCase(Locale.ROOT);
+        return String.format(Locale.ROOT, "%-8s%s", label, text);
     }
 }

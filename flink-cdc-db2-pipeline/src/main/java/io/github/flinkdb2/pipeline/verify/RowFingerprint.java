@@ -98,12 +98,11 @@ final class RowFingerprint {
 
     /** The indexes of the values that differ. */
     IntStream differingFrom(RowFingerprint other) {
-        return IntStream.range(0, values.length)
-                .filter(
-                        i ->
-                                values[i] != other.values[i]
-                                        && values[i] != ANY
-                                        && other.values[i] != ANY);
+        return IntStream.range(0, values.length).filter(i -> differ(values[i], other.values[i]));
+    }
+
+    private static boolean differ(long hash, long other) {
+        return hash != other && hash != ANY && other != ANY;
     }
 
     long heapBytes() {

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.verify;
 
+import io.github.flinkdb2.pipeline.verify.TableDifferences.Kind;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.flink.util.FileUtils;
 import org.apache.flink.util.MathUtils;
 import org.jspecify.annotations.Nullable;
@@ -59,19 +63,10 @@ final class RowMatcher implements AutoCloseable {
             if (folder == null) {
                 folder = Files.createTempDirectory("db2-sync-verify-");
             }
-            for (Map.Entry<Integer, List<RowFingerprint>> file :
-                    rows.stream().collect(Collectors.groupingBy(this::fileOf)).entrySet()) {
-                try (DataOutputStream out =
-                        new DataOutputStream(
-                                new BufferedOutputStream(
-                                        Files.newOutputStream(
-                                                folder.resolve(file.getKey().toString()),
-                                                StandardOpenOption.CREATE,
-                                                StandardOpenOption.APPEND)))) {
-                    for (RowFingerprint row : file.getValue()) {
-                        row.writeTo(out);
-                    }
-                }
+            Map<Integer, List<RowFingerprint>> byFile =
+                    rows.stream().collect(Collectors.groupingBy(this::fileOf));
+            for (Map.Entry<Integer, List<RowFingerprint>> file : byFile.entrySet()) {
+                append(folder.resolve(file.getKey().toString()), file.getValue());
                 rowsInFile[file.getKey()] += file.getValue().size();
             }
         } catch (IOException e) {
@@ -82,6 +77,17 @@ final class RowMatcher implements AutoCloseable {
         }
         rows.clear();
         bytes = 0;
+    }
+
+    private static void append(Path path, List<RowFingerprint> rows) throws IOException {
+        try (OutputStream file =
+                        Files.newOutputStream(
+                                path, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+                DataOutputStream out = new DataOutputStream(new BufferedOutputStream(file))) {
+            for (RowFingerprint row : rows) {
+                row.writeTo(out);
+            }
+        }
     }
 
     private int fileOf(RowFingerprint row) {
@@ -100,9 +106,8 @@ final class RowMatcher implements AutoCloseable {
             if (rowsInFile[file] > 0) {
                 Path path = folder.resolve(Integer.toString(file));
                 try (RowMatcher part = new RowMatcher(columns, maxBytes, depth + 1);
-                        DataInputStream in =
-                                new DataInputStream(
-                                        new BufferedInputStream(Files.newInputStream(path)))) {
+                        InputStream bytesIn = Files.newInputStream(path)) {
+                    DataInputStream in = new DataInputStream(new BufferedInputStream(bytesIn));
                     for (long left = rowsInFile[file]; left > 0; left--) {
                         part.add(RowFingerprint.readFrom(in, columns.size()));
                     }
@@ -122,19 +127,15 @@ final class RowMatcher implements AutoCloseable {
         String key = sameKey.get(0).key;
         for (int i = 0; i < Math.max(source.size(), target.size()); i++) {
             if (i >= target.size()) {
-                differences.add(TableDifferences.Kind.MISSING, key);
+                differences.add(Kind.MISSING, key);
             } else if (i >= source.size()) {
-                differences.add(TableDifferences.Kind.EXTRA, key);
+                differences.add(Kind.EXTRA, key);
             } else {
+                IntStream differing = source.get(i).differingFrom(target.get(i));
                 List<String> changed =
-                        source.get(i)
-                                .differingFrom(target.get(i))
-                                .mapToObj(columns::get)
-                                .collect(Collectors.toList());
+                        differing.mapToObj(columns::get).collect(Collectors.toList());
                 if (!changed.isEmpty()) {
-                    differences.add(
-                            TableDifferences.Kind.CHANGED,
-                            key + " in " + String.join(", ", changed));
+                    differences.add(Kind.CHANGED, key + " in " + String.join(", ", changed));
                 }
             }
         }

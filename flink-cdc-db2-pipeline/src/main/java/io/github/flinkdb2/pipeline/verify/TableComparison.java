@@ -26,7 +26,6 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
@@ -54,19 +53,16 @@ public final class TableComparison {
         this.db2 = db2;
         this.table = table;
         this.sources = sources;
-        sources.forEach(
-                (schema, shape) -> {
-                    for (String name : comparedNames(schema, shape)) {
-                        table.column(name)
-                                .ifPresentOrElse(this::addColumn, () -> lackedColumns.add(name));
-                    }
-                });
+        sources.forEach((schema, shape) -> comparedNames(schema, shape).forEach(this::addColumn));
         storedValues = columns.stream().map(db2::storedValue).collect(Collectors.toList());
     }
 
-    private void addColumn(Db2Column column) {
-        if (!columns.contains(column)) {
-            columns.add(column);
+    private void addColumn(String name) {
+        Optional<Db2Column> column = table.column(name);
+        if (column.isEmpty()) {
+            lackedColumns.add(name);
+        } else if (!columns.contains(column.get())) {
+            columns.add(column.get());
         }
     }
 
@@ -85,45 +81,44 @@ public final class TableComparison {
 
     public TableDifferences compareWith(SourceContent content) throws SQLException, IOException {
         List<String> names = columns.stream().map(Db2Column::name).collect(Collectors.toList());
-        RowFingerprint.Maker fingerprints = new RowFingerprint.Maker(names, keyNames());
+        RowFingerprint.Maker maker = new RowFingerprint.Maker(names, keyNames());
         try (RowMatcher matcher = new RowMatcher(names, MEMORY_BYTES)) {
             for (Map.Entry<TableSchema, TableShape> source : sources.entrySet()) {
                 TableSchema schema = source.getKey();
-                int[] positions =
-                        comparedNames(schema, source.getValue()).stream()
-                                .mapToInt(
-                                        name -> table.column(name).map(columns::indexOf).orElse(-1))
-                                .toArray();
+                int[] positions = positionsOf(comparedNames(schema, source.getValue()));
                 content.scan(
                         schema,
-                        row ->
-                                matcher.add(
-                                        fingerprints.of(true, asStored(schema, row, positions))));
+                        row -> matcher.add(maker.of(true, asStored(schema, row, positions))));
             }
-            scanDb2(row -> matcher.add(fingerprints.of(false, row)));
+            scanDb2(row -> matcher.add(maker.of(false, row)));
             TableDifferences differences = new TableDifferences();
             matcher.compareInto(differences);
             return differences;
         }
     }
 
+    /** The index of each name among the compared columns, or -1 if the Db2 table lacks it. */
+    private int[] positionsOf(List<String> names) {
+        return names.stream()
+                .mapToInt(name -> table.column(name).map(columns::indexOf).orElse(-1))
+                .toArray();
+    }
+
     private List<String> keyNames() {
         TableShape shape = sources.values().iterator().next();
-        return IntStream.of(shape.key())
-                .mapToObj(shape.columnNames()::get)
-                .map(
-                        name ->
-                                table.column(name)
-                                        .orElseThrow(
-                                                () ->
-                                                        new BadInputException(
-                                                                table.name()
-                                                                        + " lacks the key column "
-                                                                        + name
-                                                                        + ". Add it, or correct the"
-                                                                        + " route."))
-                                        .name())
-                .collect(Collectors.toList());
+        List<String> names = new ArrayList<>();
+        for (int index : shape.key()) {
+            String name = shape.columnNames().get(index);
+            Optional<Db2Column> column = table.column(name);
+            if (column.isEmpty()) {
+                throw new BadInputException(
+                        String.format(
+                                "%s lacks the key column %s. Add it, or correct the route.",
+                                table.name(), name));
+            }
+            names.add(column.get().name());
+        }
+        return names;
     }
 
     /** A column that this source table lacks, as one of several shards may, is not compared. */
@@ -158,7 +153,6 @@ public final class TableComparison {
     }
 
     private void scanDb2(Consumer<@Nullable Object[]> eachRow) throws SQLException {
-
         Optional<Db2Column> deleted =
                 table.column(config.cased(config.get(Db2SinkOptions.SOFT_DELETE_COLUMN)))
                         .filter(column -> config.get(Db2SinkOptions.DELETES) == DeleteMode.SOFT);
