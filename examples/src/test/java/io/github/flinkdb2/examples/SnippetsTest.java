@@ -53,6 +53,10 @@ class SnippetsTest {
         return blocksIn("xml").filter(block -> block.text().contains("<dependency>"));
     }
 
+    static Stream<Block> copiedDependencyBlocks() throws IOException {
+        return dependencyBlocks().filter(block -> !block.namesAPom());
+    }
+
     @ParameterizedTest
     @MethodSource("javaBlocks")
     void aJavaBlockIsItsSnippetWithTheImportsThatItNeeds(Block block) throws IOException {
@@ -66,7 +70,7 @@ class SnippetsTest {
     }
 
     @ParameterizedTest
-    @MethodSource("dependencyBlocks")
+    @MethodSource("copiedDependencyBlocks")
     void aDependencyBlockIsACopyFromTheConsumersPom(Block block) {
         Map<String, String> snippets =
                 matches(IN_POM, withVersionsFilledIn(read(CONSUMER_POM)))
@@ -78,13 +82,22 @@ class SnippetsTest {
     @ParameterizedTest
     @MethodSource("dependencyBlocks")
     void aDependencyBlockNamesTheVersionsOfThisBuild(Block block) {
-        Pattern version = Pattern.compile("version>([^<\\s]+)</");
-        List<String> ofThisBuild =
-                matches(version, read(Path.of("../pom.xml"))).map(found -> found.group(1)).toList();
+        String module = block.namesAPom() ? read(Path.of("..", block.snippet())) : "";
+        String poms = read(Path.of("../pom.xml")) + module;
 
-        assertThat(matches(version, block.text()).map(found -> found.group(1)))
+        assertThat(valuesOf("version", block.text()))
                 .isNotEmpty()
-                .isSubsetOf(ofThisBuild);
+                .isSubsetOf(valuesOf("version", poms));
+        if (block.namesAPom()) {
+            assertThat(valuesOf("artifactId", block.text()))
+                    .isSubsetOf(valuesOf("artifactId", module));
+        }
+    }
+
+    private static List<String> valuesOf(String element, String xml) {
+        return matches(Pattern.compile(element + ">([^<\\s]+)</"), xml)
+                .map(found -> found.group(1))
+                .toList();
     }
 
     private static void assertIsACopy(Block block, Map<String, String> snippets) {
@@ -162,6 +175,13 @@ class SnippetsTest {
     record Block(Path page, String snippet, String text) {
         Block(Path page, MatchResult found) {
             this(page, String.valueOf(found.group(1)), found.group(3));
+        }
+
+        /**
+         * Such a block lists what a module's example needs, with inherited versions written out.
+         */
+        boolean namesAPom() {
+            return snippet.endsWith("/pom.xml");
         }
 
         @Override

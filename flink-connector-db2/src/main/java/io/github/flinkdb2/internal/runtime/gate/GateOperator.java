@@ -240,7 +240,7 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
                             String.format(
                                     "%s changes for %s wait for a checkpoint to commit earlier"
                                             + " changes of their keys, and it has failed or not"
-                                            + " completed within %s s.  %s",
+                                            + " completed within %s s. %s",
                                     gate.heldRows(),
                                     gate.heldTables(),
                                     Db2Limits.wholeSeconds(limit),
