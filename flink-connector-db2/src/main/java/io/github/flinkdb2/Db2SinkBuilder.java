@@ -116,15 +116,13 @@ public final class Db2SinkBuilder<T> {
      */
     public Db2SinkBuilder<T> addStatement(
             String sql, StatementBinder<T> binder, int... keyParameters) {
-        checkArgument(!withoutTerminator(sql).isEmpty(), "A statement must not be empty.");
+        String text = withoutTerminator(sql);
+        checkArgument(!text.isEmpty(), "A statement must not be empty.");
         checkArgument(
                 Arrays.stream(keyParameters).allMatch(marker -> marker > 0),
                 "Key parameters are counted from 1.");
-        statements.add(
-                new UserStatement<>(
-                        withoutTerminator(sql),
-                        clean(binder),
-                        Arrays.stream(keyParameters).map(marker -> marker - 1).toArray()));
+        int[] keyOffsets = Arrays.stream(keyParameters).map(marker -> marker - 1).toArray();
+        statements.add(new UserStatement<>(text, clean(binder), keyOffsets));
         return this;
     }
 
@@ -183,11 +181,10 @@ public final class Db2SinkBuilder<T> {
                 option.key());
         checkArgument(value != null, "The value for %s is null.", option.key());
         if (value instanceof Map) {
-            ((Map<?, ?>) value)
-                    .forEach(
-                            (name, entry) ->
-                                    options.setString(
-                                            option.key() + "." + name, String.valueOf(entry)));
+            for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+                String key = option.key() + "." + entry.getKey();
+                options.setString(key, String.valueOf(entry.getValue()));
+            }
         } else {
             options.set(option, value);
         }

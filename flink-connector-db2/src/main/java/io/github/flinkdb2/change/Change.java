@@ -48,16 +48,13 @@ public final class Change {
 
     /** Creates a change. Give one value for each column, in the order of the schema's columns. */
     public static Change of(TableSchema schema, RowKind kind, @Nullable Object... values) {
-        if (values.length != schema.getColumns().size()) {
+        int columns = schema.getColumns().size();
+        if (values.length != columns) {
+            String message =
+                    "A change of %s has %s values for %s columns. Give one value for each, with"
+                            + " Change.ABSENT for those left out.";
             throw new BadInputException(
-                    "A change of "
-                            + schema.getId()
-                            + " has "
-                            + values.length
-                            + " values for "
-                            + schema.getColumns().size()
-                            + " columns. Give one value for each, with Change.ABSENT for those left"
-                            + " out.");
+                    String.format(message, schema.getId(), values.length, columns));
         }
         return new Change(schema, kind, values, null);
     }

@@ -112,15 +112,15 @@ public final class SqlExecution {
                 || database.catalog.find(subject).isEmpty()) {
             database.catalog.refresh(subject);
         }
+        // No DDL can run between the check and the query, as both hold the shared lock.
+        SqlSupplier<Optional<ResultSet>> queryIfCommitted =
+                () ->
+                        database.locks.isDefinitionCommitted(reader, subject)
+                                ? Optional.of(database.catalog.query(command, values))
+                                : Optional.empty();
         LockWait wait = new LockWait(link);
         while (true) {
-            // No DDL can run between the check and the query, as both hold the shared lock.
-            Optional<ResultSet> rows =
-                    database.storage.shared(
-                            () ->
-                                    database.locks.isDefinitionCommitted(reader, subject)
-                                            ? Optional.of(database.catalog.query(command, values))
-                                            : Optional.empty());
+            Optional<ResultSet> rows = database.storage.shared(queryIfCommitted);
             if (rows.isPresent()) {
                 return rows.get();
             }

@@ -59,20 +59,17 @@ final class TableLocks {
     synchronized boolean hasOtherWriters(UnitOfWork transaction, QualifiedName table) {
         Holders holders = tables.get(table);
         return !writingAnywhere.isEmpty()
-                || (holders != null
-                        && holders.writers.size()
-                                > (holders.writers.contains(transaction) ? 1 : 0));
+                || (holders != null && holders.writers.stream().anyMatch(w -> w != transaction));
     }
 
     /**
      * False while another transaction has uncommitted DDL on the table, or on any if it is null.
      */
-    synchronized boolean isDefinitionCommitted(
-            @Nullable UnitOfWork reader, @Nullable QualifiedName table) {
+    synchronized boolean isDefinitionCommitted(UnitOfWork reader, @Nullable QualifiedName table) {
         if (table == null) {
             return redefined.values().stream().allMatch(owner -> owner == reader);
         }
-        return !redefined.containsKey(table) || redefined.get(table) == reader;
+        return redefined.getOrDefault(table, reader) == reader;
     }
 
     private synchronized boolean tryWriting(UnitOfWork transaction, QualifiedName table) {

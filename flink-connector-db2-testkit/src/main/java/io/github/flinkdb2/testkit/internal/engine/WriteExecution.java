@@ -39,7 +39,6 @@ final class WriteExecution {
     WriteExecution(ClientLink link, ParsedSql command) throws SQLException {
         this.link = link;
         this.database = link.database;
-
         this.transaction = link.transaction();
         this.session = transaction.session(command.currentSchema);
         QualifiedName target = requireNonNull(command.target);
@@ -90,31 +89,32 @@ final class WriteExecution {
     private int[] writeTogether(List<@Nullable Object[]> rows) throws SQLException {
         link.checkAlive();
         boolean mayMissRows = mayMissUncommittedRows();
-        return database.storage.shared(
-                () -> {
-                    Savepoint start = session.connection.setSavepoint("BEFORE_ROWS");
-                    PreparedStatement statement = session.prepare(paddedKeys.sqlFor(command));
-                    try {
-                        for (@Nullable Object[] row : rows) {
-                            command.bind(statement, row);
-                            statement.addBatch();
-                        }
-                        int[] counts = statement.executeBatch();
-                        paddedKeys.checkDuplicates(session, command);
-                        long changed = transaction.changedRows + Arrays.stream(counts).sum();
-                        if (changed <= database.logLimitRows
-                                && !(mayMissRows
-                                        && Arrays.stream(counts).anyMatch(count -> count == 0))) {
-                            transaction.changedRows = changed;
-                            return counts;
-                        }
-                    } catch (SQLException e) {
-                        statement.clearBatch();
-                        throwIfDeadlock(e);
-                    }
-                    session.connection.rollback(start);
-                    return new int[0];
-                });
+        return database.storage.shared(() -> tryTogether(rows, mayMissRows));
+    }
+
+    private int[] tryTogether(List<@Nullable Object[]> rows, boolean mayMissRows)
+            throws SQLException {
+        Savepoint start = session.connection.setSavepoint("BEFORE_ROWS");
+        PreparedStatement statement = session.prepare(paddedKeys.sqlFor(command));
+        try {
+            for (@Nullable Object[] row : rows) {
+                command.bind(statement, row);
+                statement.addBatch();
+            }
+            int[] counts = statement.executeBatch();
+            paddedKeys.checkDuplicates(session, command);
+            long changed = transaction.changedRows + Arrays.stream(counts).sum();
+            boolean missedRow = mayMissRows && Arrays.stream(counts).anyMatch(count -> count == 0);
+            if (changed <= database.logLimitRows && !missedRow) {
+                transaction.changedRows = changed;
+                return counts;
+            }
+        } catch (SQLException e) {
+            statement.clearBatch();
+            throwIfDeadlock(e);
+        }
+        session.connection.rollback(start);
+        return new int[0];
     }
 
     /** After a deadlock, H2 has rolled back everything, including the savepoint. */

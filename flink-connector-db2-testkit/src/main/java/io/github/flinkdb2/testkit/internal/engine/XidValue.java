@@ -35,11 +35,11 @@ public final class XidValue implements Xid {
 
     public static Optional<XidValue> parse(String name) {
         Matcher parts = NAME.matcher(name);
-        return parts.matches()
-                ? Optional.of(
-                        new XidValue(
-                                Integer.parseInt(parts.group(1)), parts.group(2), parts.group(3)))
-                : Optional.empty();
+        if (!parts.matches()) {
+            return Optional.empty();
+        }
+        int formatId = Integer.parseInt(parts.group(1));
+        return Optional.of(new XidValue(formatId, parts.group(2), parts.group(3)));
     }
 
     boolean isValid() {

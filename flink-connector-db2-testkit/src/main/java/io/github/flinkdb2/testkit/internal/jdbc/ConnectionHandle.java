@@ -138,10 +138,8 @@ public final class ConnectionHandle {
 
     public DatabaseMetaData getMetaData() throws SQLException {
         checkOpen();
-        return PartialProxy.of(
-                DatabaseMetaData.class,
-                new MetaDataHandle(this),
-                link.database.storage.admin.connection.getMetaData());
+        DatabaseMetaData h2 = link.database.storage.admin.connection.getMetaData();
+        return PartialProxy.of(DatabaseMetaData.class, new MetaDataHandle(this), h2);
     }
 
     public String getSchema() {

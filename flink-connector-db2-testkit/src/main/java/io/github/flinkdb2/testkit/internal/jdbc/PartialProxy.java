@@ -10,7 +10,6 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,10 +49,7 @@ public final class PartialProxy implements InvocationHandler {
         if (method.getDeclaringClass() == Object.class && method.getName().equals("equals")) {
             return proxy == arguments[0];
         }
-        Optional<Method> own = methods.get(method);
-        if (own == null) {
-            own = methods.computeIfAbsent(method, this::find);
-        }
+        Optional<Method> own = methods.computeIfAbsent(method, this::find);
         if (own.isEmpty() && fallback == null) {
             return unimplemented(proxy, method, arguments);
         }
@@ -82,13 +78,13 @@ public final class PartialProxy implements InvocationHandler {
     }
 
     private Optional<Method> find(Method wanted) {
-        for (Method method : target.getClass().getMethods()) {
-            if (method.getName().equals(wanted.getName())
-                    && Arrays.equals(method.getParameterTypes(), wanted.getParameterTypes())) {
-                method.trySetAccessible();
-                return Optional.of(method);
-            }
+        try {
+            Method method =
+                    target.getClass().getMethod(wanted.getName(), wanted.getParameterTypes());
+            method.trySetAccessible();
+            return Optional.of(method);
+        } catch (NoSuchMethodException e) {
+            return Optional.empty();
         }
-        return Optional.empty();
     }
 }

@@ -108,10 +108,8 @@ final class PreparedHandle extends StatementHandle {
     public ParameterMetaData getParameterMetaData() throws SQLException {
         connection.checkOpen();
         SqlExecution execution = new SqlExecution(link, command());
-        return PartialProxy.of(
-                ParameterMetaData.class,
-                new ParameterHandle(link.call(null, List.of(), execution::describe)),
-                null);
+        int[] types = link.call(null, List.of(), execution::describe);
+        return PartialProxy.of(ParameterMetaData.class, new ParameterHandle(types), null);
     }
 
     public void clearParameters() {

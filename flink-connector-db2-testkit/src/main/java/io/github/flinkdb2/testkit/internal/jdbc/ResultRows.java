@@ -4,6 +4,7 @@ package io.github.flinkdb2.testkit.internal.jdbc;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Timestamp;
@@ -33,7 +34,7 @@ public final class ResultRows {
         List<List<Object>> rows = new ArrayList<>();
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
-            java.sql.ResultSetMetaData columns = result.getMetaData();
+            ResultSetMetaData columns = result.getMetaData();
             while (result.next()) {
                 List<Object> row = new ArrayList<>();
                 for (int i = 1; i <= columns.getColumnCount(); i++) {
@@ -65,9 +66,9 @@ public final class ResultRows {
             case Types.BLOB:
                 return result.getBytes(column);
             case Types.DATE:
-                return local(result.getDate(column, utc()), time -> time.toLocalDate());
+                return local(result.getDate(column, utc()), LocalDateTime::toLocalDate);
             case Types.TIME:
-                return local(result.getTime(column, utc()), time -> time.toLocalTime());
+                return local(result.getTime(column, utc()), LocalDateTime::toLocalTime);
             case Types.TIMESTAMP:
                 Timestamp timestamp = result.getTimestamp(column, utc());
                 return local(timestamp, time -> time.withNano(timestamp.getNanos()));
@@ -78,11 +79,11 @@ public final class ResultRows {
 
     private static @Nullable Object local(
             java.util.@Nullable Date value, Function<LocalDateTime, Object> part) {
-        return value == null
-                ? null
-                : part.apply(
-                        LocalDateTime.ofInstant(
-                                Instant.ofEpochMilli(value.getTime()), ZoneOffset.UTC));
+        if (value == null) {
+            return null;
+        }
+        Instant instant = Instant.ofEpochMilli(value.getTime());
+        return part.apply(LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
     }
 
     /**

@@ -55,40 +55,35 @@ final class XaHandle implements XAConnection, XAResource {
 
     @Override
     public void start(Xid xid, int flags) throws XAException {
-        run(
-                CallType.START,
-                xid,
-                () -> {
-                    requireNoBranch();
-                    if (link.hasLocalTransaction()) {
-                        throw new XaError(XAException.XAER_OUTSIDE, "a local transaction is open");
-                    }
-                    if (flags == TMNOFLAGS) {
-                        link.branch =
-                                link.database.branches.start(XidValue.of(xid), timeoutSeconds);
-                    } else {
-                        GlobalTransaction branch = branch(xid);
-                        branch.resume();
-                        link.branch = branch;
-                    }
-                });
+        run(CallType.START, xid, () -> startBranch(xid, flags));
+    }
+
+    private void startBranch(Xid xid, int flags) throws SQLException {
+        requireNoBranch();
+        if (link.hasLocalTransaction()) {
+            throw new XaError(XAException.XAER_OUTSIDE, "a local transaction is open");
+        }
+        if (flags == TMNOFLAGS) {
+            link.branch = link.database.branches.start(XidValue.of(xid), timeoutSeconds);
+        } else {
+            GlobalTransaction branch = branch(xid);
+            branch.resume();
+            link.branch = branch;
+        }
     }
 
     @Override
     public void end(Xid xid, int flags) throws XAException {
-        run(
-                CallType.END,
-                xid,
-                () -> {
-                    GlobalTransaction branch = branch(xid);
-                    if (branch != link.branch) {
-                        throw new XaError(
-                                XAException.XAER_PROTO,
-                                branch.id + " is not active on this connection");
-                    }
-                    link.branch = null;
-                    branch.end(flags == TMFAIL);
-                });
+        run(CallType.END, xid, () -> endBranch(branch(xid), flags == TMFAIL));
+    }
+
+    private void endBranch(GlobalTransaction branch, boolean failed) throws SQLException {
+        if (branch != link.branch) {
+            throw new XaError(
+                    XAException.XAER_PROTO, branch.id + " is not active on this connection");
+        }
+        link.branch = null;
+        branch.end(failed);
     }
 
     @Override
@@ -158,8 +153,7 @@ final class XaHandle implements XAConnection, XAResource {
 
     private void endRolledBack(GlobalTransaction branch) throws SQLException {
         if (link.branch == branch) {
-            link.branch = null;
-            branch.end(true);
+            endBranch(branch, true);
         }
         branch.undoWork();
     }

@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit.internal.sql;
 
-import static java.util.Objects.requireNonNull;
-
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 /** Rewrites Db2's expressions as H2's, and notes the type that each marker is cast to. */
 @Internal
 public final class SqlTranslator {
-
-    private static final Map<String, String> REGISTERS =
-            Map.of("TIMESTAMP", "LOCALTIMESTAMP", "DATE", "CURRENT_DATE", "TIME", "LOCALTIME");
 
     private final String currentSchema;
     private final List<@Nullable SqlDataType> markers = new ArrayList<>();
@@ -54,12 +48,7 @@ public final class SqlTranslator {
                 document.expect("DOCUMENT");
                 return translate(document.until("PRESERVE", "STRIP"));
             case "CURRENT":
-                if (sql.accept("SCHEMA")) {
-                    return SqlTokens.literal(currentSchema);
-                }
-                return REGISTERS.containsKey(sql.peek())
-                        ? requireNonNull(REGISTERS.get(sql.next()))
-                        : token;
+                return register(sql);
             case "CURRENT_TIMESTAMP":
                 return "LOCALTIMESTAMP";
             case "TABLE":
@@ -67,6 +56,17 @@ public final class SqlTranslator {
             default:
                 return withoutDb2Prefix(token);
         }
+    }
+
+    private String register(SqlTokens sql) {
+        if (sql.accept("SCHEMA")) {
+            return SqlTokens.literal(currentSchema);
+        } else if (sql.accept("TIMESTAMP")) {
+            return "LOCALTIMESTAMP";
+        } else if (sql.accept("DATE")) {
+            return "CURRENT_DATE";
+        }
+        return sql.accept("TIME") ? "LOCALTIME" : "CURRENT";
     }
 
     private static String withoutDb2Prefix(String token) {

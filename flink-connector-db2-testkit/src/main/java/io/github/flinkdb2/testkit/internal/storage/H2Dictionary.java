@@ -70,17 +70,11 @@ public final class H2Dictionary {
         for (Column column : columns) {
             table.add(column);
         }
-        session.forEach(
-                row -> {
-                    table.view = row.getString(1).equals("VIEW");
-                    table.remarks = row.getString(2);
-                },
-                "SELECT TABLE_TYPE, REMARKS FROM INFORMATION_SCHEMA.TABLES" + OF_TABLE,
-                name.schema,
-                name.name);
+        String kinds = "SELECT TABLE_TYPE, REMARKS FROM INFORMATION_SCHEMA.TABLES" + OF_TABLE;
+        session.forEach(row -> readTypeAndRemarks(row, table), kinds, name.schema, name.name);
         table.pageSize = attribute(PAGE_SIZE, name, table.pageSize);
         table.pendingAlters = attribute(PENDING_ALTERS, name, 0);
-        readIndexes(table);
+        table.indexes.addAll(indexesOf(name));
         DatabaseMetaData h2 = session.connection.getMetaData();
         readForeignKeys(h2.getImportedKeys(null, name.schema, name.name), "PK", table.parents);
         readForeignKeys(h2.getExportedKeys(null, name.schema, name.name), "FK", table.children);
@@ -97,29 +91,36 @@ public final class H2Dictionary {
         return values.isEmpty() ? otherwise : values.get(0);
     }
 
-    private void readIndexes(TableDefinition table) throws SQLException {
+    private static void readTypeAndRemarks(ResultSet row, TableDefinition table)
+            throws SQLException {
+        table.view = row.getString(1).equals("VIEW");
+        table.remarks = row.getString(2);
+    }
+
+    private List<Index> indexesOf(QualifiedName table) throws SQLException {
+        String sql =
+                "SELECT INDEX_NAME, INDEX_TYPE_NAME FROM INFORMATION_SCHEMA.INDEXES" + OF_TABLE;
         Map<String, Index> indexes = new LinkedHashMap<>();
-        session.forEach(
-                row -> {
-                    String type = row.getString(2);
-                    String rule =
-                            type.startsWith("PRIMARY")
-                                    ? Index.PRIMARY
-                                    : type.startsWith("UNIQUE") ? Index.UNIQUE : Index.DUPLICATES;
-                    indexes.put(
-                            row.getString(1), new Index(row.getString(1), rule, new ArrayList<>()));
-                },
-                "SELECT INDEX_NAME, INDEX_TYPE_NAME FROM INFORMATION_SCHEMA.INDEXES" + OF_TABLE,
-                table.name.schema,
-                table.name.name);
+        for (Index index : session.query(H2Dictionary::index, sql, table.schema, table.name)) {
+            indexes.put(index.name, index);
+        }
         session.forEach(
                 row -> requireNonNull(indexes.get(row.getString(1))).columns.add(row.getString(2)),
                 "SELECT INDEX_NAME, COLUMN_NAME FROM INFORMATION_SCHEMA.INDEX_COLUMNS"
                         + OF_TABLE
                         + IN_ORDER,
-                table.name.schema,
-                table.name.name);
-        table.indexes.addAll(indexes.values());
+                table.schema,
+                table.name);
+        return new ArrayList<>(indexes.values());
+    }
+
+    private static Index index(ResultSet row) throws SQLException {
+        String type = row.getString(2);
+        String rule =
+                type.startsWith("PRIMARY")
+                        ? Index.PRIMARY
+                        : type.startsWith("UNIQUE") ? Index.UNIQUE : Index.DUPLICATES;
+        return new Index(row.getString(1), rule, new ArrayList<>());
     }
 
     private static void readForeignKeys(ResultSet keys, String side, List<QualifiedName> into)

@@ -31,29 +31,18 @@ public final class PaddedKeys {
 
     private static final String NAME = "(?:\"(?:[^\"]|\"\")++\"|[\\p{L}_][\\p{L}\\p{N}_]*+)";
     private static final String LITERAL = "'(?:[^']|'')*+'";
+    private static final String DOTTED_NAME = NAME + "(?: \\. " + NAME + ")*+";
     private static final String OPERAND =
-            "(?:CAST\\(\\?\\d++ AS \\w++\\)|\\?\\d++|"
-                    + LITERAL
-                    + "|"
-                    + NAME
-                    + "(?: \\. "
-                    + NAME
-                    + ")*+)";
+            "(?:CAST\\(\\?\\d++ AS \\w++\\)|\\?\\d++|" + LITERAL + "|" + DOTTED_NAME + ")";
+    private static final String PREDICATE =
+            "(?<=WHERE |ON |AND |OR |\\( )(%1$s) = (%1$s)(?=$| \\)| AND | OR | WHEN )";
 
     /**
      * Matches an equality predicate but no assignment, which follows SET or a comma. It also
      * matches other quoted text, so that the text is skipped.
      */
     private static final Pattern EQUALITY =
-            Pattern.compile(
-                    "(?<=WHERE |ON |AND |OR |\\( )("
-                            + OPERAND
-                            + ") = ("
-                            + OPERAND
-                            + ")(?=$| \\)| AND | OR | WHEN )|"
-                            + LITERAL
-                            + "|"
-                            + NAME);
+            Pattern.compile(String.format(PREDICATE, OPERAND) + "|" + LITERAL + "|" + NAME);
 
     private final QualifiedName table;
     private final Set<String> columns = new HashSet<>();
@@ -66,9 +55,11 @@ public final class PaddedKeys {
     PaddedKeys(TableDefinition definition) throws SQLException {
         table = definition.name;
         for (Index index : definition.indexes) {
+            if (index.uniqueRule.equals(Index.DUPLICATES)) {
+                continue;
+            }
             List<String> key = new ArrayList<>();
-            for (String name :
-                    index.uniqueRule.equals(Index.DUPLICATES) ? List.<String>of() : index.columns) {
+            for (String name : index.columns) {
                 SqlDataType type = definition.column(name).type;
                 boolean text = type.units != null && !type.bitData && type.kind.isVarying();
                 key.add(text ? "RTRIM(" + SqlTokens.quote(name) + ")" : SqlTokens.quote(name));
@@ -76,7 +67,7 @@ public final class PaddedKeys {
                     columns.add(name);
                 }
             }
-            if (index.columns.stream().anyMatch(columns::contains) && !key.isEmpty()) {
+            if (index.columns.stream().anyMatch(columns::contains)) {
                 String query = "SELECT 1 FROM %s GROUP BY %s HAVING COUNT(*) > 1";
                 duplicateQueries.add(String.format(query, table.sql(), String.join(", ", key)));
             }
@@ -163,7 +154,10 @@ public final class PaddedKeys {
     }
 
     public void checkDuplicates(H2Session session, ParsedSql command) throws SQLException {
-        for (String query : needsDuplicateCheck(command) ? duplicateQueries : List.<String>of()) {
+        if (!needsDuplicateCheck(command)) {
+            return;
+        }
+        for (String query : duplicateQueries) {
             if (!session.query(row -> true, query).isEmpty()) {
                 throw SqlCode.DUPLICATE_KEY.error("1;" + table);
             }
