@@ -64,20 +64,21 @@ public final class UnitOfWork {
         ranDdl = true;
         H2Session used = session;
         if (used != null) {
-            database.storage.runShared(used.connection::commit);
+            database.storage.endTransaction(used.connection::commit);
         }
     }
 
     void prepare(String name) throws SQLException {
         H2Session used = requireNonNull(session);
-        database.storage.runShared(() -> used.execute("PREPARE COMMIT " + SqlTokens.quote(name)));
+        database.storage.endTransaction(
+                () -> used.execute("PREPARE COMMIT " + SqlTokens.quote(name)));
         database.storage.makeDurable();
     }
 
     void finish(boolean commit) throws SQLException {
         try {
             boolean changed = changedRows > 0 || ranDdl || inDoubtName != null;
-            database.storage.runShared(() -> finishInH2(commit));
+            database.storage.endTransaction(() -> finishInH2(commit));
             for (int i = createdTables.size() - 1; i >= 0 && !commit; i--) {
                 DdlExecution.undoCreate(database, createdTables.get(i));
             }

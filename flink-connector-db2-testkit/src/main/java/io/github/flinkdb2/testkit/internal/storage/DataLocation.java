@@ -27,9 +27,9 @@ public final class DataLocation {
         }
         DataLocation location = new DataLocation(place);
         try {
-            return location.isMemory() || location.isServer()
-                    ? location
-                    : new DataLocation(Path.of(place).toAbsolutePath().normalize().toString());
+            return location.isFile()
+                    ? new DataLocation(Path.of(place).toAbsolutePath().normalize().toString())
+                    : location;
         } catch (InvalidPathException e) {
             throw SqlCode.BAD_ARGUMENT.error(String.valueOf(e.getMessage()));
         }
@@ -43,14 +43,18 @@ public final class DataLocation {
         return place.startsWith("tcp://");
     }
 
+    boolean isFile() {
+        return !isMemory() && !isServer();
+    }
+
     public String url() {
         return PREFIX + place;
     }
 
     String h2Url() {
         // An interrupt closes an ordinary file channel, and the database with it. An "async:" one
-        // stays open.
-        String database = isMemory() || isServer() ? place : "async:" + place;
+        // stays open. Without a write delay, no thread of H2 saves the file during a commit.
+        String database = isFile() ? "async:" + place + ";WRITE_DELAY=0" : place;
         return "jdbc:h2:"
                 + database
                 + ";MODE=DB2"

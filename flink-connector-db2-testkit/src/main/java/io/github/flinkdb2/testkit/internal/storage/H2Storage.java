@@ -63,6 +63,18 @@ public final class H2Storage implements AutoCloseable {
         holding(definitions.writeLock(), work.asSupplier());
     }
 
+    /**
+     * Runs a prepare, commit or rollback. H2 saves its tables and undo logs to a file one after
+     * another, so a commit that ran meanwhile would be saved in part. In a file, these run alone.
+     */
+    public void endTransaction(SqlRunnable work) throws SQLException {
+        if (location.isFile()) {
+            alone(work);
+        } else {
+            runShared(work);
+        }
+    }
+
     private static <T> T holding(Lock lock, SqlSupplier<T> work) throws SQLException {
         lock.lock();
         try {
@@ -114,10 +126,10 @@ public final class H2Storage implements AutoCloseable {
         }
     }
 
-    /** H2 would otherwise write a commit to disk up to a second later. */
+    /** H2 does not force a commit to disk by itself. */
     public void makeDurable() throws SQLException {
         if (!location.isMemory()) {
-            runShared(() -> admin.execute("CHECKPOINT SYNC"));
+            endTransaction(() -> admin.execute("CHECKPOINT SYNC"));
         }
     }
 
