@@ -17,6 +17,7 @@ import static io.github.flinkdb2.options.Db2SinkOptions.FLUSH_MAX_BYTES;
 import static io.github.flinkdb2.options.Db2SinkOptions.FLUSH_MAX_ROWS;
 import static io.github.flinkdb2.options.Db2SinkOptions.GATE_MAX_BYTES;
 import static io.github.flinkdb2.options.Db2SinkOptions.LOCK_TIMEOUT;
+import static io.github.flinkdb2.options.Db2SinkOptions.MAX_CACHED_TABLES;
 import static io.github.flinkdb2.options.Db2SinkOptions.MAX_COMMIT_ATTEMPTS;
 import static io.github.flinkdb2.options.Db2SinkOptions.MAX_RETRIES;
 import static io.github.flinkdb2.options.Db2SinkOptions.PASSWORD;
@@ -116,6 +117,8 @@ final class ConfigCheck {
         for (ConfigOption<Integer> option : List.of(FLUSH_MAX_ROWS, MAX_RETRIES)) {
             checkArgument(config.get(option) >= 0, "Set %s to 0 or more.", option.key());
         }
+        checkArgument(
+                config.get(MAX_CACHED_TABLES) > 0, "Set %s above 0.", MAX_CACHED_TABLES.key());
         for (ConfigOption<MemorySize> option : List.of(FLUSH_MAX_BYTES, GATE_MAX_BYTES)) {
             checkArgument(config.get(option).getBytes() > 0, "Set %s above 0.", option.key());
         }

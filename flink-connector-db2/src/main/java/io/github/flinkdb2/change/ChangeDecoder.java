@@ -2,6 +2,7 @@
 package io.github.flinkdb2.change;
 
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.options.Db2SinkOptions;
 import java.io.Serializable;
 import java.util.Optional;
 import org.apache.flink.annotation.PublicEvolving;
@@ -64,5 +65,10 @@ public interface ChangeDecoder<T> extends Serializable {
         Optional<ColumnType> targetType(TableId table, String column);
 
         MetricGroup metricGroup();
+
+        /** For how many tables a decoder should keep what it has learned. */
+        default int maxCachedTables() {
+            return Db2SinkOptions.MAX_CACHED_TABLES.defaultValue();
+        }
     }
 }

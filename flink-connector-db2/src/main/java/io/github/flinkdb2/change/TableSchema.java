@@ -7,6 +7,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,11 @@ public final class TableSchema implements Serializable {
     private final List<Column> columns;
     private final List<String> primaryKey;
     private final int hash;
+    private final boolean inferred;
 
-    private TableSchema(TableId id, List<Column> columns, List<String> primaryKey) {
+    private TableSchema(
+            TableId id, List<Column> columns, List<String> primaryKey, boolean inferred) {
+        this.inferred = inferred;
         this.id = requireNonNull(id, "id");
         this.columns = List.copyOf(columns);
         this.primaryKey = List.copyOf(primaryKey);
@@ -36,7 +40,13 @@ public final class TableSchema implements Serializable {
      * is that of the existing Db2 table. A table with no key at all is append-only.
      */
     public static TableSchema of(TableId id, List<Column> columns, List<String> primaryKey) {
-        return new TableSchema(id, columns, primaryKey);
+        return new TableSchema(id, columns, primaryKey, false);
+    }
+
+    /** Describes a table by the values seen so far, so a column that is missing was not dropped. */
+    @Internal
+    public static TableSchema inferred(TableId id, List<Column> columns, List<String> primaryKey) {
+        return new TableSchema(id, columns, primaryKey, true);
     }
 
     public static Builder builder(TableId id) {
@@ -53,6 +63,11 @@ public final class TableSchema implements Serializable {
 
     public List<String> getPrimaryKey() {
         return primaryKey;
+    }
+
+    @Internal
+    public boolean isInferred() {
+        return inferred;
     }
 
     @Override
@@ -102,7 +117,7 @@ public final class TableSchema implements Serializable {
         }
 
         public TableSchema build() {
-            return new TableSchema(id, columns, primaryKey);
+            return of(id, columns, primaryKey);
         }
     }
 }

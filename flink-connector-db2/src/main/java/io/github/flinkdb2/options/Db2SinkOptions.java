@@ -289,6 +289,16 @@ public final class Db2SinkOptions {
                                     + " previous flush is still running then, it waits another"
                                     + " interval. 0 turns the timer off.");
 
+    public static final ConfigOption<Integer> MAX_CACHED_TABLES =
+            key("sink.max-cached-tables")
+                    .intType()
+                    .defaultValue(10_000)
+                    .withDescription(
+                            "How many source tables each subtask remembers, in memory and in"
+                                + " checkpoints. Beyond that, it forgets the table that has been"
+                                + " idle longest, and reads the catalog again if that table"
+                                + " returns.");
+
     // Failures
 
     public static final ConfigOption<Integer> MAX_RETRIES =

@@ -83,7 +83,10 @@ final class EventLayout {
                                 table, name));
             }
         }
-        TableSchema built = TableSchema.of(table, columns, key);
+        TableSchema built =
+                origin == null
+                        ? TableSchema.inferred(table, columns, key)
+                        : TableSchema.of(table, columns, key);
         schema = previous != null && built.equals(previous.schema) ? previous.schema : built;
     }
 

@@ -6,14 +6,14 @@ import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.decode.debezium.EventLayout.Field;
+import io.github.flinkdb2.internal.config.RecentlyUsed;
 import io.github.flinkdb2.internal.field.BadValueException;
 import io.github.flinkdb2.internal.field.BinaryEncoding;
 import io.github.flinkdb2.internal.field.FieldType;
 import io.github.flinkdb2.internal.field.NumberFields;
 import io.github.flinkdb2.internal.field.StringFields;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +27,8 @@ import org.slf4j.LoggerFactory;
 final class EventLayouts {
     private static final Logger LOG = LoggerFactory.getLogger(EventLayouts.class);
 
-    private final Map<TableId, EventLayout> layouts = new HashMap<>();
-    private final Set<TableId> warned = new HashSet<>();
+    private final Map<TableId, EventLayout> layouts;
+    private final Set<TableId> warned;
     private final List<ColumnDeclaration> declarations;
     private final SchemalessTypes schemaless;
     private final BinaryEncoding binaryMode;
@@ -45,6 +45,8 @@ final class EventLayouts {
         this.binaryMode = options.get(DebeziumJsonOptions.BINARY_HANDLING_MODE).encoding();
         this.placeholder = placeholder;
         this.context = context;
+        this.layouts = new RecentlyUsed<>(context.maxCachedTables());
+        this.warned = Collections.newSetFromMap(new RecentlyUsed<>(context.maxCachedTables()));
     }
 
     @Nullable EventLayout current(TableId table) {

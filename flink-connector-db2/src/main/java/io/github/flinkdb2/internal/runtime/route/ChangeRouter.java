@@ -310,5 +310,10 @@ public final class ChangeRouter<T> implements AutoCloseable {
         public MetricGroup metricGroup() {
             return metrics;
         }
+
+        @Override
+        public int maxCachedTables() {
+            return config.get(Db2SinkOptions.MAX_CACHED_TABLES);
+        }
     }
 }
