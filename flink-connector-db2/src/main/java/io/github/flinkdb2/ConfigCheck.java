@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2;
 
+import static io.github.flinkdb2.options.Db2SinkOptions.UPDATE_AFTER_TIMEOUT;
 import static io.github.flinkdb2.options.Db2SinkOptions.BAD_ROWS;
 import static io.github.flinkdb2.options.Db2SinkOptions.CHECK_TIMEOUT;
 import static io.github.flinkdb2.options.Db2SinkOptions.COLUMN_TYPES;
@@ -105,7 +106,7 @@ final class ConfigCheck {
 
     private void ranges() {
         for (ConfigOption<Duration> option :
-                List.of(LOCK_TIMEOUT, CHECK_TIMEOUT, SCHEMA_CHANGE_TIMEOUT, TRANSACTION_TIMEOUT)) {
+                List.of(LOCK_TIMEOUT, CHECK_TIMEOUT, SCHEMA_CHANGE_TIMEOUT, TRANSACTION_TIMEOUT, UPDATE_AFTER_TIMEOUT)) {
             checkArgument(
                     config.get(option).toMillis() > 0,
                     "Set %s above 0: the sink never waits without a limit.",

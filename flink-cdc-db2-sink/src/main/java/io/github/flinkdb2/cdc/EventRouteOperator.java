@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.cdc;
 
+import io.github.flinkdb2.internal.model.ShapeRetirement;
+
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.error.BadInputException;
@@ -97,7 +99,7 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
         super.initializeState(context);
         String newRun = jobToken + "/" + getRuntimeContext().getJobInfo().getJobId();
         task = getRuntimeContext().getTaskInfo();
-        store = new RouteStateStore(context, newRun);
+        store = new RouteStateStore(context, task, newRun);
         TaskOperatorEventGateway gateway =
                 getContainingTask().getEnvironment().getOperatorCoordinatorEventGateway();
         SchemaEvolutionClient client =
@@ -114,7 +116,7 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
                 SinkInput.decodedBy(new CdcEventDecoder(id -> requireNonNull(schemas.known(id))));
         router =
                 new ChangeRouter<>(
-                        settings.config(), input, store.state(), getMetricGroup(), this::send);
+                        settings.config(), input, store.state(), false, getMetricGroup(), this::send);
     }
 
     @Override
@@ -210,6 +212,8 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
         if (message instanceof ShapeAnnouncement) {
             RowShape shape = ((ShapeAnnouncement) message).shape();
             shapes.put(shape.id(), shape);
+} else if (message instanceof ShapeRetirement) {
+shapes.remove(((ShapeRetirement) message).shapeId());
         } else if (message instanceof RoutedRow && task.getNumberOfParallelSubtasks() > 1) {
             checkIsOwn((RoutedRow) message);
         }

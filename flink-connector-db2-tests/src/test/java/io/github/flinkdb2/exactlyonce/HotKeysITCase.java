@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.exactlyonce;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import io.github.flinkdb2.options.EarlyCommit;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.change.Change;
@@ -161,37 +165,83 @@ class HotKeysITCase extends ExactlyOnceTestBase {
         workload.model.assertEquals(db);
     }
 
-    @Test
-    void aGateOverItsLimitWaitsForTheCheckpointUnderWay() {
-        job.set(Db2SinkOptions.GATE_MAX_BYTES, new MemorySize(1000)).manualCheckpoints().start();
-        send(300);
-        CompletableFuture<String> checkpoint = job.holdCheckpoints().startCheckpoint();
-        job.awaitThat(() -> db.inDoubt().size() == 1);
+    @ParameterizedTest
+@ValueSource(ints = {1, 4})
+void aFullGateIsBackPressureWhileACheckpointOutlastsTheLockTimeout(int parallelism) {
+startWithSmallGate(parallelism);
+CompletableFuture<String> checkpoint = job.holdCheckpoints().startCheckpoint();
+job.awaitThat(() -> db.inDoubt().size() == parallelism);
+send(300);
+job.awaitThat(() -> job.metric("oldestPreparedBranchAgeMs") > 2500L * parallelism);
+assertThat(job.metric("gatedRows")).isBetween(1L, 10L * parallelism);
 
-        send(300);
-        job.awaitThat(() -> job.metric("gatedRows") > 2).releaseCheckpoints();
-        checkpoint.join();
+job.releaseCheckpoints();
+checkpoint.join();
+job.finish();
+check();
+assertUndisturbed();
+}
 
-        job.finish();
-        check();
-        assertUndisturbed();
-    }
+@ParameterizedTest
+@ValueSource(ints = {1, 4})
+void aFullGateSpillsAfterASavepointAndTheSavepointRestores(int parallelism) {
+startWithSmallGate(parallelism);
+String savepoint = job.awaitRead().savepoint();
+sendUntil(() -> job.metric("gatedRows") > 30L * parallelism);
+job.checkpoint();
+job.checkpoint();
+workload.model.assertEquals(db);
+assertUndisturbed();
 
-    @Test
-    void aGateOverItsLimitAfterASavepointFailsAndNamesTheTable() {
-        job.set(Db2SinkOptions.GATE_MAX_BYTES, new MemorySize(1000))
-                .set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(1))
-                .manualCheckpoints()
-                .start();
-        send(300);
-        job.awaitRead().savepoint();
+job.cancel();
+db.execute("DELETE FROM APP.EVENTS");
+job.restore(savepoint).finish();
+assertThat(count("APP.EVENTS")).as("the rows after the savepoint, written again").isPositive();
+assertUndisturbed();
+}
 
-        send(300);
+@ParameterizedTest
+@CsvSource({"1, 4", "4, 3", "2, 2"})
+void spilledRowsAreRestoredAtAnyParallelism(int before, int after) {
+startWithSmallGate(before);
+job.awaitRead().savepoint();
+sendUntil(() -> job.metric("gatedRows") > 30L * before);
+String withSpilledRows = job.awaitRead().savepoint();
+job.cancel();
 
-        assertThat(job.awaitFailure())
-                .isNotInstanceOf(BadInputException.class)
-                .hasMessageContainingAll("APP.ACCOUNTS", "sink.gate.max-bytes");
-        job.start().finish();
-        check();
-    }
+job.parallelism(after).restore(withSpilledRows);
+send(300);
+job.finish();
+check();
+assertUndisturbed();
+}
+
+@Test
+void aFullGateSpillsAfterAFailedCheckpoint() {
+startWithSmallGate(2);
+CompletableFuture<String> failing = job.declineCheckpoints(1).holdCheckpoints().startCheckpoint();
+job.awaitThat(() -> db.inDoubt().size() == 2);
+send(300);
+job.awaitThat(() -> job.metric("gatedRows") > 2).releaseCheckpoints().awaitThat(failing::isCompletedExceptionally);
+job.checkpoint();
+job.finish();
+check();
+assertUndisturbed();
+}
+
+@ParameterizedTest
+@CsvSource({"ALWAYS, 0", "NEVER, 1"})
+void inputThatEndsRightAfterASavepointCommitsEarlyOrRestarts(EarlyCommit policy, int restarts) {
+job.set(Db2SinkOptions.EARLY_COMMIT, policy).allowRestarts(restarts);
+startWithSmallGate(1);
+job.awaitRead().savepoint();
+send(300);
+job.finish();
+check();
+}
+
+private void startWithSmallGate(int parallelism) {
+job.parallelism(parallelism).set(Db2SinkOptions.GATE_MAX_BYTES, new MemorySize(1000)).set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(2)).manualCheckpoints().start();
+send(300);
+}
 }

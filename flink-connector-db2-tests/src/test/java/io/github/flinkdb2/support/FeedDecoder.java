@@ -40,7 +40,9 @@ final class FeedDecoder implements ChangeDecoder<Long> {
             out.declare(schema);
         } else if (event instanceof TableId table) {
             out.truncate(table);
-        } else if (event instanceof List<?> events) {
+        } else if (event instanceof ViaReader via) {
+decodeEvent(via.event(), out);
+} else if (event instanceof List<?> events) {
             for (Object each : events) {
                 decodeEvent(each, out);
             }

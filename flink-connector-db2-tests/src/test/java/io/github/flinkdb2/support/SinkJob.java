@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.support;
 
+import org.apache.flink.api.java.functions.KeySelector;
+import org.apache.flink.api.common.functions.Partitioner;
 import io.github.flinkdb2.Db2Sink;
 import io.github.flinkdb2.Db2SinkBuilder;
 import io.github.flinkdb2.change.ChangeDecoder;
@@ -70,6 +72,7 @@ public final class SinkJob implements AutoCloseable {
     private boolean hasStatements;
     private boolean withUid = true;
     private int parallelism = 1;
+private int readers;
     private CompletableFuture<JobResult> result;
 
     public SinkJob(TestDatabase db) {
@@ -115,7 +118,13 @@ public final class SinkJob implements AutoCloseable {
         return this;
     }
 
-    public SinkJob guarantee(DeliveryGuarantee guarantee) {
+    /** Gives the sink a parallel input. Events go to its first subtask, or as {@link ViaReader} says. */
+public SinkJob readers(int subtasks) {
+readers = subtasks;
+return this;
+}
+
+public SinkJob guarantee(DeliveryGuarantee guarantee) {
         return guarantee == DeliveryGuarantee.EXACTLY_ONCE
                 ? exactlyOnce()
                 : set(Db2SinkOptions.DELIVERY_GUARANTEE, guarantee);
@@ -231,7 +240,21 @@ public final class SinkJob implements AutoCloseable {
                         .uid(uid + " saboteur");
         ((PhysicalTransformation<?>) positions.getTransformation())
                 .setChainingStrategy(ChainingStrategy.ALWAYS);
-        return positions;
+if (readers == 0) {
+return positions;
+}
+UUID feedId = feed.id;
+Partitioner<Long> toReader = (position, subtasks) -> Feed.of(feedId).get(position.intValue()) instanceof ViaReader via ? via.reader() % subtasks : 0;
+return positions.partitionCustom(toReader, new Position()).map(position -> position).setParallelism(readers).uid(uid + " reader");
+}
+
+private static final class Position implements KeySelector<Long, Long> {
+private static final long serialVersionUID = 1L;
+
+@Override
+public Long getKey(Long position) {
+return position;
+}
     }
 
     /** Adds this job's source and sink to another job. */

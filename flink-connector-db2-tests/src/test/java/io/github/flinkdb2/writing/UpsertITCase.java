@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.writing;
 
+import java.time.Duration;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.change.Change;
@@ -200,9 +202,7 @@ class UpsertITCase extends JobTestBase {
 
     @Test
     void deletesForAnUpdateBeforeThatNothingFollows() {
-        SinkJob job =
-                job().set(Db2SinkOptions.FLUSH_MAX_ROWS, 1).send(insert(NAMES, 1, "a")).start();
-        job.awaitThat(() -> !tables("APP").isEmpty() && !rows("SELECT * FROM APP.NAMES").isEmpty());
+        SinkJob job = job().set(Db2SinkOptions.FLUSH_MAX_ROWS, 1).set(Db2SinkOptions.UPDATE_AFTER_TIMEOUT, Duration.ofMillis(200)).send(insert(NAMES, 1, "a")).start(); job.awaitThat(() -> !tables("APP").isEmpty() && !rows("SELECT * FROM APP.NAMES").isEmpty());
 
         job.send(before(NAMES, 1, "a")).awaitThat(() -> rows("SELECT * FROM APP.NAMES").isEmpty());
     }

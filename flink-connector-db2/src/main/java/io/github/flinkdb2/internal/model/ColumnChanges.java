@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.model;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.Collection;
 import java.util.List;
 import java.util.SortedSet;
@@ -41,7 +43,23 @@ public final class ColumnChanges {
         return more;
     }
 
-    public boolean has(Kind kind, String column) {
+    public ColumnChanges and(ColumnChanges others) {
+    ColumnChanges both = new ColumnChanges(stored);
+    both.stored.addAll(others.stored);
+    return both;
+}
+
+@Override
+public boolean equals(@Nullable Object other) {
+    return other instanceof ColumnChanges && stored.equals(((ColumnChanges) other).stored);
+}
+
+@Override
+public int hashCode() {
+    return stored.hashCode();
+}
+
+public boolean has(Kind kind, String column) {
         return stored.stream().anyMatch((kind.storedPrefix + column)::equalsIgnoreCase);
     }
 }

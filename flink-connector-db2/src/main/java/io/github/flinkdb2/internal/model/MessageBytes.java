@@ -32,8 +32,7 @@ public final class MessageBytes {
 
     static long digest(RowShape shape) {
         DataOutputSerializer out = new DataOutputSerializer(256);
-        try {
-            writeShape(shape, out);
+        try { writeIdentity(shape, out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -42,14 +41,21 @@ public final class MessageBytes {
     }
 
     public static void writeShape(RowShape shape, DataOutput out) throws IOException {
-        RowValues.write(shape.source(), out);
-        ColumnChanges changes = ColumnChanges.NONE;
+        writeIdentity(shape, out);
+out.writeInt(shape.changes().stored.size());
+for (String name : shape.changes().stored) {
+    out.writeUTF(name);
+}
+}
+
+private static void writeIdentity(RowShape shape, DataOutput out) throws IOException {
+RowValues.write(shape.source(), out);
         if (shape instanceof TableShape) {
             TableShape ofTable = (TableShape) shape;
             RowValues.write(null, out);
             out.writeUTF(ofTable.table().schema());
             out.writeUTF(ofTable.table().name());
-            changes = ofTable.changes();
+            
         } else {
             RowValues.write(((StatementShape) shape).sql(), out);
         }
@@ -63,10 +69,7 @@ public final class MessageBytes {
         }
         out.writeUTF(shape.placement().scope().name());
         out.writeUTF(shape.placement().order().name());
-        out.writeInt(changes.stored.size());
-        for (String name : changes.stored) {
-            out.writeUTF(name);
-        }
+        
     }
 
     public static RowShape readShape(DataInput in) throws IOException {

@@ -37,7 +37,8 @@ public final class TableShape extends RowShape {
         return table;
     }
 
-    public ColumnChanges changes() {
+    @Override
+public ColumnChanges changes() {
         return changes;
     }
 

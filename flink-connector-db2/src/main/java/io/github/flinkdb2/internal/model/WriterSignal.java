@@ -19,8 +19,10 @@ public final class WriterSignal implements WriterMessage {
          * DDL that older rows would not fit is about to run outside the writer. The writer must
          * commit all earlier rows at once, and then read its tables from the catalog again.
          */
-        UNLOCK
-    }
+        UNLOCK,
+/** The input has ended, and held rows wait for locks that no checkpoint will free. */
+LAST_UNLOCK
+}
 
     private final Kind kind;
     private final long checkpoint;

@@ -1,92 +1,114 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.schema;
 
-import io.github.flinkdb2.change.Column;
-import io.github.flinkdb2.change.ColumnType;
-import io.github.flinkdb2.change.ColumnType.Kind;
-import io.github.flinkdb2.change.TableId;
+import java.util.ArrayList;
 import io.github.flinkdb2.error.BadInputException;
-import io.github.flinkdb2.internal.config.SinkConfig;
+import java.util.function.BiConsumer;
+import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.internal.model.ColumnChanges;
-import io.github.flinkdb2.internal.model.TableShape;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.options.SchemaChangeBehavior;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.io.IOException;
+import org.apache.flink.annotation.Internal;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import org.apache.flink.annotation.Internal;
-import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import io.github.flinkdb2.internal.config.RecentlyUsed;
+import java.util.Set;
+import io.github.flinkdb2.internal.model.ShapeSighting;
+import org.apache.flink.core.io.SimpleVersionedSerialization;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.SourceReset;
+import io.github.flinkdb2.internal.model.TableShape;
 
-/** Tracks each source table's schema changes, and reports those that the sink does not apply. */
+import io.github.flinkdb2.internal.schema.SourceHistory.Version;
+
+/**
+ * Tracks the schema changes of all source tables. Each gate has one, since only behind the shuffle
+ * do the schemas of all route subtasks meet.
+ */
 @Internal
-public final class SchemaHistory {
-    private static final Logger LOG = LoggerFactory.getLogger(SchemaHistory.class);
+public final class SchemaHistory implements AutoCloseable {
+    private final Db2Access db2;
+    private final SchemaChangeReport report;
+    private final TableClaims claims;
+    private final Map<String, SourceHistory> inUse = new HashMap<>();
+    private final Map<String, SourceHistory> idle;
 
-    /** A column can be widened only to another type of the same family. */
-    private static final List<Set<Kind>> FAMILIES =
-            List.of(
-                    Set.of(
-                            Kind.SMALLINT,
-                            Kind.INTEGER,
-                            Kind.BIGINT,
-                            Kind.DECIMAL,
-                            Kind.REAL,
-                            Kind.DOUBLE),
-                    Set.of(Kind.STRING, Kind.TEXT),
-                    Set.of(Kind.BYTES, Kind.BLOB),
-                    Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT));
+    /** The bytes of the last snapshot, until the history changes. */
+    private byte @Nullable [] stored;
 
-    private final Map<String, TableShape> lastShapes;
-    private final SchemaChangeBehavior behavior;
-    private final Counter ignoredChanges;
-
-    /** This object updates {@code lastShapes}, which holds the last shape of each source table. */
-    public SchemaHistory(
-            Map<String, TableShape> lastShapes, SinkConfig config, MetricGroup metrics) {
-        this.lastShapes = lastShapes;
-        this.behavior = config.get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR);
-        this.ignoredChanges = metrics.counter("numIgnoredSchemaChanges");
+    public SchemaHistory(SinkConfig config, MetricGroup metrics, boolean warns) {
+        this.db2 = new Db2Access(config);
+        this.report = new SchemaChangeReport(db2, metrics, warns);
+        this.claims = new TableClaims(db2);
+        this.idle = new RecentlyUsed<>(config.get(Db2SinkOptions.MAX_CACHED_TABLES));
     }
 
-    /**
-     * Returns the shape with a record of the columns that have changed since earlier shapes.
-     *
-     * @param droppedInDb2 tells whether a column is also gone from the Db2 table
-     */
-    public TableShape record(TableShape shape, Predicate<String> droppedInDb2) {
-        TableShape last = lastShapes.get(shape.source());
-        ColumnChanges changes = ColumnChanges.NONE;
-        if (last != null && last.table().equals(shape.table())) {
-            changes = last.changes();
-            Map<String, Column> current =
-                    shape.columns().stream()
-                            .collect(Collectors.toMap(Column::getName, Function.identity()));
-            for (Column before : last.columns()) {
-                Column now = current.get(before.getName());
-                if (before.getType().getKind() == Kind.NULL) {
-                    continue;
-                } else if (now == null && !droppedInDb2.test(before.getName())) {
-                    reportDropped(shape, before.getName());
-                } else if (now != null && !areOfOneFamily(before.getType(), now.getType())) {
-                    reportRetyped(shape, before, now);
-                }
-                changes = withChangesOf(changes, before, now);
+    /** Returns the source's latest shape, which names all columns that have changed so far. */
+    public TableShape record(TableShape shape, ShapeSighting sighting) {
+        try {
+            if (sighting.source != null) {
+                claims.claim(shape, sighting.source);
+            }
+            SourceHistory history = historyOf(shape);
+            (sighting.kind == ShapeSighting.Kind.UPGRADED && !inUse.containsKey(shape.source()) ? idle : inUse).put(shape.source(), history);
+            add(history, new Version(shape, sighting));
+            return history.latest().shape.with(history.changes);
+        } catch (BadInputException e) {
+            throw sighting.origin == null ? e : new BadInputException(sighting.origin + ": " + e.getMessage(), e.getCause());
+        }
+    }
+
+    private SourceHistory historyOf(TableShape shape) {
+        SourceHistory known = inUse.getOrDefault(shape.source(), idle.remove(shape.source()));
+        return known != null && known.latest().shape.table().equals(shape.table()) ? known : new SourceHistory();
+    }
+
+    private void add(SourceHistory history, Version seen) {
+        history.changes = history.changes.and(seen.shape.changes());
+        int place = history.insert(seen);
+        if (place < 0) {
+            return;
+        }
+        stored = null;
+        Version older = history.at(place - 1);
+        Version newer = history.at(place + 1);
+        Set<String> reported = new HashSet<>();
+        if (older != null && newer != null) {
+            forEachChange(older, newer, (before, now) -> reported.add(before.getName()));
+        }
+        BiConsumer<Column, @Nullable Column> follow = (before, now) -> {
+            if (!reported.contains(before.getName())) {
+                report.changed(seen.shape, before, now);
+            }
+            history.changes = withChangesOf(history.changes, before, now);
+        };
+        if (older != null) {
+            forEachChange(older, seen, follow);
+        }
+        if (newer != null) {
+            forEachChange(seen, newer, follow);
+        }
+    }
+
+    private static void forEachChange(Version older, Version newer, BiConsumer<Column, @Nullable Column> action) {
+        if (newer.is(ShapeSighting.Kind.UPGRADED)) {
+            // Both come from route subtasks of an earlier release, in no known order.
+            return;
+        }
+        Map<String, Column> current = newer.columnsByName();
+        for (Column before : older.shape.columns()) {
+            Column now = current.get(before.getName());
+            boolean unknown = before.getType().getKind() == ColumnType.Kind.NULL || (now == null && newer.is(ShapeSighting.Kind.INFERRED));
+            if (!unknown && !before.equals(now)) {
+                action.accept(before, now);
             }
         }
-        TableShape marked = shape.with(changes);
-        lastShapes.put(shape.source(), marked);
-        return marked;
-    }
-
-    public void forget(TableId source) {
-        lastShapes.remove(source.toString());
     }
 
     static ColumnChanges withChangesOf(ColumnChanges earlier, Column before, @Nullable Column now) {
@@ -100,40 +122,46 @@ public final class SchemaHistory {
         return changes;
     }
 
-    private static boolean areOfOneFamily(ColumnType before, ColumnType now) {
-        List<Kind> both = List.of(before.getKind(), now.getKind());
-        return before.getKind() == now.getKind()
-                || now.getKind() == Kind.NULL
-                || FAMILIES.stream().anyMatch(family -> family.containsAll(both));
-    }
-
-    private void reportRetyped(TableShape shape, Column before, Column now) {
-        ignoredChanges.inc();
-        LOG.warn(
-                "The column {} of {} has changed from {} to {}. The sink does not follow that:"
-                    + " values are converted to the column's type in {}, and those that do not fit"
-                    + " are bad rows.",
-                now.getName(),
-                shape.source(),
-                before.getType(),
-                now.getType(),
-                shape.table());
-    }
-
-    private void reportDropped(TableShape shape, String column) {
-        String event =
-                String.format(
-                        "The source table %s no longer has the column %s, which was dropped or"
-                                + " renamed",
-                        shape.source(), column);
-        if (behavior == SchemaChangeBehavior.EXCEPTION) {
-            throw new BadInputException(
-                    String.format(
-                            "%s, and the schema change behavior is exception. Set it to lenient, or"
-                                    + " drop the column from %s.",
-                            event, shape.table()));
+    public void reset(SourceReset reset) {
+        claims.release(reset.source());
+        if (!reset.keepsHistory()) {
+            inUse.remove(reset.source());
+            idle.remove(reset.source());
+            stored = null;
         }
-        ignoredChanges.inc();
-        LOG.warn("{}. {} keeps the column and its values.", event, shape.table());
+    }
+
+    /** No route subtask has the source in its cache, so its history may make room for others. */
+    public void setIdle(String source) {
+        SourceHistory history = inUse.remove(source);
+        if (history != null) {
+            idle.put(source, history);
+            stored = null;
+        }
+    }
+
+    public byte[] snapshot() throws IOException {
+        if (stored == null) {
+            List<SourceHistory> all = new ArrayList<>(idle.values());
+            all.addAll(inUse.values());
+            stored = SimpleVersionedSerialization.writeVersionAndSerialize(new SourceHistorySerializer(), all);
+        }
+        return stored;
+    }
+
+    public void restore(byte[] bytes) throws IOException {
+        for (SourceHistory history : SimpleVersionedSerialization.readVersionAndDeSerialize(new SourceHistorySerializer(), bytes)) {
+            Version latest = history.latest();
+            idle.put(latest.shape.source(), history);
+            // A source that declares its tables may have dropped this one, and made another.
+            if (latest.sighting.source != null && !latest.is(ShapeSighting.Kind.DECLARED)) {
+                claims.restore(latest.shape, latest.sighting.source);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        db2.close();
     }
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.schema;
 
+import io.github.flinkdb2.internal.config.RecentlyUsed;
+
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.change.Column;
@@ -49,7 +51,7 @@ public final class ShapePlanner {
     private final TargetNames names;
     private final Consumer<TableName> beforeFirstRead;
     private final List<SinkMetadataColumn> metadata;
-    private final Map<TableName, Target> targets = new HashMap<>();
+    private final Map<TableName, Target> targets;
 
     private boolean warns = true;
 
@@ -65,6 +67,7 @@ public final class ShapePlanner {
         this.catalog = db2.catalog();
         this.names = new TargetNames(config, catalog::currentSchema);
         this.beforeFirstRead = beforeFirstRead;
+this.targets = new RecentlyUsed<>(config.get(Db2SinkOptions.MAX_CACHED_TABLES));
         this.metadata = SinkMetadataColumn.enabledBy(config);
     }
 
@@ -122,12 +125,7 @@ public final class ShapePlanner {
                 source.toString(), target.name, List.of(), noKey, placement, ColumnChanges.NONE);
     }
 
-    /** Reads the catalog again, and returns whether the table exists without the column. */
-    public boolean hasLost(TableId source, String column) {
-        return catalog.read(names.targetOf(source))
-                .filter(table -> table.column(column).isEmpty())
-                .isPresent();
-    }
+    
 
     /** Whether {@code sink.column-types} gives a source's column a text type in this table. */
     public static boolean isSetToText(SinkConfig config, TableName table, String sourceColumn) {
@@ -241,12 +239,7 @@ public final class ShapePlanner {
             if (key == null) {
                 key = firstKey(named, columns);
             } else if (!named.isEmpty() && !Set.copyOf(named).equals(Set.copyOf(key))) {
-                throw new BadInputException(
-                        String.format(
-                                "The key of %s is %s, but %s is being written with the key %s. Name"
-                                    + " one key for the table in the configuration, or route the"
-                                    + " source to a table of its own.",
-                                source, named, name, key));
+                throw TableClaims.differentKeys(source, named, name, key);
             }
             return key;
         }

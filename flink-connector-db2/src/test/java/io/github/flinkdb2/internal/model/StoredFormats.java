@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.model;
 
+import io.github.flinkdb2.change.TableId;
+
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
@@ -40,7 +42,9 @@ public final class StoredFormats {
                     List.of(Column.of("?1", ColumnType.NULL)),
                     new int[0]);
 
-    private StoredFormats() {}
+    public static final ShapeSighting SIGHTING = new ShapeSighting(ShapeSighting.Kind.CARRIED, 1, 4, 99, TableId.of("shop", "orders"), Instant.ofEpochSecond(5, 6), "events.jsonl:3");
+
+private StoredFormats() {}
 
     /** One value of each class that a row can hold. */
     public static Object[] everyValue() {

@@ -1,6 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.gate;
 
+import java.util.function.BooleanSupplier;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
+import org.apache.flink.runtime.state.CheckpointStreamFactory;
+import org.apache.flink.configuration.CheckpointingOptions;
+import java.io.File;
+import io.github.flinkdb2.internal.model.HalfCopy;
+import org.apache.flink.util.IOUtils;
+import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
+import io.github.flinkdb2.internal.schema.SchemaHistory;
+import io.github.flinkdb2.internal.model.ShapeRetirement;
+import io.github.flinkdb2.internal.model.ShapeSighting;
+import io.github.flinkdb2.internal.model.SourceReset;
+import io.github.flinkdb2.internal.model.TableShape;
+
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.error.Db2SinkException;
@@ -70,17 +84,32 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
     private transient MailboxExecutor mailbox;
 
     @SuppressWarnings("NullAway.Init")
-    private transient ListState<GateState> state;
+    private transient GateStore store;
+
+@SuppressWarnings("NullAway.Init")
+private transient SchemaHistory history;
+
+@SuppressWarnings("NullAway.Init")
+private transient LiveShapes shapes;
+
+@SuppressWarnings("NullAway.Init")
+private transient HalfCopies halves;
 
     @SuppressWarnings("NullAway.Init")
     private transient Gate gate;
 
-    private transient long maxHeldBytes;
+    
     private transient long restoredCheckpoint;
     private transient long completedCheckpoint;
     private transient long releasedCheckpoint;
     private transient long lastBarrier;
-    private transient long abortedCheckpoint;
+    /** The {@link System#nanoTime} until which the latest barrier's checkpoint may complete. */
+private transient long checkpointDeadline;
+
+/** Whether the latest barrier is that of a checkpoint that has not failed, and no savepoint. */
+private transient boolean mayComplete;
+
+private transient boolean halvesDue;
     private transient boolean started;
     private transient boolean emitting;
     private transient boolean ended;
@@ -108,16 +137,14 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
         StreamRecord<T> reused = new StreamRecord<>(null);
         Consumer<WriterMessage> writer =
                 sent -> output.collect(reused.replace(envelope.wrap(sent)));
-        gate = new Gate(config.usesXa() && !batch, writer);
-        // Union state, since after a rescale each row must reach the subtask that now owns its key.
-        ListStateDescriptor<byte[]> descriptor =
-                new ListStateDescriptor<>("held-rows", BytePrimitiveArraySerializer.INSTANCE);
-        ListState<byte[]> stored = context.getOperatorStateStore().getUnionListState(descriptor);
-        state = new SimpleVersionedListState<>(stored, new GateStateSerializer());
-        for (GateState restored : state.get()) {
-            gate.restore(restored, row -> isOwn(row, restored));
-        }
-        state.clear();
+        int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
+history = new SchemaHistory(config, getMetricGroup(), subtask == 0);
+shapes = new LiveShapes(writer, history::setIdle);
+halves = new HalfCopies();
+File[] directories = getContainingTask().getEnvironment().getIOManager().getSpillingDirectories();
+gate = new Gate(config.usesXa() && !batch, config.get(Db2SinkOptions.GATE_MAX_BYTES).getBytes(), directories[subtask % directories.length].toPath(), shapes, writer);
+store = new GateStore(context.getOperatorStateStore(), gate, halves, history);
+store.restore(context, this::isOwn);
         restoredCheckpoint = context.getRestoredCheckpointId().orElse(WriterSignal.NO_CHECKPOINT);
     }
 
@@ -131,11 +158,20 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
     @Override
     public void open() throws Exception {
         super.open();
-        maxHeldBytes = config.get(Db2SinkOptions.GATE_MAX_BYTES).getBytes();
+        
         getMetricGroup().gauge("gatedRows", (Gauge<Integer>) gate::heldRows);
         // Even with no input, the writer must roll back what its previous attempt left.
         mailbox.execute(this::catchUp, "start the Db2 writer");
-    }
+if (halves.hasRestored()) {
+long due = getProcessingTimeService().getCurrentProcessingTime() + config.get(Db2SinkOptions.UPDATE_AFTER_TIMEOUT).toMillis();
+getProcessingTimeService().registerTimer(due, time -> releaseHalves());
+}
+}
+
+private void releaseHalves() {
+halvesDue = true;
+catchUp();
+}
 
     @Override
     public void processElement(StreamRecord<T> element) throws Exception {
@@ -143,9 +179,15 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
         WriterMessage message = envelope.unwrap(element.getValue());
         emitting = true;
         if (message instanceof RoutedRow) {
-            gate.offer((RoutedRow) message);
-        } else if (message instanceof ShapeAnnouncement) {
-            gate.announce(((ShapeAnnouncement) message).shape());
+            offer((RoutedRow) message);
+} else if (message instanceof ShapeAnnouncement) {
+announce((ShapeAnnouncement) message);
+} else if (message instanceof ShapeRetirement) {
+gate.retire((ShapeRetirement) message);
+} else if (message instanceof SourceReset) {
+history.reset((SourceReset) message);
+} else if (message instanceof HalfCopy) {
+halves.add((HalfCopy) message, shapes.get(((HalfCopy) message).row.shapeId()));
         } else if (message instanceof WriterFence) {
             gate.offer((WriterFence) message);
         } else if (message instanceof TableReload) {
@@ -156,13 +198,35 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
             output.collect(element);
         }
         emitting = false;
-        if (gate.heldBytes() > maxHeldBytes) {
-            awaitCommit(
-                    maxHeldBytes,
-                    "They exceed sink.gate.max-bytes, so the input is stopped and the next"
-                        + " checkpoint cannot pass. Raise that option, or checkpoint more often.");
-        }
-    }
+        if (gate.isFull()) {
+awaitCheckpointWhile(gate::isFull);
+// Only the next barrier can help now, and it must not be kept out.
+gate.spillIfFull();
+}
+}
+
+private void offer(RoutedRow row) {
+if (halves.hasRestored()) {
+halves.settleBefore(row, shapes.get(row.shapeId()), gate::offer);
+}
+gate.offer(row);
+}
+
+private void announce(ShapeAnnouncement announcement) {
+RowShape shape = announcement.shape();
+ShapeSighting sighting = requireNonNull(announcement.sighting());
+halves.dropFor(sighting.routers);
+if (sighting.kind == ShapeSighting.Kind.NONE || !(shape instanceof TableShape)) {
+shapes.announce(shape, sighting.router);
+return;
+}
+TableShape latest = history.record((TableShape) shape, sighting);
+// An older schema that comes late can show that the latest one was a change.
+if (sighting.kind != ShapeSighting.Kind.UPGRADED) {
+shapes.announce(((TableShape) shape).with(latest.changes()), sighting.router);
+}
+shapes.refresh(latest);
+}
 
     @Override
     public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
@@ -177,8 +241,18 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        state.update(List.of(gate.snapshot()));
-    }
+        store.snapshot(context.getCheckpointId());
+}
+
+@Override
+public OperatorSnapshotFutures snapshotState(long checkpointId, long timestamp, CheckpointOptions options, CheckpointStreamFactory streams) throws Exception {
+Duration timeout = getContainingTask().getEnvironment().getJobConfiguration().get(CheckpointingOptions.CHECKPOINTING_TIMEOUT);
+mayComplete = !options.getCheckpointType().isSavepoint();
+checkpointDeadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(timeout);
+OperatorSnapshotFutures snapshot = super.snapshotState(checkpointId, timestamp, options, streams);
+store.snapshotSpilled(streams, snapshot);
+return snapshot;
+}
 
     @Override
     public void notifyCheckpointComplete(long checkpointId) throws Exception {
@@ -192,19 +266,23 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
     public void notifyCheckpointAborted(long checkpointId) throws Exception {
         super.notifyCheckpointAborted(checkpointId);
         if (checkpointId == lastBarrier) {
-            abortedCheckpoint = checkpointId;
+            mayComplete = false;
+post(() -> {});
         }
     }
 
     @Override
     public void endInput() throws Exception {
-        catchUp();
-        awaitCommit(
-                0,
-                "The input ended after a savepoint or a failed checkpoint, so none can follow. A"
-                        + " restart replays them.");
-        ended = true;
-    }
+        releaseHalves();
+awaitCheckpointWhile(() -> !gate.isEmpty());
+emit(() -> gate.drain(new WriterSignal(WriterSignal.Kind.LAST_UNLOCK, WriterSignal.NO_CHECKPOINT)));
+ended = true;
+}
+
+@Override
+public void close() throws Exception {
+IOUtils.closeAll(gate, history, super::close);
+}
 
     /** Sends the writer its start and completed checkpoints, unless a call to it is under way. */
     private void catchUp() {
@@ -218,7 +296,11 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
         while (releasedCheckpoint < completedCheckpoint) {
             releasedCheckpoint = completedCheckpoint;
             emit(() -> gate.completed(releasedCheckpoint));
-        }
+}
+if (halvesDue) {
+halvesDue = false;
+emit(() -> halves.releaseAll(gate::offer));
+}
     }
 
     private void emit(Runnable emission) {
@@ -227,38 +309,31 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
         emitting = false;
     }
 
-    /** Waits until running checkpoints release enough rows. No barrier can arrive meanwhile. */
-    private void awaitCommit(long allowedBytes, String reason) throws InterruptedException {
-        catchUp();
-        if (gate.heldBytes() <= allowedBytes) {
-            return;
-        }
-        Duration limit = config.get(Db2SinkOptions.LOCK_TIMEOUT);
-        // Flink's own timers are not used: they may be held back while input ends.
-        CompletableFuture<Boolean> expired =
-                new CompletableFuture<Boolean>()
-                        .completeOnTimeout(true, limit.toMillis(), TimeUnit.MILLISECONDS);
-        expired.thenRun(() -> post(() -> {}));
-        try {
-            while (gate.heldBytes() > allowedBytes) {
-                if (expired.isDone() || abortedCheckpoint == lastBarrier) {
-                    throw new Db2SinkException(
-                            String.format(
-                                    "%s changes for %s wait for a checkpoint to commit earlier"
-                                            + " changes of their keys, and it has failed or not"
-                                            + " completed within %s s. %s",
-                                    gate.heldRows(),
-                                    gate.heldTables(),
-                                    Db2Limits.wholeSeconds(limit),
-                                    reason));
-                }
-                mailbox.yield();
-                catchUp();
-            }
-        } finally {
-            expired.cancel(false);
-        }
-    }
+    /**
+ * Back pressure: stops the input while the checkpoint under way may free rows. No barrier can
+ * arrive meanwhile. Flink may lose a notification, so its checkpoint timeout ends the wait.
+ */
+private void awaitCheckpointWhile(BooleanSupplier needed) throws InterruptedException {
+catchUp();
+if (!needed.getAsBoolean() || !isCheckpointUnderWay()) {
+return;
+}
+// Flink's own timers are not used: they may be held back while input ends.
+CompletableFuture<Boolean> expired = new CompletableFuture<Boolean>().completeOnTimeout(true, checkpointDeadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+expired.thenRun(() -> post(() -> {}));
+try {
+while (needed.getAsBoolean() && isCheckpointUnderWay() && !expired.isDone()) {
+mailbox.yield();
+catchUp();
+}
+} finally {
+expired.cancel(false);
+}
+}
+
+private boolean isCheckpointUnderWay() {
+return mayComplete && completedCheckpoint < lastBarrier && checkpointDeadline - System.nanoTime() > 0;
+}
 
     private void post(ThrowingRunnable<Exception> mail) {
         try {

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
+import io.github.flinkdb2.internal.model.HalfCopy;
+import io.github.flinkdb2.internal.model.SourceReset;
+
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.change.ColumnType;
@@ -51,26 +54,21 @@ public final class ChangeRouter<T> implements AutoCloseable {
     private final RouteState state;
     private final SaveModes saveModes;
     private final ShapePlanner planner;
-    private final SchemaHistory history;
+    private final AnnouncedShapes shapes;
     private final Counter ignoredTruncates;
     private final BadRowPolicy badRows;
-    private final Map<TableId, Current> tables = new HashMap<>();
-    private final Set<Long> announced = new HashSet<>();
+    
     private final DecodedEvent decoded = new DecodedEvent();
     private final SinkControl routing = new Routing();
-    private final EventRows rows = new EventRows();
+    private final EventRows rows;
     private final StatementRows<T> statements;
 
     private boolean begun;
-    private @Nullable Current latest;
+    private boolean warnedOfLoneHalf;
     private @Nullable RuntimeException lookupFailure;
 
-    public ChangeRouter(
-            SinkConfig config,
-            SinkInput<T> input,
-            RouteState state,
-            MetricGroup metrics,
-            Consumer<WriterMessage> out)
+    /** @param interleaved whether the input merges the elements of several upstream subtasks */
+public ChangeRouter(SinkConfig config, SinkInput<T> input, RouteState state, boolean interleaved, MetricGroup metrics, Consumer<WriterMessage> out)
             throws Exception {
         this.config = config;
         this.decoder = input.decoder;
@@ -79,16 +77,19 @@ public final class ChangeRouter<T> implements AutoCloseable {
         this.db2 = new Db2Access(config);
         this.saveModes = new SaveModes(db2, state.runId, state.restored);
         this.planner = new ShapePlanner(db2, saveModes::beforeFirstWrite);
-        this.history = new SchemaHistory(state.lastShapes, config, metrics);
+        this.shapes = new AnnouncedShapes(config, planner, state, this::broadcast);
+this.rows = new EventRows(interleaved);
+state.halves.forEach(rows::restore);
         this.ignoredTruncates = metrics.counter("numIgnoredTruncates");
         this.badRows = config.get(Db2SinkOptions.BAD_ROWS);
-        this.statements = new StatementRows<>(input.statements, config, this::announce);
+        this.statements = new StatementRows<>(input.statements, config, shapes::announce);
         decoder.open(new DecoderContext(metrics));
     }
 
     public void route(T element) {
         begin();
         String origin = decoder.originOf(element);
+shapes.beginEvent(origin);
         rows.begin(origin, badRows == BadRowPolicy.DEAD_LETTER ? decoder.textOf(element) : null);
         try {
             decode(element);
@@ -101,42 +102,75 @@ public final class ChangeRouter<T> implements AutoCloseable {
             rows.reject(problem.getMessage(), decoded.mayBeSecondHalf());
         }
         decoded.clear();
-        rows.sendTo(out);
-    }
+send();
+}
+
+private void send() {
+rows.sendTo(out);
+shapes.retire(rows);
+}
 
     /** Runs the steps that precede the first change. They are due even if no element arrives. */
     public void begin() {
         if (!begun) {
             begun = true;
             saveModes.beforeFirstChange();
-        }
-    }
+state.lastShapes.forEach(shapes::handOver);
+state.lastShapes.clear();
+state.halves.forEach(half -> shapes.announceOnce(half.shape));
+}
+}
 
-    /** Whether an UPDATE_BEFORE is being kept for the UPDATE_AFTER that may follow. */
-    public boolean holdsRow() {
-        return rows.awaitsSecondHalf();
-    }
+/** Whether an UPDATE_BEFORE is being kept for the UPDATE_AFTER that may follow. */
+boolean holdsRow() {
+return rows.awaitsSecondHalf();
+}
 
-    /** Sends a waiting UPDATE_BEFORE as a delete: at a barrier, at the end, or on idle input. */
-    public void flush() {
-        rows.releaseBefore();
-        rows.sendTo(out);
-    }
+/** Puts the waiting first halves into the state, and sends the gates their copies. */
+void prepareBarrier(long checkpoint) {
+begin();
+state.halves.clear();
+state.halves.addAll(rows.waiting());
+state.halves.forEach(half -> out.accept(new HalfCopy(half.row, checkpoint, state.parallelism)));
+}
 
-    /** Drops what is cached about a table, because DDL outside the writers changes it. */
-    public void forget(TableId source) {
-        history.forget(source);
-        forgetTarget(source);
-    }
+/** Sends as deletes the first halves that have waited for more than {@code limit} calls. */
+void ageHalves(int limit) {
+begin();
+for (FirstHalf half : rows.waiting()) {
+if (++half.ticks > limit) {
+rows.release(half);
+warnOfLoneHalf(half);
+}
+}
+send();
+}
 
-    private void forgetTarget(TableId source) {
-        TableName target = planner.targetOf(source);
-        state.changed = true;
-        tables.keySet().removeIf(table -> planner.targetOf(table).equals(target));
-        planner.forget(source);
-        announced.clear();
-        latest = null;
-    }
+private void warnOfLoneHalf(FirstHalf half) {
+if (!warnedOfLoneHalf) {
+warnedOfLoneHalf = true;
+LOG.warn("No UPDATE_AFTER has followed an UPDATE_BEFORE of {}, so its row is deleted. If" + " the halves of an update can be further apart, raise {}. This is logged once.", half.shape.source(), Db2SinkOptions.UPDATE_AFTER_TIMEOUT.key());
+}
+}
+
+/** At the end of the input, a waiting UPDATE_BEFORE is a delete. */
+void end() {
+begin();
+rows.releaseAll();
+send();
+}
+
+/** Drops what is cached about a table, because DDL outside the writers changes it. */
+public void forget(TableId source) {
+begin();
+reset(source, false);
+}
+
+private void reset(TableId source, boolean keepHistory) {
+shapes.forget(planner.targetOf(source));
+planner.forget(source);
+broadcast(writer -> new SourceReset(source.toString(), keepHistory, writer));
+}
 
     private void decode(T element) {
         Exception failure = null;
@@ -166,37 +200,6 @@ public final class ChangeRouter<T> implements AutoCloseable {
         }
     }
 
-    private RowMaker makerFor(TableSchema schema) {
-        Current current = latest;
-        if (current == null || current.schema != schema) {
-            current = tables.get(schema.getId());
-            if (current == null || (current.schema != schema && !current.schema.equals(schema))) {
-                current =
-                        new Current(schema, new RowMaker(plan(schema), planner.metadata(), config));
-                tables.put(schema.getId(), current);
-            }
-            latest = current;
-        }
-        return current.maker;
-    }
-
-    private RowShape plan(TableSchema schema) {
-        RowShape shape = planner.plan(schema);
-        if (shape instanceof TableShape) {
-            TableId source = schema.getId();
-            shape = history.record((TableShape) shape, column -> planner.hasLost(source, column));
-            state.changed = true;
-        }
-        return announce(shape);
-    }
-
-    private RowShape announce(RowShape shape) {
-        if (announced.add(shape.id())) {
-            broadcast(writer -> new ShapeAnnouncement(shape, writer));
-        }
-        return shape;
-    }
-
     private void broadcast(IntFunction<WriterBroadcast> copyFor) {
         WriterBroadcast first = copyFor.apply(0);
         out.accept(first);
@@ -208,7 +211,7 @@ public final class ChangeRouter<T> implements AutoCloseable {
     private void followTruncate(TableId table) {
         switch (config.truncates()) {
             case APPLY:
-                RowShape shape = announce(planner.planTruncate(table));
+                RowShape shape = shapes.announceOnce(planner.planTruncate(table));
                 rows.add(shape, RoutedRow.Op.TRUNCATE, new Object[0]);
                 break;
             case FAIL:
@@ -234,13 +237,12 @@ public final class ChangeRouter<T> implements AutoCloseable {
     private final class Routing implements SinkControl {
         @Override
         public void emit(Change change) {
-            TableSchema schema = change.getSchema();
-            inTable(schema.getId(), () -> rows.add(change, makerFor(schema)));
+            inTable(change.getSchema().getId(), () -> rows.add(change, shapes.makerFor(change)));
         }
 
         @Override
         public void declare(TableSchema schema) {
-            inTable(schema.getId(), () -> makerFor(schema));
+            inTable(schema.getId(), () -> shapes.declare(schema));
         }
 
         @Override
@@ -256,10 +258,7 @@ public final class ChangeRouter<T> implements AutoCloseable {
         @Override
         public void reload(TableId source, boolean keepHistory, boolean toReplacement) {
             TableName table = planner.targetOf(source);
-            if (!keepHistory) {
-                history.forget(source);
-            }
-            forgetTarget(source);
+            reset(source, keepHistory);
             if (toReplacement) {
                 planner.redirectToReplacement(source);
             }
@@ -275,16 +274,7 @@ public final class ChangeRouter<T> implements AutoCloseable {
         }
     }
 
-    /** A source table's present schema. */
-    private static final class Current {
-        final TableSchema schema;
-        final RowMaker maker;
-
-        Current(TableSchema schema, RowMaker maker) {
-            this.schema = schema;
-            this.maker = maker;
-        }
-    }
+    
 
     private final class DecoderContext implements ChangeDecoder.Context {
         private final MetricGroup metrics;

@@ -1,39 +1,47 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
-import static java.util.Objects.requireNonNull;
-
-import io.github.flinkdb2.change.Change;
+import java.util.ArrayList;
+import java.util.Arrays;
 import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.change.Change;
+import java.util.function.Consumer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import io.github.flinkdb2.internal.model.Placement;
 import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowKeys;
+import org.apache.flink.types.RowKind;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.RowValues;
 import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.model.WriterMessage;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.function.Consumer;
-import org.apache.flink.types.RowKind;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Collects the rows of the current event, so that none is sent if a part of the event is bad. It
  * also pairs the halves of an update, which become a delete and an insert only if the key changed.
  */
 final class EventRows {
-    private static final String HALF_OF_BAD_UPDATE =
-            "The element after this UPDATE_BEFORE is bad, so the row is left as it was.";
+    private static final String HALF_OF_BAD_UPDATE = "The element after this UPDATE_BEFORE is bad, so the row is left as it was.";
+    private static final int MAX_OVERTAKEN = 1000;
 
+    private final boolean interleaved;
     private final List<WriterMessage> rows = new ArrayList<>();
-    private @Nullable RoutedRow before;
-    private @Nullable RowShape beforeShape;
 
-    /** The UPDATE_BEFORE that an earlier element left waiting. */
-    private @Nullable RoutedRow carried;
+    /** The first halves that changes of other keys have overtaken, by their hash. */
+    private final Map<Long, FirstHalf> overtaken = new LinkedHashMap<>();
+
+    /** The first halves of earlier events that this event has used up. */
+    private final List<FirstHalf> used = new ArrayList<>();
+
+    /** The first halves of this event. */
+    private final List<FirstHalf> own = new ArrayList<>();
+
+    /** The latest change, if it was a first half. */
+    private @Nullable FirstHalf before;
 
     private @Nullable String origin;
     private @Nullable String text;
@@ -42,11 +50,17 @@ final class EventRows {
     /** The Db2 table of the change that made the event bad, or null if it is not known. */
     private @Nullable String table;
 
+    /** @param interleaved whether changes of other upstream subtasks can come between two halves */
+    EventRows(boolean interleaved) {
+        this.interleaved = interleaved;
+    }
+
     void begin(@Nullable String eventOrigin, @Nullable String eventText) {
         origin = eventOrigin;
         text = eventText;
-        carried = before;
         table = null;
+        used.clear();
+        own.clear();
     }
 
     void add(Change change, RowMaker maker) {
@@ -65,94 +79,125 @@ final class EventRows {
         }
         RowShape shape = maker.shape();
         @Nullable Object[] values = maker.valuesOf(change, op);
-        String missing =
-                op == RoutedRow.Op.INSERT || op == RoutedRow.Op.EXECUTE
-                        ? null
-                        : maker.missingKeyColumn(values);
+        String missing = op == RoutedRow.Op.INSERT || op == RoutedRow.Op.EXECUTE ? null : maker.missingKeyColumn(values);
         if (missing != null && change.getKind() == RowKind.UPDATE_BEFORE) {
             return;
         } else if (missing != null) {
-            throw new BadRowException(
-                    "the key column "
-                            + missing
-                            + " of "
-                            + shape.targetName()
-                            + " is NULL or missing. Mend the data, or name a key that every change"
-                            + " has.");
+            throw new BadRowException("the key column " + missing + " of " + shape.targetName() + " is NULL or missing. Mend the data, or name a key that every change" + " has.");
         }
-        if (before != null && change.getKind() == RowKind.UPDATE_AFTER) {
-            values = pairWithBefore(shape, values);
+        if (change.getKind() == RowKind.UPDATE_AFTER && awaitsSecondHalf()) {
+            values = pair(shape, values);
         }
-        releaseBefore();
+        overtakeBefore();
         RoutedRow row = row(shape, op, values);
+        if (!overtaken.isEmpty()) {
+            release(overtaken.get(row.hash()));
+        }
         if (change.getKind() == RowKind.UPDATE_BEFORE) {
-            before = row;
-            beforeShape = shape;
+            // The user's own statement takes no UPDATE_BEFORE, so this is a row of a table.
+            before = new FirstHalf(row, (TableShape) shape);
+            own.add(before);
         } else {
             rows.add(row);
         }
     }
 
     void add(RowShape shape, RoutedRow.Op op, @Nullable Object[] values) {
-        releaseBefore();
+        releaseAll();
         rows.add(row(shape, op, values));
     }
 
-    private @Nullable Object[] pairWithBefore(RowShape shape, @Nullable Object[] after) {
-        RoutedRow old = requireNonNull(before);
-        // The user's own statement takes no UPDATE_BEFORE, so both halves are rows of tables.
-        TableShape oldShape = (TableShape) requireNonNull(beforeShape);
-        if (!oldShape.table().equals(((TableShape) shape).table())) {
+    private @Nullable Object[] pair(RowShape shape, @Nullable Object[] after) {
+        FirstHalf earlier = overtaken.isEmpty() ? null : overtaken.get(shape.hash(after));
+        FirstHalf half = earlier != null && earlier.hasKey(shape, after) ? earlier : before;
+        if (half == null || !half.isOfTable(shape)) {
             return after;
-        } else if (RowKeys.identical(old.values(), oldShape.key(), after, shape.key())) {
-            before = null;
+        } else if (half.hasKey(shape, after)) {
+            remove(half);
             return after;
         }
         // The row with the new key is inserted, so an absent column would lose its value.
-        @Nullable Object[] whole =
-                oldShape == shape ? RowValues.overlay(old.values(), after) : after;
+        @Nullable Object[] whole = half.shape.id() == shape.id() ? RowValues.overlay(half.row.values(), after) : after;
         int absent = Arrays.asList(whole).indexOf(Change.ABSENT);
         if (absent >= 0) {
-            throw new BadRowException(
-                    "an update changes the key but carries no value for column "
-                            + shape.columns().get(absent).getName()
-                            + ". Have the source send whole rows, as with REPLICA IDENTITY FULL.");
+            throw new BadRowException("an update changes the key but carries no value for column " + shape.columns().get(absent).getName() + ". Have the source send whole rows, as with REPLICA IDENTITY FULL.");
         }
+        release(half);
         return whole;
     }
 
+    /** A first half waits on behind other changes only where their order does not matter. */
+    private void overtakeBefore() {
+        FirstHalf half = before;
+        if (half == null || !interleaved || half.shape.placement().scope() != Placement.Scope.KEY) {
+            release(half);
+            return;
+        }
+        before = null;
+        overtaken.put(half.row.hash(), half);
+        if (overtaken.size() > MAX_OVERTAKEN) {
+            release(overtaken.values().iterator().next());
+        }
+    }
+
     private RoutedRow row(RowShape shape, RoutedRow.Op op, @Nullable Object[] values) {
-        long hash =
-                shape.placement().scope() == Placement.Scope.NONE
-                        ? RowKeys.mix(++appends)
-                        : shape.hash(values);
+        long hash = shape.placement().scope() == Placement.Scope.NONE ? RowKeys.mix(++appends) : shape.hash(values);
         return new RoutedRow(shape.id(), hash, op, values, origin, text);
     }
 
     /**
-     * Replaces the event's rows with a {@link RejectedRow}. The first half of an update whose
-     * second half is bad must not delete the row, so it is rejected too.
+     * Replaces the event's rows with a {@link RejectedRow}. The first half of an update whose second
+     * half is bad must not delete the row, so it is rejected too.
      */
     void reject(String problem, boolean mayBeSecondHalf) {
+        waiting().forEach(this::remove);
         rows.clear();
-        before = null;
-        if (carried != null) {
-            RejectedRow half =
-                    new RejectedRow(table, carried.origin(), HALF_OF_BAD_UPDATE, carried.event());
-            rows.add(mayBeSecondHalf ? half : carried);
+        used.removeAll(own);
+        for (FirstHalf half : used) {
+            RoutedRow row = half.row;
+            rows.add(mayBeSecondHalf ? new RejectedRow(half.shape.targetName(), row.origin(), HALF_OF_BAD_UPDATE, row.event()) : row);
         }
         rows.add(new RejectedRow(table, origin, problem, text));
     }
 
     boolean awaitsSecondHalf() {
-        return before != null;
+        return before != null || !overtaken.isEmpty();
+    }
+
+    /** The first halves that wait, oldest first. */
+    List<FirstHalf> waiting() {
+        List<FirstHalf> all = new ArrayList<>(overtaken.values());
+        if (before != null) {
+            all.add(before);
+        }
+        return all;
+    }
+
+    void restore(FirstHalf half) {
+        overtakeBefore();
+        before = half;
+    }
+
+    void releaseAll() {
+        if (awaitsSecondHalf()) {
+            waiting().forEach(this::release);
+        }
     }
 
     /** An UPDATE_BEFORE that no UPDATE_AFTER follows is a delete. */
-    void releaseBefore() {
-        if (before != null) {
-            rows.add(before);
+    void release(@Nullable FirstHalf half) {
+        if (half != null) {
+            remove(half);
+            rows.add(half.row);
+        }
+    }
+
+    private void remove(FirstHalf half) {
+        used.add(half);
+        if (half == before) {
             before = null;
+        } else {
+            overtaken.remove(half.row.hash());
         }
     }
 

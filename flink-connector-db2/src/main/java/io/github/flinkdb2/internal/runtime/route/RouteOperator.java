@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
+import org.apache.flink.runtime.io.network.api.writer.ResultPartitionWriter;
+import org.apache.flink.runtime.io.network.partition.consumer.InputGate;
+import java.util.Arrays;
+import io.github.flinkdb2.options.Db2SinkOptions;
+
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.WriterMessage;
@@ -20,8 +25,8 @@ public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage
         implements OneInputStreamOperator<T, WriterMessage>, BoundedOneInput {
     private static final long serialVersionUID = 1L;
 
-    /** How long an UPDATE_BEFORE waits, at least, for its UPDATE_AFTER while the input is idle. */
-    private static final long PAIRING_MILLIS = 500;
+    /** The wait for an UPDATE_AFTER is counted in ticks, so that a stall adds only one. */
+private static final int TICKS = 10;
 
     private final SinkConfig config;
     private final SinkInput<T> input;
@@ -34,7 +39,7 @@ public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage
     @SuppressWarnings("NullAway.Init")
     private transient ChangeRouter<T> router;
 
-    private transient long elements;
+    
     private transient boolean timerSet;
 
     /**
@@ -52,7 +57,7 @@ public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
         String newRunId = jobToken + "/" + getRuntimeContext().getJobInfo().getJobId();
-        store = new RouteStateStore(context, newRunId);
+        store = new RouteStateStore(context, getRuntimeContext().getTaskInfo(), newRunId);
     }
 
     @Override
@@ -65,39 +70,40 @@ public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage
         }
         StreamRecord<WriterMessage> reused = new StreamRecord<>(null);
         Consumer<WriterMessage> out = message -> output.collect(reused.replace(message));
-        router = new ChangeRouter<>(config, input, store.state(), getMetricGroup(), out);
+        int channels = Arrays.stream(getContainingTask().getEnvironment().getAllInputGates()).mapToInt(InputGate::getNumberOfInputChannels).sum();
+router = new ChangeRouter<>(config, input, store.state(), channels > 1, getMetricGroup(), out);
+watchWaitingHalves();
     }
 
     @Override
     public void processElement(StreamRecord<T> element) {
         router.route(element.getValue());
-        elements++;
-        watchForIdleInput();
-    }
+        watchWaitingHalves();
+}
 
-    private void watchForIdleInput() {
-        if (timerSet || !router.holdsRow()) {
-            return;
-        }
-        timerSet = true;
-        long seen = elements;
-        long due = getProcessingTimeService().getCurrentProcessingTime() + PAIRING_MILLIS;
-        getProcessingTimeService().registerTimer(due, time -> flushIfIdleSince(seen));
-    }
+private void watchWaitingHalves() {
+if (timerSet || !router.holdsRow()) {
+return;
+}
+timerSet = true;
+long tick = config.get(Db2SinkOptions.UPDATE_AFTER_TIMEOUT).toMillis() / TICKS;
+long due = getProcessingTimeService().getCurrentProcessingTime() + tick;
+getProcessingTimeService().registerTimer(due, time -> tick());
+}
 
-    private void flushIfIdleSince(long seen) {
-        timerSet = false;
-        if (elements == seen) {
-            router.flush();
-        }
-        watchForIdleInput();
-    }
+/** Under back pressure the second half may be waiting upstream, so that time does not count. */
+private void tick() {
+timerSet = false;
+if (Arrays.stream(getContainingTask().getEnvironment().getAllWriters()).allMatch(ResultPartitionWriter::isAvailable)) {
+router.ageHalves(TICKS);
+}
+watchWaitingHalves();
+}
 
     @Override
     public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
         super.prepareSnapshotPreBarrier(checkpointId);
-        router.begin();
-        router.flush();
+router.prepareBarrier(checkpointId);
     }
 
     @Override
@@ -108,8 +114,7 @@ public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage
 
     @Override
     public void endInput() {
-        router.begin();
-        router.flush();
+        router.end();
     }
 
     @Override

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
-import io.github.flinkdb2.internal.model.TableShape;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
 import org.apache.flink.annotation.Internal;
+import java.util.List;
+import io.github.flinkdb2.internal.model.TableShape;
 
 /** What a route subtask remembers across restarts. */
 @Internal
@@ -15,16 +15,28 @@ public final class RouteState {
     /** Identifies the job from its first start on, even if its Flink job id changes. */
     final String runId;
 
-    /** The last shape of each source table. A new shape is compared with it to find changes. */
-    final Map<String, TableShape> lastShapes = new LinkedHashMap<>();
+    /** The last shape of each source table, which only version 1 has. The gates take them over. */
+    final List<TableShape> lastShapes = new ArrayList<>();
+
+    /** The first halves of updates that waited at the barrier. */
+    final List<FirstHalf> halves = new ArrayList<>();
+
+    int subtask;
+    int parallelism;
 
     /** Whether this attempt starts from a checkpoint or savepoint. This field is not stored. */
     boolean restored;
 
-    /** Whether the state must be serialized again at the next checkpoint. */
-    boolean changed = true;
-
     RouteState(String runId) {
         this.runId = runId;
+    }
+
+    /** After a rescale the second halves may go elsewhere, and the gates' copies take over. */
+    void moveTo(int newSubtask, int newParallelism) {
+        if (subtask != newSubtask || parallelism != newParallelism) {
+            halves.clear();
+        }
+        subtask = newSubtask;
+        parallelism = newParallelism;
     }
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
+import org.apache.flink.api.common.TaskInfo;
+
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.state.BroadcastState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
@@ -23,7 +25,7 @@ public final class RouteStateStore {
     private final RouteState state;
 
     /** The state takes {@code newRunId} only at the job's first start. */
-    public RouteStateStore(StateInitializationContext context, String newRunId) throws Exception {
+    public RouteStateStore(StateInitializationContext context, TaskInfo task, String newRunId) throws Exception {
         MapStateDescriptor<String, byte[]> descriptor =
                 new MapStateDescriptor<>(
                         ENTRY, StringSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE);
@@ -34,6 +36,7 @@ public final class RouteStateStore {
                         ? new RouteState(context.isRestored() ? RouteState.UNKNOWN_RUN : newRunId)
                         : SimpleVersionedSerialization.readVersionAndDeSerialize(serializer, bytes);
         state.restored = context.isRestored();
+state.moveTo(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
     }
 
     public RouteState state() {
@@ -41,10 +44,6 @@ public final class RouteStateStore {
     }
 
     public void snapshot() throws Exception {
-        if (state.changed) {
-            byte[] bytes = SimpleVersionedSerialization.writeVersionAndSerialize(serializer, state);
-            stored.put(ENTRY, bytes);
-            state.changed = false;
-        }
+        stored.put(ENTRY, SimpleVersionedSerialization.writeVersionAndSerialize(serializer, state));
     }
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.shuffle;
 
+import io.github.flinkdb2.internal.model.HalfCopy;
+
 import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowKeys;
@@ -29,7 +31,9 @@ public final class KeyPartitioner extends StreamPartitioner<WriterMessage> {
         WriterMessage message = record.getInstance().getValue();
         if (message instanceof RoutedRow) {
             return RowKeys.writerOf(((RoutedRow) message).hash(), numberOfChannels);
-        } else if (message instanceof RejectedRow) {
+        } else if (message instanceof HalfCopy) {
+return RowKeys.writerOf(((HalfCopy) message).row.hash(), numberOfChannels);
+} else if (message instanceof RejectedRow) {
             return Math.floorMod(rejectedRows++, numberOfChannels);
         }
         WriterBroadcast copy = (WriterBroadcast) message;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.write;
 
+import io.github.flinkdb2.internal.model.ShapeRetirement;
+
 import static org.apache.flink.util.Preconditions.checkState;
 
 import io.github.flinkdb2.error.BadInputException;
@@ -68,7 +70,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
 
     public Db2Writer(SinkConfig config, WriterInitContext context) {
         this.config = config;
-        this.metrics = new WriterMetrics(context.metricGroup());
+        this.metrics = new WriterMetrics(context.metricGroup(), config.get(Db2SinkOptions.MAX_CACHED_TABLES));
         this.db2 = new WriterConnections(config, context.getTaskInfo());
         context.metricGroup()
                 .gauge("oldestPreparedBranchAgeMs", (Gauge<Long>) db2::oldestPendingMillis);
@@ -95,7 +97,9 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
             flushIfDue();
         } else if (message instanceof ShapeAnnouncement) {
             targets.announce(((ShapeAnnouncement) message).shape());
-        } else if (message instanceof WriterFence) {
+        } else if (message instanceof ShapeRetirement) {
+targets.retire(((ShapeRetirement) message).shapeId());
+} else if (message instanceof WriterFence) {
             send();
             io.run(() -> db2.markFence(((WriterFence) message).id()));
         } else if (message instanceof TableReload) {
@@ -176,8 +180,12 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
                 replaying = false;
                 io.run(() -> db2.protocol().completed(checkpoint));
                 break;
-            default:
-                send();
+            case LAST_UNLOCK:
+send();
+io.await(io.run(db2::unlockAtEnd));
+break;
+default:
+send();
                 io.await(io.run(db2::unlock));
                 targets.forgetTables();
         }

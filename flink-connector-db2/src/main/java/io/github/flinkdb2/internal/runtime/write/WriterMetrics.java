@@ -12,11 +12,16 @@ import org.apache.flink.metrics.groups.SinkWriterMetricGroup;
 
 /** A writer's metrics. The task thread registers them, and the I/O thread counts. */
 final class WriterMetrics {
-    private final SinkWriterMetricGroup group;
+    /** Flink cannot drop a metric, so the tables past the limit are counted under this name. */
+private static final String OTHER_TABLES = "other";
+
+private final SinkWriterMetricGroup group;
+private final int maxTables;
     private final Map<String, TableCounters> tables = new HashMap<>();
     private volatile long lastFlushMillis;
 
-    WriterMetrics(SinkWriterMetricGroup group) {
+    WriterMetrics(SinkWriterMetricGroup group, int maxTables) {
+this.maxTables = maxTables;
         this.group = group;
         group.setCurrentSendTimeGauge(() -> lastFlushMillis);
         group.gauge("flushTimeMs", (Gauge<Long>) () -> lastFlushMillis);
@@ -28,8 +33,8 @@ final class WriterMetrics {
     }
 
     TableCounters countersOf(String table) {
-        return tables.computeIfAbsent(
-                table, name -> new TableCounters(group.addGroup("table", name)));
+        String counted = tables.size() < maxTables || tables.containsKey(table) ? table : OTHER_TABLES;
+return tables.computeIfAbsent(counted, name -> new TableCounters(group.addGroup("table", name)));
     }
 
     void written(WriteStatement statement, int rows) {

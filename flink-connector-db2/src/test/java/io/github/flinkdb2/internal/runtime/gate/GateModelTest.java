@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.gate;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.internal.model.ModelTable;
@@ -27,6 +32,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class GateModelTest {
     private static final int SEEDS = 100;
     private static final int CHANGES = 300;
+
+@TempDir private static Path directory;
 
     @ParameterizedTest
     @CsvSource({"KEY, FOLDED", "KEY, PER_KEY", "TABLE, FOLDED", "TABLE, STRICT", "JOB, STRICT"})
@@ -72,7 +79,7 @@ class GateModelTest {
         return scope == Scope.KEY ? row.values()[0] : "every row";
     }
 
-    private record Checkpoint(long id, int position, byte[] state) {}
+    private record Checkpoint(long id, int position, byte[] spilled, byte[] state) {}
 
     /** Plays Flink's part: it feeds the gate, takes checkpoints and restarts from them. */
     private static final class Job {
@@ -84,7 +91,9 @@ class GateModelTest {
         private final RowShape shape;
         private final Random random;
         private final List<Checkpoint> pending = new ArrayList<>();
-        private Gate gate;
+        private final long maxBytes;
+private LiveShapes shapes;
+private Gate gate;
         private long lastId;
         private int position;
 
@@ -95,19 +104,27 @@ class GateModelTest {
             for (int i = 0; i < CHANGES; i++) {
                 input.add(TestRows.row(shape, TestRows.randomChange(random), String.valueOf(i)));
             }
-            gate = new Gate(true, writer::accept);
-            gate.start(WriterSignal.NO_CHECKPOINT);
-            gate.announce(shape);
-        }
+            // Every other run spills, after a few rows.
+maxBytes = seed % 2 == 0 ? Long.MAX_VALUE : 100L * (seed % 10);
+newGate();
+gate.start(WriterSignal.NO_CHECKPOINT);
+shapes.announce(shape, 0);
+}
+
+private void newGate() {
+shapes = new LiveShapes(writer::accept, source -> {});
+gate = new Gate(true, maxBytes, directory, shapes, writer::accept);
+}
 
         void run() throws IOException {
             while (position < input.size()) {
                 step();
                 List<RoutedRow> held = gate.snapshot().rows;
-                assertThat(gate.heldRows()).isEqualTo(held.size());
+                assertThat(gate.heldRows()).isEqualTo(held.size() + gate.spilled().count());
                 assertThat(gate.heldBytes())
                         .isEqualTo(held.stream().mapToLong(RoutedRow::heapBytes).sum());
-                mostHeld = Math.max(mostHeld, held.size());
+                assertThat(gate.heldBytes()).isLessThanOrEqualTo(maxBytes);
+mostHeld = Math.max(mostHeld, gate.heldRows());
             }
             // The first checkpoint frees the held rows, and the second commits them.
             for (int i = 0; i < 2; i++) {
@@ -121,6 +138,7 @@ class GateModelTest {
             int dice = random.nextInt(100);
             if (dice < 80) {
                 gate.offer(input.get(position++));
+gate.spillIfFull();
             } else if (dice < 92) {
                 barrier();
             } else if (dice < 99 && !pending.isEmpty()) {
@@ -141,17 +159,20 @@ class GateModelTest {
 
         private void barrier() throws IOException {
             gate.barrier(++lastId);
-            pending.add(new Checkpoint(lastId, position, serializer.serialize(gate.snapshot())));
+            ByteArrayOutputStream spilled = new ByteArrayOutputStream();
+gate.spilled().copyTo(spilled);
+pending.add(new Checkpoint(lastId, position, spilled.toByteArray(), serializer.serialize(gate.snapshot())));
         }
 
         private void restartFrom(Checkpoint checkpoint) throws IOException {
             pending.clear();
             position = checkpoint.position;
-            gate = new Gate(true, writer::accept);
-            gate.restore(
+            gate.close();
+newGate();
+SpilledRows.read(new ByteArrayInputStream(checkpoint.spilled), chunk -> gate.restore(chunk, row -> true));
+gate.restore(
                     serializer.deserialize(serializer.getVersion(), checkpoint.state), row -> true);
-            gate.start(checkpoint.id);
-            gate.announce(shape);
+            gate.start(checkpoint.id); shapes.announce(shape, 0);
         }
     }
 
@@ -179,7 +200,7 @@ class GateModelTest {
                 switch (signal.kind()) {
                     case BARRIER -> prepare(signal.checkpoint());
                     case COMPLETED -> commitUpTo(signal.checkpoint());
-                    case UNLOCK -> {
+                    case UNLOCK, LAST_UNLOCK -> {
                         prepare(Long.MAX_VALUE);
                         commitUpTo(Long.MAX_VALUE);
                     }

@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.gate;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -60,7 +65,30 @@ class GateStateSerializerTest {
     }
 
     @Test
-    void refusesALaterVersion() {
+void spilledRowsKeepVersion1(@TempDir Path directory) throws IOException {
+byte[] fixture = StoredFormats.fixture("spilled-rows-v1.bin");
+ByteArrayOutputStream written = new ByteArrayOutputStream();
+try (SpilledRows spilled = new SpilledRows(directory)) {
+spilled.add(sample().rows, sample().shapes);
+spilled.copyTo(written);
+}
+List<RoutedRow> read = new ArrayList<>();
+SpilledRows.read(new ByteArrayInputStream(fixture), chunk -> read.addAll(chunk.rows));
+
+assertThat(written.toByteArray()).isEqualTo(fixture);
+assertThat(read).usingRecursiveComparison().isEqualTo(sample().rows);
+}
+
+@Test
+void updateHalvesKeepVersion1() throws IOException {
+byte[] fixture = StoredFormats.fixture("update-halves-v1.bin");
+HalfCopies.Stored halves = new HalfCopies.Stored(4, sample());
+
+assertThat(new HalfCopiesSerializer().serialize(halves)).isEqualTo(fixture);
+assertThat(new HalfCopiesSerializer().deserialize(1, fixture)).usingRecursiveComparison().isEqualTo(halves);
+}
+
+@Test void refusesALaterVersion() {
         assertThatThrownBy(() -> serializer.deserialize(99, new byte[0]))
                 .hasMessageContaining("format version 99");
     }

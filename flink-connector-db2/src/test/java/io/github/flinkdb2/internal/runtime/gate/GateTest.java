@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.gate;
 
+import org.junit.jupiter.api.BeforeEach;
+import java.nio.file.Path;
+import io.github.flinkdb2.internal.model.ShapeRetirement;
+import org.junit.jupiter.api.io.TempDir;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.internal.model.Placement.Order;
@@ -26,7 +31,17 @@ class GateTest {
     private static final RowShape KEYED = TestRows.shape("KEYED", Scope.KEY, Order.PER_KEY);
 
     private final List<WriterMessage> sent = new ArrayList<>();
-    private Gate gate = started(true);
+    private final List<String> idleSources = new ArrayList<>();
+private long maxBytes = Long.MAX_VALUE;
+private LiveShapes shapes;
+private Gate gate;
+
+@TempDir private Path directory;
+
+@BeforeEach
+void startGate() {
+gate = started(true);
+}
 
     @Test
     void passesEveryChangeOfAKeyWithinOneTransaction() {
@@ -102,8 +117,7 @@ class GateTest {
     void theScopeDecidesWhetherTheSameKeyTheSameTableOrEveryTableWaits(Scope scope, int held) {
         RowShape first = TestRows.shape("FIRST", scope, Order.STRICT);
         RowShape second = TestRows.shape("SECOND", scope, Order.STRICT);
-        gate.announce(first);
-        gate.announce(second);
+        shapes.announce(first, 0); shapes.announce(second, 0);
         gate.offer(TestRows.row(first, "INSERT 1 a b"));
         gate.barrier(1);
 
@@ -144,10 +158,7 @@ class GateTest {
 
     @Test
     void announcesAShapeOnceAndAgainAfterAnUnlock() {
-        gate.announce(KEYED);
-        gate.unlock(new WriterSignal(WriterSignal.Kind.UNLOCK, 0));
-        gate.announce(KEYED);
-        gate.announce(KEYED);
+        shapes.announce(KEYED, 0); gate.unlock(new WriterSignal(WriterSignal.Kind.UNLOCK, 0)); shapes.announce(KEYED, 0); shapes.announce(KEYED, 1);
         assertThat(received()).containsExactly("UNLOCK 0", "SHAPE S.KEYED");
     }
 
@@ -157,22 +168,54 @@ class GateTest {
         prepare(1, "UPSERT 1 a b", "UPSERT 2 a b");
         offer("UPSERT 1 c d", "UPSERT 2 c d", "DELETE 2 - -");
 
-        Gate restored = new Gate(guarding, sent::add);
+        Gate restored = newGate(guarding);
         restored.restore(gate.snapshot(), row -> row.values()[0].equals(2));
         restored.start(7);
         assertThat(received())
-                .containsExactly("START 7", "SHAPE S.KEYED", "UPSERT 2 c d", "DELETE 2 - -");
-    }
+                .containsExactly("START 7", "SHAPE S.KEYED", "UPSERT 2 c d", "DELETE 2 - -", "RETIRED");
+}
 
-    @Test
-    void theStartNamesTheAttemptsOfAllRestoredGatesButNotTheirShapes() {
+@Test
+void aShapeGoesWhenNoRouterAndNoHeldRowUsesIt() {
+shapes.announce(KEYED, 1);
+gate.retire(new ShapeRetirement(KEYED.id(), 0, 0));
+prepare(1, "UPSERT 1 a b");
+offer("UPSERT 1 c d");
+gate.retire(new ShapeRetirement(KEYED.id(), 1, 0));
+assertThat(received()).isEmpty();
+
+gate.completed(1);
+
+assertThat(received()).containsExactly("COMPLETED 1", "UPSERT 1 c d", "RETIRED");
+assertThat(shapes.byId()).isEmpty();
+assertThat(idleSources).containsExactly(KEYED.source());
+}
+
+@Test
+void otherKeysOvertakeSpilledRowsButAFenceDoesNot() {
+maxBytes = 0;
+gate = started(true);
+prepare(1, "UPSERT 1 a b");
+offer("UPSERT 1 c d");
+gate.spillIfFull();
+gate.offer(new WriterFence(UUID.randomUUID(), 0));
+offer("UPSERT 2 c d", "DELETE 1 - -");
+assertThat(received()).containsExactly("UPSERT 2 c d");
+
+gate.completed(1);
+
+assertThat(received()).containsExactly("COMPLETED 1", "UPSERT 1 c d", "DELETE 1 - -", "FENCE");
+assertThat(directory).isEmptyDirectory();
+}
+
+@Test void theStartNamesTheAttemptsOfAllRestoredGatesButNotTheirShapes() {
         prepare(1, "UPSERT 1 a b");
         offer("UPSERT 1 c d");
         GateState first = gate.snapshot();
         GateState second = started(true).snapshot();
         GateState atLeastOnce = started(false).snapshot();
 
-        Gate restored = new Gate(true, sent::add);
+        Gate restored = newGate(true);
         List.of(first, second, atLeastOnce).forEach(state -> restored.restore(state, row -> false));
         restored.start(7);
 
@@ -186,22 +229,26 @@ class GateTest {
     }
 
     @Test
-    void reportsTheRowsBytesAndTablesThatItHolds() {
+    void reportsTheRowsAndBytesThatItHolds() {
         prepare(1, "UPSERT 1 a b", "UPSERT 2 a b");
         offer("UPSERT 1 c d", "UPSERT 2 c d", "UPSERT 3 c d");
         assertThat(gate.heldRows()).isEqualTo(2);
         assertThat(gate.heldBytes()).isEqualTo(480);
-        assertThat(gate.heldTables()).isEqualTo("S.KEYED");
+        
 
         gate.completed(1);
         assertThat(gate.heldRows()).isZero();
         assertThat(gate.heldBytes()).isZero();
     }
 
-    private Gate started(boolean guarding) {
-        Gate started = new Gate(guarding, sent::add);
+    private Gate newGate(boolean guarding) {
+shapes = new LiveShapes(sent::add, idleSources::add);
+return new Gate(guarding, maxBytes, directory, shapes, sent::add);
+}
+
+private Gate started(boolean guarding) { Gate started = newGate(guarding);
         started.start(WriterSignal.NO_CHECKPOINT);
-        started.announce(KEYED);
+        shapes.announce(KEYED, 0);
         sent.clear();
         return started;
     }
@@ -228,6 +275,8 @@ class GateTest {
             return signal.kind() + " " + signal.checkpoint();
         } else if (message instanceof WriterFence) {
             return "FENCE";
+} else if (message instanceof ShapeRetirement) {
+return "RETIRED";
         } else if (message instanceof WriterStart start) {
             return "START " + start.restoredCheckpoint();
         } else if (message instanceof ShapeAnnouncement announcement) {

@@ -44,7 +44,7 @@ class EventRowsTest {
                     .collect(Collectors.toMap(RowKind::shortString, kind -> kind));
     private static final TableShape KEYED = TestRows.shape("T", Scope.KEY, Order.FOLDED);
 
-    private final EventRows rows = new EventRows();
+    private EventRows rows = new EventRows(false);
     private final RowMaker maker = maker(KEYED);
 
     @ParameterizedTest(name = "{0}")
@@ -69,8 +69,22 @@ class EventRowsTest {
         assertThat(rows.awaitsSecondHalf()).isFalse();
     }
 
-    @Test
-    void aFirstHalfWaitsForTheNextElement() {
+    @ParameterizedTest(name = "{0}")
+@CsvSource(delimiter = '|', textBlock = """
+                    two updates cross    | -U 1 a b, -U 2 a b, +U 1 c d, +U 2 e f | UPSERT 1 c d, UPSERT 2 e f
+                    an insert comes in   | -U 1 a b, +I 2 a b, +U 1 c d           | UPSERT 2 a b, UPSERT 1 c d
+                    the key comes back   | -U 1 a b, +I 2 a b, +I 1 c d           | UPSERT 2 a b, DELETE 1 a b, UPSERT 1 c d
+                    the key changes      | -U 1 a b, +U 2 c -                     | DELETE 1 a b, UPSERT 2 c b
+                    """)
+void pairsHalvesByKeyWhereSeveralSubtasksFeedOne(String rule, String changes, String expected) {
+rows = new EventRows(true);
+Arrays.stream(changes.split(", ")).forEach(change -> event("line", change));
+
+assertThat(sent()).containsExactly(expected.split(", "));
+assertThat(rows.awaitsSecondHalf()).isFalse();
+}
+
+@Test void aFirstHalfWaitsForTheNextElement() {
         event("line 1", "-U 1 a b");
         assertThat(sent()).isEmpty();
         assertThat(rows.awaitsSecondHalf()).isTrue();
@@ -82,7 +96,7 @@ class EventRowsTest {
     @Test
     void aFirstHalfThatIsReleasedIsADelete() {
         event("line 1", "-U 1 a b");
-        rows.releaseBefore();
+        rows.releaseAll();
         assertThat(sent()).containsExactly("DELETE 1 a b");
         assertThat(rows.awaitsSecondHalf()).isFalse();
     }
@@ -144,7 +158,7 @@ class EventRowsTest {
     void aBadEventSendsNoneOfItsRows() {
         badEvent("line 1", "+I 5 a b", "-U 1 a b", "+U null c d");
         rows.reject("No key.", false);
-        rows.releaseBefore();
+        rows.releaseAll();
         assertThat(sent()).containsExactly("REJECTED S.T, line 1, text of line 1: No key.");
     }
 
@@ -153,7 +167,7 @@ class EventRowsTest {
         event("line 1", "-U 1 a b");
         badEvent("line 2", "+U null c d");
         rows.reject("No key.", true);
-        rows.releaseBefore();
+        rows.releaseAll();
         assertThat(sent())
                 .containsExactly(
                         "REJECTED S.T, line 1, text of line 1: The element after this UPDATE_BEFORE"

@@ -48,6 +48,6 @@ final class TestTargets {
     }
 
     private static WriterMetrics metrics() {
-        return new WriterMetrics(UnregisteredMetricsGroup.createSinkWriterMetricGroup());
+        return new WriterMetrics(UnregisteredMetricsGroup.createSinkWriterMetricGroup(), 100);
     }
 }
