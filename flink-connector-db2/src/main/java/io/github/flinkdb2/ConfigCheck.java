@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2;
 
-import static io.github.flinkdb2.options.Db2SinkOptions.UPDATE_AFTER_TIMEOUT;
 import static io.github.flinkdb2.options.Db2SinkOptions.BAD_ROWS;
 import static io.github.flinkdb2.options.Db2SinkOptions.CHECK_TIMEOUT;
 import static io.github.flinkdb2.options.Db2SinkOptions.COLUMN_TYPES;
@@ -37,6 +36,7 @@ import static io.github.flinkdb2.options.Db2SinkOptions.TABLE_NAME;
 import static io.github.flinkdb2.options.Db2SinkOptions.TIME_ZONE;
 import static io.github.flinkdb2.options.Db2SinkOptions.TRANSACTIONAL_ID_PREFIX;
 import static io.github.flinkdb2.options.Db2SinkOptions.TRANSACTION_TIMEOUT;
+import static io.github.flinkdb2.options.Db2SinkOptions.UPDATE_AFTER_TIMEOUT;
 import static io.github.flinkdb2.options.Db2SinkOptions.URL;
 import static io.github.flinkdb2.options.Db2SinkOptions.USERNAME;
 import static io.github.flinkdb2.options.Db2SinkOptions.VERSION_COLUMN;
@@ -106,7 +106,12 @@ final class ConfigCheck {
 
     private void ranges() {
         for (ConfigOption<Duration> option :
-                List.of(LOCK_TIMEOUT, CHECK_TIMEOUT, SCHEMA_CHANGE_TIMEOUT, TRANSACTION_TIMEOUT, UPDATE_AFTER_TIMEOUT)) {
+                List.of(
+                        LOCK_TIMEOUT,
+                        CHECK_TIMEOUT,
+                        SCHEMA_CHANGE_TIMEOUT,
+                        TRANSACTION_TIMEOUT,
+                        UPDATE_AFTER_TIMEOUT)) {
             checkArgument(
                     config.get(option).toMillis() > 0,
                     "Set %s above 0: the sink never waits without a limit.",

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.cdc;
 
-import io.github.flinkdb2.internal.model.ShapeRetirement;
-
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.error.BadInputException;
@@ -12,6 +10,7 @@ import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowKeys;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.ShapeRetirement;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.model.WriterSignal;
 import io.github.flinkdb2.internal.runtime.route.ChangeRouter;
@@ -116,7 +115,12 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
                 SinkInput.decodedBy(new CdcEventDecoder(id -> requireNonNull(schemas.known(id))));
         router =
                 new ChangeRouter<>(
-                        settings.config(), input, store.state(), false, getMetricGroup(), this::send);
+                        settings.config(),
+                        input,
+                        store.state(),
+                        false,
+                        getMetricGroup(),
+                        this::send);
     }
 
     @Override
@@ -212,8 +216,8 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
         if (message instanceof ShapeAnnouncement) {
             RowShape shape = ((ShapeAnnouncement) message).shape();
             shapes.put(shape.id(), shape);
-} else if (message instanceof ShapeRetirement) {
-shapes.remove(((ShapeRetirement) message).shapeId());
+        } else if (message instanceof ShapeRetirement) {
+            shapes.remove(((ShapeRetirement) message).shapeId());
         } else if (message instanceof RoutedRow && task.getNumberOfParallelSubtasks() > 1) {
             checkIsOwn((RoutedRow) message);
         }

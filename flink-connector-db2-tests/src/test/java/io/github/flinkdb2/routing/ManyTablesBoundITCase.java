@@ -1,19 +1,20 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.routing;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import io.github.flinkdb2.options.Db2SinkOptions;
-import org.apache.flink.connector.base.DeliveryGuarantee;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.github.flinkdb2.writing.JobTestBase;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.github.flinkdb2.support.SinkJob;
-import io.github.flinkdb2.change.TableSchema;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.SinkJob;
+import io.github.flinkdb2.writing.JobTestBase;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A job that gets a new table every day does not grow. */
 class ManyTablesBoundITCase extends JobTestBase {
@@ -21,16 +22,24 @@ class ManyTablesBoundITCase extends JobTestBase {
 
     @ParameterizedTest
     @CsvSource({"AT_LEAST_ONCE, 1", "EXACTLY_ONCE, 4"})
-    void checkpointsAndMetricsStopGrowingAndAnOldTableStillWorks(DeliveryGuarantee guarantee, int writers) throws IOException {
-        SinkJob job = job().guarantee(guarantee).parallelism(writers).set(Db2SinkOptions.MAX_CACHED_TABLES, CACHED).manualCheckpoints().start();
+    void checkpointsAndMetricsStopGrowingAndAnOldTableStillWorks(
+            DeliveryGuarantee guarantee, int writers) throws IOException {
+        SinkJob job =
+                job().guarantee(guarantee)
+                        .parallelism(writers)
+                        .set(Db2SinkOptions.MAX_CACHED_TABLES, CACHED)
+                        .manualCheckpoints()
+                        .start();
         long early = sizeAfterDays(job, 10, 18);
         long late = sizeAfterDays(job, 18, 34);
         job.send(update(day(10), 1, 2), update(day(11), 1, 2), update(day(10), 1, 3)).finish();
 
         // Only the numbers in the origins of events may be longer.
-assertThat(late).isLessThan(early + 20 * writers);
-        assertThat(job.metricNames().stream().filter(name -> name.endsWith(".numUpserts")).count()).isBetween(1L, (CACHED + 1L) * writers);
-        assertThat(rows("SELECT V FROM APP.DAY10 UNION ALL SELECT V FROM APP.DAY33")).containsExactlyInAnyOrder("3", "1");
+        assertThat(late).isLessThan(early + 20 * writers);
+        assertThat(job.metricNames().stream().filter(name -> name.endsWith(".numUpserts")).count())
+                .isBetween(1L, (CACHED + 1L) * writers);
+        assertThat(rows("SELECT V FROM APP.DAY10 UNION ALL SELECT V FROM APP.DAY33"))
+                .containsExactlyInAnyOrder("3", "1");
     }
 
     private static long sizeAfterDays(SinkJob job, int from, int to) throws IOException {

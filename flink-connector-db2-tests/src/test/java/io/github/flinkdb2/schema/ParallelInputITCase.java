@@ -1,23 +1,24 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.schema;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.github.flinkdb2.options.Db2SinkOptions;
-import java.time.Instant;
-import io.github.flinkdb2.writing.JobTestBase;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.github.flinkdb2.options.SchemaChangeBehavior;
-import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.SchemaChangeBehavior;
+import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.support.ViaReader;
+import io.github.flinkdb2.writing.JobTestBase;
 import io.github.flinkdb2.writing.Warnings;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.time.Instant;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What depends on all input holds although each route subtask sees only a part of it. */
 class ParallelInputITCase extends JobTestBase {
@@ -39,7 +40,8 @@ class ParallelInputITCase extends JobTestBase {
         job.finish();
 
         for (int i = 0; i < 6; i++) {
-            assertThat(rows("SELECT V FROM APP.T" + i + " ORDER BY ID")).containsExactly("1", "1099511627776");
+            assertThat(rows("SELECT V FROM APP.T" + i + " ORDER BY ID"))
+                    .containsExactly("1", "1099511627776");
         }
     }
 
@@ -53,7 +55,8 @@ class ParallelInputITCase extends JobTestBase {
 
             assertThat(warnings.containing("")).isEmpty();
         }
-        assertThat(rows("SELECT * FROM APP.T ORDER BY ID")).containsExactly("1|null", "2|1", "3|null", "4|1");
+        assertThat(rows("SELECT * FROM APP.T ORDER BY ID"))
+                .containsExactly("1|null", "2|1", "3|null", "4|1");
     }
 
     @ParameterizedTest
@@ -66,7 +69,8 @@ class ParallelInputITCase extends JobTestBase {
 
         job.send(at(30, insert(OLD, 4)));
 
-        assertThat(job.awaitFailure()).hasMessageContainingAll("event 3", "no longer has the column EXTRA");
+        assertThat(job.awaitFailure())
+                .hasMessageContainingAll("event 3", "no longer has the column EXTRA");
     }
 
     @Test
@@ -82,27 +86,42 @@ class ParallelInputITCase extends JobTestBase {
     @ValueSource(ints = {1, 4})
     void stopsAtTwoSourcesThatGetOneNameUntilTheyAreKeptApart(int parallelism) {
         SinkJob job = job().readers(parallelism).parallelism(parallelism).manualCheckpoints();
-        String savepoint = job.send(insert(person("sales"), 1, 1)).start().awaitRead().stopWithSavepoint(false);
+        String savepoint =
+                job.send(insert(person("sales"), 1, 1))
+                        .start()
+                        .awaitRead()
+                        .stopWithSavepoint(false);
 
         job.send(new ViaReader(1, insert(person("hr"), 1, 2))).restore(savepoint);
-        assertThat(job.awaitFailure()).hasMessageContaining("pg.sales.person and pg.hr.person would both be written to PG.PERSON");
+        assertThat(job.awaitFailure())
+                .hasMessageContaining(
+                        "pg.sales.person and pg.hr.person would both be written to PG.PERSON");
 
-        job.set(Db2SinkOptions.TABLE_NAME, "${schema_name}.${table_name}").restore(savepoint).finish();
+        job.set(Db2SinkOptions.TABLE_NAME, "${schema_name}.${table_name}")
+                .restore(savepoint)
+                .finish();
         assertThat(rows("SELECT * FROM PG.PERSON")).containsExactly("1|1");
         assertThat(rows("SELECT * FROM HR.PERSON")).containsExactly("1|2");
     }
 
     @Test
     void stopsAtTwoKeysForOneTable() {
-        TableSchema byA = table("y").column(integer("id")).column(integer("a")).primaryKey("a").build();
+        TableSchema byA =
+                table("y").column(integer("id")).column(integer("a")).primaryKey("a").build();
         SinkJob job = job().readers(2).parallelism(2).set(Db2SinkOptions.TABLE_NAME, "APP.ONE");
 
-        assertThat(job.runToFailure(insert(keyed("x", integer("a")), 1, 1), new ViaReader(1, insert(byA, 2, 2)))).hasMessageContaining("is being written with the key");
+        assertThat(
+                        job.runToFailure(
+                                insert(keyed("x", integer("a")), 1, 1),
+                                new ViaReader(1, insert(byA, 2, 2))))
+                .hasMessageContaining("is being written with the key");
     }
 
     private SinkJob strict(int parallelism) {
         db.execute("CREATE TABLE APP.T (ID INT NOT NULL PRIMARY KEY, EXTRA INT)");
-        return job().readers(parallelism).parallelism(parallelism).set(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR, SchemaChangeBehavior.EXCEPTION);
+        return job().readers(parallelism)
+                .parallelism(parallelism)
+                .set(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR, SchemaChangeBehavior.EXCEPTION);
     }
 
     private static Change at(int second, Change change) {

@@ -41,8 +41,8 @@ final class FeedDecoder implements ChangeDecoder<Long> {
         } else if (event instanceof TableId table) {
             out.truncate(table);
         } else if (event instanceof ViaReader via) {
-decodeEvent(via.event(), out);
-} else if (event instanceof List<?> events) {
+            decodeEvent(via.event(), out);
+        } else if (event instanceof List<?> events) {
             for (Object each : events) {
                 decodeEvent(each, out);
             }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.support;
 
-import org.apache.flink.api.java.functions.KeySelector;
-import org.apache.flink.api.common.functions.Partitioner;
 import io.github.flinkdb2.Db2Sink;
 import io.github.flinkdb2.Db2SinkBuilder;
 import io.github.flinkdb2.change.ChangeDecoder;
@@ -28,7 +26,9 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.functions.Partitioner;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -72,7 +72,7 @@ public final class SinkJob implements AutoCloseable {
     private boolean hasStatements;
     private boolean withUid = true;
     private int parallelism = 1;
-private int readers;
+    private int readers;
     private CompletableFuture<JobResult> result;
 
     public SinkJob(TestDatabase db) {
@@ -118,13 +118,16 @@ private int readers;
         return this;
     }
 
-    /** Gives the sink a parallel input. Events go to its first subtask, or as {@link ViaReader} says. */
-public SinkJob readers(int subtasks) {
-readers = subtasks;
-return this;
-}
+    /**
+     * Gives the sink a parallel input. Events go to its first subtask, or as {@link ViaReader}
+     * says.
+     */
+    public SinkJob readers(int subtasks) {
+        readers = subtasks;
+        return this;
+    }
 
-public SinkJob guarantee(DeliveryGuarantee guarantee) {
+    public SinkJob guarantee(DeliveryGuarantee guarantee) {
         return guarantee == DeliveryGuarantee.EXACTLY_ONCE
                 ? exactlyOnce()
                 : set(Db2SinkOptions.DELIVERY_GUARANTEE, guarantee);
@@ -240,21 +243,29 @@ public SinkJob guarantee(DeliveryGuarantee guarantee) {
                         .uid(uid + " saboteur");
         ((PhysicalTransformation<?>) positions.getTransformation())
                 .setChainingStrategy(ChainingStrategy.ALWAYS);
-if (readers == 0) {
-return positions;
-}
-UUID feedId = feed.id;
-Partitioner<Long> toReader = (position, subtasks) -> Feed.of(feedId).get(position.intValue()) instanceof ViaReader via ? via.reader() % subtasks : 0;
-return positions.partitionCustom(toReader, new Position()).map(position -> position).setParallelism(readers).uid(uid + " reader");
-}
+        if (readers == 0) {
+            return positions;
+        }
+        UUID feedId = feed.id;
+        Partitioner<Long> toReader =
+                (position, subtasks) ->
+                        Feed.of(feedId).get(position.intValue()) instanceof ViaReader via
+                                ? via.reader() % subtasks
+                                : 0;
+        return positions
+                .partitionCustom(toReader, new Position())
+                .map(position -> position)
+                .setParallelism(readers)
+                .uid(uid + " reader");
+    }
 
-private static final class Position implements KeySelector<Long, Long> {
-private static final long serialVersionUID = 1L;
+    private static final class Position implements KeySelector<Long, Long> {
+        private static final long serialVersionUID = 1L;
 
-@Override
-public Long getKey(Long position) {
-return position;
-}
+        @Override
+        public Long getKey(Long position) {
+            return position;
+        }
     }
 
     /** Adds this job's source and sink to another job. */
@@ -447,11 +458,10 @@ return position;
         return awaitThat(
                 () ->
                         executions()
-                                        .allMatch(
-                                                execution ->
-                                                        execution.getState()
-                                                                == ExecutionState.RUNNING)
-                                && executions().findAny().isPresent());
+                                .map(AccessExecution::getState)
+                                .distinct()
+                                .toList()
+                                .equals(List.of(ExecutionState.RUNNING)));
     }
 
     /** How often the tasks that restarted most have restarted, since the last start. */

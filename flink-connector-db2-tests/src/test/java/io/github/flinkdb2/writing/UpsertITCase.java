@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.writing;
 
-import java.time.Duration;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.change.Change;
@@ -11,6 +9,7 @@ import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.support.SinkJob;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -202,7 +201,12 @@ class UpsertITCase extends JobTestBase {
 
     @Test
     void deletesForAnUpdateBeforeThatNothingFollows() {
-        SinkJob job = job().set(Db2SinkOptions.FLUSH_MAX_ROWS, 1).set(Db2SinkOptions.UPDATE_AFTER_TIMEOUT, Duration.ofMillis(200)).send(insert(NAMES, 1, "a")).start(); job.awaitThat(() -> !tables("APP").isEmpty() && !rows("SELECT * FROM APP.NAMES").isEmpty());
+        SinkJob job =
+                job().set(Db2SinkOptions.FLUSH_MAX_ROWS, 1)
+                        .set(Db2SinkOptions.UPDATE_AFTER_TIMEOUT, Duration.ofMillis(200))
+                        .send(insert(NAMES, 1, "a"))
+                        .start();
+        job.awaitThat(() -> !tables("APP").isEmpty() && !rows("SELECT * FROM APP.NAMES").isEmpty());
 
         job.send(before(NAMES, 1, "a")).awaitThat(() -> rows("SELECT * FROM APP.NAMES").isEmpty());
     }

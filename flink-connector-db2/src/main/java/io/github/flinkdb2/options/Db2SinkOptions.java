@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.options;
 
-import java.net.URL;
-
 import static org.apache.flink.configuration.ConfigOptions.key;
 
 import java.time.Duration;
@@ -291,9 +289,16 @@ public final class Db2SinkOptions {
                                     + " previous flush is still running then, it waits another"
                                     + " interval. 0 turns the timer off.");
 
-    public static final ConfigOption<Duration> UPDATE_AFTER_TIMEOUT = key("sink.update-after-timeout").durationType().defaultValue(Duration.ofSeconds(30)).withDescription("How long an UPDATE_BEFORE waits for its UPDATE_AFTER while no other change shows that none will come. After that, it deletes its row.");
+    public static final ConfigOption<Duration> UPDATE_AFTER_TIMEOUT =
+            key("sink.update-after-timeout")
+                    .durationType()
+                    .defaultValue(Duration.ofSeconds(30))
+                    .withDescription(
+                            "How long an UPDATE_BEFORE waits for its UPDATE_AFTER while no other"
+                                + " change shows that none will come. After that, it deletes its"
+                                + " row.");
 
-public static final ConfigOption<Integer> MAX_CACHED_TABLES =
+    public static final ConfigOption<Integer> MAX_CACHED_TABLES =
             key("sink.max-cached-tables")
                     .intType()
                     .defaultValue(10_000)
@@ -400,7 +405,8 @@ public static final ConfigOption<Integer> MAX_CACHED_TABLES =
                     .defaultValue(MemorySize.ofMebiBytes(64))
                     .withDescription(
                             "How much heap the gate of each writer may use for changes that wait"
-                                    + " until an earlier change of their key is committed. Beyond that, the gate slows the input down or spills to disk.");
+                                + " until an earlier change of their key is committed. Beyond that,"
+                                + " the gate slows the input down or spills to disk.");
 
     private Db2SinkOptions() {}
 }

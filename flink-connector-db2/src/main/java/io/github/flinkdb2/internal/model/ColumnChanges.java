@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.model;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.Collection;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a source has done to a table's columns since the job began. In a table that the user made,
@@ -44,22 +43,22 @@ public final class ColumnChanges {
     }
 
     public ColumnChanges and(ColumnChanges others) {
-    ColumnChanges both = new ColumnChanges(stored);
-    both.stored.addAll(others.stored);
-    return both;
-}
+        ColumnChanges both = new ColumnChanges(stored);
+        both.stored.addAll(others.stored);
+        return both;
+    }
 
-@Override
-public boolean equals(@Nullable Object other) {
-    return other instanceof ColumnChanges && stored.equals(((ColumnChanges) other).stored);
-}
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ColumnChanges && stored.equals(((ColumnChanges) other).stored);
+    }
 
-@Override
-public int hashCode() {
-    return stored.hashCode();
-}
+    @Override
+    public int hashCode() {
+        return stored.hashCode();
+    }
 
-public boolean has(Kind kind, String column) {
+    public boolean has(Kind kind, String column) {
         return stored.stream().anyMatch((kind.storedPrefix + column)::equalsIgnoreCase);
     }
 }

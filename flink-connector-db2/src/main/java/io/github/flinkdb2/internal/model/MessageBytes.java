@@ -32,7 +32,8 @@ public final class MessageBytes {
 
     static long digest(RowShape shape) {
         DataOutputSerializer out = new DataOutputSerializer(256);
-        try { writeIdentity(shape, out);
+        try {
+            writeIdentity(shape, out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -42,20 +43,20 @@ public final class MessageBytes {
 
     public static void writeShape(RowShape shape, DataOutput out) throws IOException {
         writeIdentity(shape, out);
-out.writeInt(shape.changes().stored.size());
-for (String name : shape.changes().stored) {
-    out.writeUTF(name);
-}
-}
+        out.writeInt(shape.changes().stored.size());
+        for (String name : shape.changes().stored) {
+            out.writeUTF(name);
+        }
+    }
 
-private static void writeIdentity(RowShape shape, DataOutput out) throws IOException {
-RowValues.write(shape.source(), out);
+    private static void writeIdentity(RowShape shape, DataOutput out) throws IOException {
+        RowValues.write(shape.source(), out);
         if (shape instanceof TableShape) {
             TableShape ofTable = (TableShape) shape;
             RowValues.write(null, out);
             out.writeUTF(ofTable.table().schema());
             out.writeUTF(ofTable.table().name());
-            
+
         } else {
             RowValues.write(((StatementShape) shape).sql(), out);
         }
@@ -69,7 +70,6 @@ RowValues.write(shape.source(), out);
         }
         out.writeUTF(shape.placement().scope().name());
         out.writeUTF(shape.placement().order().name());
-        
     }
 
     public static RowShape readShape(DataInput in) throws IOException {

@@ -29,11 +29,11 @@ public abstract class RowShape {
     public abstract long id();
 
     /** What the source has done to its columns. This is no part of the id. */
-public ColumnChanges changes() {
-    return ColumnChanges.NONE;
-}
+    public ColumnChanges changes() {
+        return ColumnChanges.NONE;
+    }
 
-/** The name of the table or statement in error messages. */
+    /** The name of the table or statement in error messages. */
     public abstract String targetName();
 
     /** The hash that decides a row's writer, and which rows it waits for in the gate. */

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.model;
 
+import io.github.flinkdb2.change.TableId;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.time.Instant;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
-import io.github.flinkdb2.change.TableId;
 
 /** Where and when a route subtask met a shape. The gate orders a source's schemas by this. */
 @Internal
@@ -37,7 +37,14 @@ public final class ShapeSighting {
     public final @Nullable Instant sourceTime;
     public final @Nullable String origin;
 
-    public ShapeSighting(Kind kind, int router, int routers, long clock, @Nullable TableId source, @Nullable Instant sourceTime, @Nullable String origin) {
+    public ShapeSighting(
+            Kind kind,
+            int router,
+            int routers,
+            long clock,
+            @Nullable TableId source,
+            @Nullable Instant sourceTime,
+            @Nullable String origin) {
         this.kind = kind;
         this.router = router;
         this.routers = routers;
@@ -49,7 +56,9 @@ public final class ShapeSighting {
 
     /** Whether the source's own times put this after the other. */
     public boolean isLaterInSource(ShapeSighting other) {
-        return sourceTime != null && other.sourceTime != null && sourceTime.isAfter(other.sourceTime);
+        return sourceTime != null
+                && other.sourceTime != null
+                && sourceTime.isAfter(other.sourceTime);
     }
 
     /** Orders by the source's times where they tell, and else by the subtasks' clocks. */
@@ -77,8 +86,13 @@ public final class ShapeSighting {
         int routers = in.readInt();
         long clock = in.readLong();
         String table = (String) RowValues.read(in);
-        TableId source = table == null ? null : TableId.of((String) RowValues.read(in), (String) RowValues.read(in), table);
+        TableId source =
+                table == null
+                        ? null
+                        : TableId.of(
+                                (String) RowValues.read(in), (String) RowValues.read(in), table);
         Instant sourceTime = (Instant) RowValues.read(in);
-        return new ShapeSighting(kind, router, routers, clock, source, sourceTime, (String) RowValues.read(in));
+        return new ShapeSighting(
+                kind, router, routers, clock, source, sourceTime, (String) RowValues.read(in));
     }
 }

@@ -38,7 +38,7 @@ public final class TableShape extends RowShape {
     }
 
     @Override
-public ColumnChanges changes() {
+    public ColumnChanges changes() {
         return changes;
     }
 

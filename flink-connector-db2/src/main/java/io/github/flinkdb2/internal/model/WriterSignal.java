@@ -20,9 +20,9 @@ public final class WriterSignal implements WriterMessage {
          * commit all earlier rows at once, and then read its tables from the catalog again.
          */
         UNLOCK,
-/** The input has ended, and held rows wait for locks that no checkpoint will free. */
-LAST_UNLOCK
-}
+        /** The input has ended, and held rows wait for locks that no checkpoint will free. */
+        LAST_UNLOCK
+    }
 
     private final Kind kind;
     private final long checkpoint;

@@ -1,31 +1,30 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.schema;
 
-import java.util.ArrayList;
-import io.github.flinkdb2.error.BadInputException;
-import java.util.function.BiConsumer;
 import io.github.flinkdb2.change.Column;
-import io.github.flinkdb2.internal.model.ColumnChanges;
 import io.github.flinkdb2.change.ColumnType;
-import io.github.flinkdb2.internal.jdbc.Db2Access;
-import io.github.flinkdb2.options.Db2SinkOptions;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
-import org.apache.flink.annotation.Internal;
-import java.util.List;
-import java.util.Map;
-import org.apache.flink.metrics.MetricGroup;
-import org.jspecify.annotations.Nullable;
+import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.RecentlyUsed;
-import java.util.Set;
-import io.github.flinkdb2.internal.model.ShapeSighting;
-import org.apache.flink.core.io.SimpleVersionedSerialization;
 import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.jdbc.Db2Access;
+import io.github.flinkdb2.internal.model.ColumnChanges;
+import io.github.flinkdb2.internal.model.ShapeSighting;
 import io.github.flinkdb2.internal.model.SourceReset;
 import io.github.flinkdb2.internal.model.TableShape;
-
 import io.github.flinkdb2.internal.schema.SourceHistory.Version;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.apache.flink.annotation.Internal;
+import org.apache.flink.core.io.SimpleVersionedSerialization;
+import org.apache.flink.metrics.MetricGroup;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tracks the schema changes of all source tables. Each gate has one, since only behind the shuffle
@@ -56,17 +55,24 @@ public final class SchemaHistory implements AutoCloseable {
                 claims.claim(shape, sighting.source);
             }
             SourceHistory history = historyOf(shape);
-            (sighting.kind == ShapeSighting.Kind.UPGRADED && !inUse.containsKey(shape.source()) ? idle : inUse).put(shape.source(), history);
+            (sighting.kind == ShapeSighting.Kind.UPGRADED && !inUse.containsKey(shape.source())
+                            ? idle
+                            : inUse)
+                    .put(shape.source(), history);
             add(history, new Version(shape, sighting));
             return history.latest().shape.with(history.changes);
         } catch (BadInputException e) {
-            throw sighting.origin == null ? e : new BadInputException(sighting.origin + ": " + e.getMessage(), e.getCause());
+            throw sighting.origin == null
+                    ? e
+                    : new BadInputException(sighting.origin + ": " + e.getMessage(), e.getCause());
         }
     }
 
     private SourceHistory historyOf(TableShape shape) {
         SourceHistory known = inUse.getOrDefault(shape.source(), idle.remove(shape.source()));
-        return known != null && known.latest().shape.table().equals(shape.table()) ? known : new SourceHistory();
+        return known != null && known.latest().shape.table().equals(shape.table())
+                ? known
+                : new SourceHistory();
     }
 
     private void add(SourceHistory history, Version seen) {
@@ -82,12 +88,13 @@ public final class SchemaHistory implements AutoCloseable {
         if (older != null && newer != null) {
             forEachChange(older, newer, (before, now) -> reported.add(before.getName()));
         }
-        BiConsumer<Column, @Nullable Column> follow = (before, now) -> {
-            if (!reported.contains(before.getName())) {
-                report.changed(seen.shape, before, now);
-            }
-            history.changes = withChangesOf(history.changes, before, now);
-        };
+        BiConsumer<Column, @Nullable Column> follow =
+                (before, now) -> {
+                    if (!reported.contains(before.getName())) {
+                        report.changed(seen.shape, before, now);
+                    }
+                    history.changes = withChangesOf(history.changes, before, now);
+                };
         if (older != null) {
             forEachChange(older, seen, follow);
         }
@@ -96,7 +103,8 @@ public final class SchemaHistory implements AutoCloseable {
         }
     }
 
-    private static void forEachChange(Version older, Version newer, BiConsumer<Column, @Nullable Column> action) {
+    private static void forEachChange(
+            Version older, Version newer, BiConsumer<Column, @Nullable Column> action) {
         if (newer.is(ShapeSighting.Kind.UPGRADED)) {
             // Both come from route subtasks of an earlier release, in no known order.
             return;
@@ -104,7 +112,9 @@ public final class SchemaHistory implements AutoCloseable {
         Map<String, Column> current = newer.columnsByName();
         for (Column before : older.shape.columns()) {
             Column now = current.get(before.getName());
-            boolean unknown = before.getType().getKind() == ColumnType.Kind.NULL || (now == null && newer.is(ShapeSighting.Kind.INFERRED));
+            boolean unknown =
+                    before.getType().getKind() == ColumnType.Kind.NULL
+                            || (now == null && newer.is(ShapeSighting.Kind.INFERRED));
             if (!unknown && !before.equals(now)) {
                 action.accept(before, now);
             }
@@ -144,13 +154,17 @@ public final class SchemaHistory implements AutoCloseable {
         if (stored == null) {
             List<SourceHistory> all = new ArrayList<>(idle.values());
             all.addAll(inUse.values());
-            stored = SimpleVersionedSerialization.writeVersionAndSerialize(new SourceHistorySerializer(), all);
+            stored =
+                    SimpleVersionedSerialization.writeVersionAndSerialize(
+                            new SourceHistorySerializer(), all);
         }
         return stored;
     }
 
     public void restore(byte[] bytes) throws IOException {
-        for (SourceHistory history : SimpleVersionedSerialization.readVersionAndDeSerialize(new SourceHistorySerializer(), bytes)) {
+        for (SourceHistory history :
+                SimpleVersionedSerialization.readVersionAndDeSerialize(
+                        new SourceHistorySerializer(), bytes)) {
             Version latest = history.latest();
             idle.put(latest.shape.source(), history);
             // A source that declares its tables may have dropped this one, and made another.

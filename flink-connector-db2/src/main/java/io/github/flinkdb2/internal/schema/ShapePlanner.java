@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.schema;
 
-import io.github.flinkdb2.internal.config.RecentlyUsed;
-
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.config.RecentlyUsed;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.config.TableRule;
 import io.github.flinkdb2.internal.jdbc.CatalogReader;
@@ -26,7 +25,6 @@ import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.WriteOrder;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -67,7 +65,7 @@ public final class ShapePlanner {
         this.catalog = db2.catalog();
         this.names = new TargetNames(config, catalog::currentSchema);
         this.beforeFirstRead = beforeFirstRead;
-this.targets = new RecentlyUsed<>(config.get(Db2SinkOptions.MAX_CACHED_TABLES));
+        this.targets = new RecentlyUsed<>(config.get(Db2SinkOptions.MAX_CACHED_TABLES));
         this.metadata = SinkMetadataColumn.enabledBy(config);
     }
 
@@ -124,8 +122,6 @@ this.targets = new RecentlyUsed<>(config.get(Db2SinkOptions.MAX_CACHED_TABLES));
         return new TableShape(
                 source.toString(), target.name, List.of(), noKey, placement, ColumnChanges.NONE);
     }
-
-    
 
     /** Whether {@code sink.column-types} gives a source's column a text type in this table. */
     public static boolean isSetToText(SinkConfig config, TableName table, String sourceColumn) {

@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.schema;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.internal.model.ColumnChanges;
-import java.util.function.Function;
+import io.github.flinkdb2.internal.model.ShapeSighting;
+import io.github.flinkdb2.internal.model.TableShape;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import io.github.flinkdb2.internal.model.ShapeSighting;
-import io.github.flinkdb2.internal.model.TableShape;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The latest schemas of one source table, in the order that the source had them. */
 final class SourceHistory {
@@ -39,7 +39,9 @@ final class SourceHistory {
         return place;
     }
 
-    /** A schema that comes back is that of a lagging partition, unless its source says otherwise. */
+    /**
+     * A schema that comes back is that of a lagging partition, unless its source says otherwise.
+     */
     private boolean isNews(Version seen) {
         Version latest = latest();
         if (seen.hasColumnsOf(latest)) {
@@ -48,7 +50,8 @@ final class SourceHistory {
         }
         return versions.stream().noneMatch(seen::hasColumnsOf)
                 || seen.sighting.isLaterInSource(latest.sighting)
-                || (seen.sighting.kind == ShapeSighting.Kind.DECLARED && latest.routers.contains(seen.sighting.router));
+                || (seen.sighting.kind == ShapeSighting.Kind.DECLARED
+                        && latest.routers.contains(seen.sighting.router));
     }
 
     Version latest() {
@@ -78,7 +81,8 @@ final class SourceHistory {
         }
 
         Map<String, Column> columnsByName() {
-            return shape.columns().stream().collect(Collectors.toMap(Column::getName, Function.identity()));
+            return shape.columns().stream()
+                    .collect(Collectors.toMap(Column::getName, Function.identity()));
         }
 
         private boolean hasColumnsOf(Version other) {

@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.schema;
 
-import java.util.ArrayList;
 import io.github.flinkdb2.internal.model.ColumnChanges;
-import org.apache.flink.core.memory.DataInputDeserializer;
-import org.apache.flink.core.memory.DataOutputSerializer;
-import java.io.IOException;
-import java.util.List;
 import io.github.flinkdb2.internal.model.MessageBytes;
 import io.github.flinkdb2.internal.model.ShapeSighting;
-import org.apache.flink.core.io.SimpleVersionedSerializer;
 import io.github.flinkdb2.internal.model.TableShape;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
 
 final class SourceHistorySerializer implements SimpleVersionedSerializer<List<SourceHistory>> {
     private static final int VERSION_1 = 1;
@@ -28,7 +28,10 @@ final class SourceHistorySerializer implements SimpleVersionedSerializer<List<So
             out.writeInt(history.versions.size());
             for (SourceHistory.Version version : history.versions) {
                 // The changes are stored once, in the latest shape.
-                MessageBytes.writeShape(version.shape.with(version == history.latest() ? history.changes : ColumnChanges.NONE), out);
+                MessageBytes.writeShape(
+                        version.shape.with(
+                                version == history.latest() ? history.changes : ColumnChanges.NONE),
+                        out);
                 version.sighting.write(out);
             }
         }

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.schema;
 
-import io.github.flinkdb2.internal.config.RecentlyUsed;
-
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.NameTemplate;
+import io.github.flinkdb2.internal.config.RecentlyUsed;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.config.TableRule;
 import io.github.flinkdb2.internal.sql.TableName;
@@ -24,24 +23,25 @@ final class TargetNames {
     private final SinkConfig config;
     private final Supplier<String> currentSchema;
     private final Map<TableId, TableName> resolved;
-private final Map<TableId, TableName> redirected = new HashMap<>();
-private final Map<TableName, TableId> takenByDefault;
+    private final Map<TableId, TableName> redirected = new HashMap<>();
+    private final Map<TableName, TableId> takenByDefault;
 
     TargetNames(SinkConfig config, Supplier<String> currentSchema) {
         this.config = config;
         this.currentSchema = currentSchema;
-this.resolved = new RecentlyUsed<>(config.get(Db2SinkOptions.MAX_CACHED_TABLES));
-this.takenByDefault = new RecentlyUsed<>(config.get(Db2SinkOptions.MAX_CACHED_TABLES));
-}
+        this.resolved = new RecentlyUsed<>(config.get(Db2SinkOptions.MAX_CACHED_TABLES));
+        this.takenByDefault = new RecentlyUsed<>(config.get(Db2SinkOptions.MAX_CACHED_TABLES));
+    }
 
-/** Whether the user has not chosen the source's table, so that no other source may share it. */
-static boolean isNamedByDefault(SinkConfig config, TableId source) {
-return config.find(Db2SinkOptions.TABLE_NAME).isEmpty() && config.routes().stream().noneMatch(route -> route.tables().matches(source));
-}
+    /** Whether the user has not chosen the source's table, so that no other source may share it. */
+    static boolean isNamedByDefault(SinkConfig config, TableId source) {
+        return config.find(Db2SinkOptions.TABLE_NAME).isEmpty()
+                && config.routes().stream().noneMatch(route -> route.tables().matches(source));
+    }
 
     TableName targetOf(TableId source) {
         TableName target = redirected.get(source);
-return target != null ? target : resolved.computeIfAbsent(source, this::resolve);
+        return target != null ? target : resolved.computeIfAbsent(source, this::resolve);
     }
 
     void redirect(TableId source, TableName target) {
@@ -50,7 +50,7 @@ return target != null ? target : resolved.computeIfAbsent(source, this::resolve)
 
     void forget(TableId source) {
         redirected.remove(source);
-resolved.remove(source);
+        resolved.remove(source);
         takenByDefault.values().remove(source);
     }
 
@@ -63,8 +63,10 @@ resolved.remove(source);
         }
         TableName target = fill(config.get(Db2SinkOptions.TABLE_NAME), source, null);
         TableId other =
-                isNamedByDefault(config, source) ? takenByDefault.putIfAbsent(target, source) : null;
-if (other != null && !other.equals(source)) {
+                isNamedByDefault(config, source)
+                        ? takenByDefault.putIfAbsent(target, source)
+                        : null;
+        if (other != null && !other.equals(source)) {
             throw new BadInputException(
                     String.format(
                             "The source tables %s and %s would both be written to %s. Add a route,"

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.model;
 
-import io.github.flinkdb2.change.TableId;
-
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.internal.sql.TableName;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,9 +41,17 @@ public final class StoredFormats {
                     List.of(Column.of("?1", ColumnType.NULL)),
                     new int[0]);
 
-    public static final ShapeSighting SIGHTING = new ShapeSighting(ShapeSighting.Kind.CARRIED, 1, 4, 99, TableId.of("shop", "orders"), Instant.ofEpochSecond(5, 6), "events.jsonl:3");
+    public static final ShapeSighting SIGHTING =
+            new ShapeSighting(
+                    ShapeSighting.Kind.CARRIED,
+                    1,
+                    4,
+                    99,
+                    TableId.of("shop", "orders"),
+                    Instant.ofEpochSecond(5, 6),
+                    "events.jsonl:3");
 
-private StoredFormats() {}
+    private StoredFormats() {}
 
     /** One value of each class that a row can hold. */
     public static Object[] everyValue() {

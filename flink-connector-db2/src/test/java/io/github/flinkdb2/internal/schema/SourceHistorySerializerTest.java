@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.schema;
 
-import java.io.IOException;
-import java.util.List;
-import io.github.flinkdb2.internal.model.StoredFormats;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.github.flinkdb2.internal.model.StoredFormats;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class SourceHistorySerializerTest {
     private final SourceHistorySerializer serializer = new SourceHistorySerializer();
@@ -20,16 +21,22 @@ class SourceHistorySerializerTest {
 
     @Test
     void readsVersion1() throws IOException {
-        assertThat(serializer.deserialize(1, StoredFormats.fixture("schema-history-v1.bin"))).usingRecursiveComparison().isEqualTo(sample());
+        assertThat(serializer.deserialize(1, StoredFormats.fixture("schema-history-v1.bin")))
+                .usingRecursiveComparison()
+                .isEqualTo(sample());
     }
 
     @Test
     void writesTheBytesOfItsVersion() throws IOException {
-        assertThat(serializer.serialize(sample())).isEqualTo(StoredFormats.fixture("schema-history-v" + serializer.getVersion() + ".bin"));
+        assertThat(serializer.serialize(sample()))
+                .isEqualTo(
+                        StoredFormats.fixture(
+                                "schema-history-v" + serializer.getVersion() + ".bin"));
     }
 
     @Test
     void refusesALaterVersion() {
-        assertThatThrownBy(() -> serializer.deserialize(99, new byte[0])).hasMessageContaining("format version 99");
+        assertThatThrownBy(() -> serializer.deserialize(99, new byte[0]))
+                .hasMessageContaining("format version 99");
     }
 }

@@ -1,25 +1,26 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.gate;
 
-import java.util.function.Consumer;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
+import static java.util.Objects.requireNonNull;
+
 import io.github.flinkdb2.internal.model.Placement;
-import java.util.function.Predicate;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowShape;
-import java.util.Set;
 import io.github.flinkdb2.internal.model.ShapeRetirement;
 import io.github.flinkdb2.internal.model.TableReload;
-import java.util.UUID;
 import io.github.flinkdb2.internal.model.WriterFence;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.model.WriterSignal;
 import io.github.flinkdb2.internal.model.WriterStart;
-import static java.util.Objects.requireNonNull;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * Holds back changes to rows that a prepared XA transaction has locked. Those locks last until a
@@ -46,7 +47,12 @@ final class Gate implements AutoCloseable {
     private LockedKeys locked = new LockedKeys();
 
     /** Without {@code guarding}, the gate holds nothing back, but still sends its restored rows. */
-    Gate(boolean guarding, long maxBytes, Path spillDirectory, LiveShapes shapes, Consumer<WriterMessage> writer) {
+    Gate(
+            boolean guarding,
+            long maxBytes,
+            Path spillDirectory,
+            LiveShapes shapes,
+            Consumer<WriterMessage> writer) {
         this.guarding = guarding;
         this.maxBytes = maxBytes;
         this.spillDirectory = spillDirectory;
@@ -90,7 +96,9 @@ final class Gate implements AutoCloseable {
         RowShape shape = guarding ? shapes.get(row.shapeId()) : null;
         if (shape == null || shape.placement().scope() == Placement.Scope.NONE) {
             writer.accept(row);
-        } else if (held.holds(row.hash()) || locked.isLockedByPrepared(row.hash()) || spilled.mayHold(row.hash())) {
+        } else if (held.holds(row.hash())
+                || locked.isLockedByPrepared(row.hash())
+                || spilled.mayHold(row.hash())) {
             held.add(row, shape);
         } else {
             pass(row);
@@ -185,10 +193,11 @@ final class Gate implements AutoCloseable {
         spill();
         try (SpilledRows all = spilled) {
             spilled = new SpilledRows(spillDirectory);
-            all.forEach(row -> {
-                offer(row);
-                spillIfFull();
-            });
+            all.forEach(
+                    row -> {
+                        offer(row);
+                        spillIfFull();
+                    });
         }
         // Any of the rows that still wait may have come ahead of a fence.
         fences.replaceAll((fence, ahead) -> held.hashes());

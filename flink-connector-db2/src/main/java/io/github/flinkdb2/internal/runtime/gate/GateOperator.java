@@ -1,55 +1,47 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.gate;
 
-import java.util.function.BooleanSupplier;
-import org.apache.flink.runtime.checkpoint.CheckpointOptions;
-import org.apache.flink.runtime.state.CheckpointStreamFactory;
-import org.apache.flink.configuration.CheckpointingOptions;
-import java.io.File;
-import io.github.flinkdb2.internal.model.HalfCopy;
-import org.apache.flink.util.IOUtils;
-import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
-import io.github.flinkdb2.internal.schema.SchemaHistory;
-import io.github.flinkdb2.internal.model.ShapeRetirement;
-import io.github.flinkdb2.internal.model.ShapeSighting;
-import io.github.flinkdb2.internal.model.SourceReset;
-import io.github.flinkdb2.internal.model.TableShape;
-
 import static java.util.Objects.requireNonNull;
 
-import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.HalfCopy;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowKeys;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.ShapeRetirement;
+import io.github.flinkdb2.internal.model.ShapeSighting;
+import io.github.flinkdb2.internal.model.SourceReset;
 import io.github.flinkdb2.internal.model.TableReload;
+import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.model.WriterFence;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.model.WriterSignal;
-import io.github.flinkdb2.internal.sql.Db2Limits;
+import io.github.flinkdb2.internal.schema.SchemaHistory;
 import io.github.flinkdb2.options.Db2SinkOptions;
+import java.io.File;
 import java.io.Serializable;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.operators.MailboxExecutor;
-import org.apache.flink.api.common.state.ListState;
-import org.apache.flink.api.common.state.ListStateDescriptor;
-import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.metrics.Gauge;
+import org.apache.flink.runtime.checkpoint.CheckpointOptions;
+import org.apache.flink.runtime.state.CheckpointStreamFactory;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.BoundedOneInput;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.api.operators.util.SimpleVersionedListState;
+import org.apache.flink.streaming.api.operators.OperatorSnapshotFutures;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.IOUtils;
 import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 
@@ -86,30 +78,30 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
     @SuppressWarnings("NullAway.Init")
     private transient GateStore store;
 
-@SuppressWarnings("NullAway.Init")
-private transient SchemaHistory history;
+    @SuppressWarnings("NullAway.Init")
+    private transient SchemaHistory history;
 
-@SuppressWarnings("NullAway.Init")
-private transient LiveShapes shapes;
+    @SuppressWarnings("NullAway.Init")
+    private transient LiveShapes shapes;
 
-@SuppressWarnings("NullAway.Init")
-private transient HalfCopies halves;
+    @SuppressWarnings("NullAway.Init")
+    private transient HalfCopies halves;
 
     @SuppressWarnings("NullAway.Init")
     private transient Gate gate;
 
-    
     private transient long restoredCheckpoint;
     private transient long completedCheckpoint;
     private transient long releasedCheckpoint;
     private transient long lastBarrier;
+
     /** The {@link System#nanoTime} until which the latest barrier's checkpoint may complete. */
-private transient long checkpointDeadline;
+    private transient long checkpointDeadline;
 
-/** Whether the latest barrier is that of a checkpoint that has not failed, and no savepoint. */
-private transient boolean mayComplete;
+    /** Whether the latest barrier is that of a checkpoint that has not failed, and no savepoint. */
+    private transient boolean mayComplete;
 
-private transient boolean halvesDue;
+    private transient boolean halvesDue;
     private transient boolean started;
     private transient boolean emitting;
     private transient boolean ended;
@@ -138,13 +130,20 @@ private transient boolean halvesDue;
         Consumer<WriterMessage> writer =
                 sent -> output.collect(reused.replace(envelope.wrap(sent)));
         int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
-history = new SchemaHistory(config, getMetricGroup(), subtask == 0);
-shapes = new LiveShapes(writer, history::setIdle);
-halves = new HalfCopies();
-File[] directories = getContainingTask().getEnvironment().getIOManager().getSpillingDirectories();
-gate = new Gate(config.usesXa() && !batch, config.get(Db2SinkOptions.GATE_MAX_BYTES).getBytes(), directories[subtask % directories.length].toPath(), shapes, writer);
-store = new GateStore(context.getOperatorStateStore(), gate, halves, history);
-store.restore(context, this::isOwn);
+        history = new SchemaHistory(config, getMetricGroup(), subtask == 0);
+        shapes = new LiveShapes(writer, history::setIdle);
+        halves = new HalfCopies();
+        File[] directories =
+                getContainingTask().getEnvironment().getIOManager().getSpillingDirectories();
+        gate =
+                new Gate(
+                        config.usesXa() && !batch,
+                        config.get(Db2SinkOptions.GATE_MAX_BYTES).getBytes(),
+                        directories[subtask % directories.length].toPath(),
+                        shapes,
+                        writer);
+        store = new GateStore(context.getOperatorStateStore(), gate, halves, history);
+        store.restore(context, this::isOwn);
         restoredCheckpoint = context.getRestoredCheckpointId().orElse(WriterSignal.NO_CHECKPOINT);
     }
 
@@ -158,20 +157,22 @@ store.restore(context, this::isOwn);
     @Override
     public void open() throws Exception {
         super.open();
-        
+
         getMetricGroup().gauge("gatedRows", (Gauge<Integer>) gate::heldRows);
         // Even with no input, the writer must roll back what its previous attempt left.
         mailbox.execute(this::catchUp, "start the Db2 writer");
-if (halves.hasRestored()) {
-long due = getProcessingTimeService().getCurrentProcessingTime() + config.get(Db2SinkOptions.UPDATE_AFTER_TIMEOUT).toMillis();
-getProcessingTimeService().registerTimer(due, time -> releaseHalves());
-}
-}
+        if (halves.hasRestored()) {
+            long due =
+                    getProcessingTimeService().getCurrentProcessingTime()
+                            + config.get(Db2SinkOptions.UPDATE_AFTER_TIMEOUT).toMillis();
+            getProcessingTimeService().registerTimer(due, time -> releaseHalves());
+        }
+    }
 
-private void releaseHalves() {
-halvesDue = true;
-catchUp();
-}
+    private void releaseHalves() {
+        halvesDue = true;
+        catchUp();
+    }
 
     @Override
     public void processElement(StreamRecord<T> element) throws Exception {
@@ -180,14 +181,14 @@ catchUp();
         emitting = true;
         if (message instanceof RoutedRow) {
             offer((RoutedRow) message);
-} else if (message instanceof ShapeAnnouncement) {
-announce((ShapeAnnouncement) message);
-} else if (message instanceof ShapeRetirement) {
-gate.retire((ShapeRetirement) message);
-} else if (message instanceof SourceReset) {
-history.reset((SourceReset) message);
-} else if (message instanceof HalfCopy) {
-halves.add((HalfCopy) message, shapes.get(((HalfCopy) message).row.shapeId()));
+        } else if (message instanceof ShapeAnnouncement) {
+            announce((ShapeAnnouncement) message);
+        } else if (message instanceof ShapeRetirement) {
+            gate.retire((ShapeRetirement) message);
+        } else if (message instanceof SourceReset) {
+            history.reset((SourceReset) message);
+        } else if (message instanceof HalfCopy) {
+            halves.add((HalfCopy) message, shapes.get(((HalfCopy) message).row.shapeId()));
         } else if (message instanceof WriterFence) {
             gate.offer((WriterFence) message);
         } else if (message instanceof TableReload) {
@@ -199,34 +200,34 @@ halves.add((HalfCopy) message, shapes.get(((HalfCopy) message).row.shapeId()));
         }
         emitting = false;
         if (gate.isFull()) {
-awaitCheckpointWhile(gate::isFull);
-// Only the next barrier can help now, and it must not be kept out.
-gate.spillIfFull();
-}
-}
+            awaitCheckpointWhile(gate::isFull);
+            // Only the next barrier can help now, and it must not be kept out.
+            gate.spillIfFull();
+        }
+    }
 
-private void offer(RoutedRow row) {
-if (halves.hasRestored()) {
-halves.settleBefore(row, shapes.get(row.shapeId()), gate::offer);
-}
-gate.offer(row);
-}
+    private void offer(RoutedRow row) {
+        if (halves.hasRestored()) {
+            halves.settleBefore(row, shapes.get(row.shapeId()), gate::offer);
+        }
+        gate.offer(row);
+    }
 
-private void announce(ShapeAnnouncement announcement) {
-RowShape shape = announcement.shape();
-ShapeSighting sighting = requireNonNull(announcement.sighting());
-halves.dropFor(sighting.routers);
-if (sighting.kind == ShapeSighting.Kind.NONE || !(shape instanceof TableShape)) {
-shapes.announce(shape, sighting.router);
-return;
-}
-TableShape latest = history.record((TableShape) shape, sighting);
-// An older schema that comes late can show that the latest one was a change.
-if (sighting.kind != ShapeSighting.Kind.UPGRADED) {
-shapes.announce(((TableShape) shape).with(latest.changes()), sighting.router);
-}
-shapes.refresh(latest);
-}
+    private void announce(ShapeAnnouncement announcement) {
+        RowShape shape = announcement.shape();
+        ShapeSighting sighting = requireNonNull(announcement.sighting());
+        halves.dropFor(sighting.routers);
+        if (sighting.kind == ShapeSighting.Kind.NONE || !(shape instanceof TableShape)) {
+            shapes.announce(shape, sighting.router);
+            return;
+        }
+        TableShape latest = history.record((TableShape) shape, sighting);
+        // An older schema that comes late can show that the latest one was a change.
+        if (sighting.kind != ShapeSighting.Kind.UPGRADED) {
+            shapes.announce(((TableShape) shape).with(latest.changes()), sighting.router);
+        }
+        shapes.refresh(latest);
+    }
 
     @Override
     public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
@@ -242,17 +243,27 @@ shapes.refresh(latest);
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
         store.snapshot(context.getCheckpointId());
-}
+    }
 
-@Override
-public OperatorSnapshotFutures snapshotState(long checkpointId, long timestamp, CheckpointOptions options, CheckpointStreamFactory streams) throws Exception {
-Duration timeout = getContainingTask().getEnvironment().getJobConfiguration().get(CheckpointingOptions.CHECKPOINTING_TIMEOUT);
-mayComplete = !options.getCheckpointType().isSavepoint();
-checkpointDeadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(timeout);
-OperatorSnapshotFutures snapshot = super.snapshotState(checkpointId, timestamp, options, streams);
-store.snapshotSpilled(streams, snapshot);
-return snapshot;
-}
+    @Override
+    public OperatorSnapshotFutures snapshotState(
+            long checkpointId,
+            long timestamp,
+            CheckpointOptions options,
+            CheckpointStreamFactory streams)
+            throws Exception {
+        Duration timeout =
+                getContainingTask()
+                        .getEnvironment()
+                        .getJobConfiguration()
+                        .get(CheckpointingOptions.CHECKPOINTING_TIMEOUT);
+        mayComplete = !options.getCheckpointType().isSavepoint();
+        checkpointDeadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(timeout);
+        OperatorSnapshotFutures snapshot =
+                super.snapshotState(checkpointId, timestamp, options, streams);
+        store.snapshotSpilled(streams, snapshot);
+        return snapshot;
+    }
 
     @Override
     public void notifyCheckpointComplete(long checkpointId) throws Exception {
@@ -267,22 +278,27 @@ return snapshot;
         super.notifyCheckpointAborted(checkpointId);
         if (checkpointId == lastBarrier) {
             mayComplete = false;
-post(() -> {});
+            post(() -> {});
         }
     }
 
     @Override
     public void endInput() throws Exception {
         releaseHalves();
-awaitCheckpointWhile(() -> !gate.isEmpty());
-emit(() -> gate.drain(new WriterSignal(WriterSignal.Kind.LAST_UNLOCK, WriterSignal.NO_CHECKPOINT)));
-ended = true;
-}
+        awaitCheckpointWhile(() -> !gate.isEmpty());
+        emit(
+                () ->
+                        gate.drain(
+                                new WriterSignal(
+                                        WriterSignal.Kind.LAST_UNLOCK,
+                                        WriterSignal.NO_CHECKPOINT)));
+        ended = true;
+    }
 
-@Override
-public void close() throws Exception {
-IOUtils.closeAll(gate, history, super::close);
-}
+    @Override
+    public void close() throws Exception {
+        IOUtils.closeAll(gate, history, super::close);
+    }
 
     /** Sends the writer its start and completed checkpoints, unless a call to it is under way. */
     private void catchUp() {
@@ -296,11 +312,11 @@ IOUtils.closeAll(gate, history, super::close);
         while (releasedCheckpoint < completedCheckpoint) {
             releasedCheckpoint = completedCheckpoint;
             emit(() -> gate.completed(releasedCheckpoint));
-}
-if (halvesDue) {
-halvesDue = false;
-emit(() -> halves.releaseAll(gate::offer));
-}
+        }
+        if (halvesDue) {
+            halvesDue = false;
+            emit(() -> halves.releaseAll(gate::offer));
+        }
     }
 
     private void emit(Runnable emission) {
@@ -310,30 +326,35 @@ emit(() -> halves.releaseAll(gate::offer));
     }
 
     /**
- * Back pressure: stops the input while the checkpoint under way may free rows. No barrier can
- * arrive meanwhile. Flink may lose a notification, so its checkpoint timeout ends the wait.
- */
-private void awaitCheckpointWhile(BooleanSupplier needed) throws InterruptedException {
-catchUp();
-if (!needed.getAsBoolean() || !isCheckpointUnderWay()) {
-return;
-}
-// Flink's own timers are not used: they may be held back while input ends.
-CompletableFuture<Boolean> expired = new CompletableFuture<Boolean>().completeOnTimeout(true, checkpointDeadline - System.nanoTime(), TimeUnit.NANOSECONDS);
-expired.thenRun(() -> post(() -> {}));
-try {
-while (needed.getAsBoolean() && isCheckpointUnderWay() && !expired.isDone()) {
-mailbox.yield();
-catchUp();
-}
-} finally {
-expired.cancel(false);
-}
-}
+     * Back pressure: stops the input while the checkpoint under way may free rows. No barrier can
+     * arrive meanwhile. Flink may lose a notification, so its checkpoint timeout ends the wait.
+     */
+    private void awaitCheckpointWhile(BooleanSupplier needed) throws InterruptedException {
+        catchUp();
+        if (!needed.getAsBoolean() || !isCheckpointUnderWay()) {
+            return;
+        }
+        // Flink's own timers are not used: they may be held back while input ends.
+        CompletableFuture<Boolean> expired =
+                new CompletableFuture<Boolean>()
+                        .completeOnTimeout(
+                                true, checkpointDeadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        expired.thenRun(() -> post(() -> {}));
+        try {
+            while (needed.getAsBoolean() && isCheckpointUnderWay() && !expired.isDone()) {
+                mailbox.yield();
+                catchUp();
+            }
+        } finally {
+            expired.cancel(false);
+        }
+    }
 
-private boolean isCheckpointUnderWay() {
-return mayComplete && completedCheckpoint < lastBarrier && checkpointDeadline - System.nanoTime() > 0;
-}
+    private boolean isCheckpointUnderWay() {
+        return mayComplete
+                && completedCheckpoint < lastBarrier
+                && checkpointDeadline - System.nanoTime() > 0;
+    }
 
     private void post(ThrowingRunnable<Exception> mail) {
         try {

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.gate;
 
-import org.apache.flink.core.memory.DataInputDeserializer;
-import org.apache.flink.core.memory.DataOutputSerializer;
-import java.io.IOException;
 import io.github.flinkdb2.internal.model.MessageBytes;
+import java.io.IOException;
 import org.apache.flink.core.io.SimpleVersionedSerialization;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
 
 final class HalfCopiesSerializer implements SimpleVersionedSerializer<HalfCopies.Stored> {
     private static final int VERSION_1 = 1;
@@ -32,6 +32,7 @@ final class HalfCopiesSerializer implements SimpleVersionedSerializer<HalfCopies
             throw MessageBytes.unknownVersion("gate's state of update halves", version);
         }
         DataInputDeserializer in = new DataInputDeserializer(bytes);
-        return new HalfCopies.Stored(in.readInt(), SimpleVersionedSerialization.readVersionAndDeSerialize(rows, in));
+        return new HalfCopies.Stored(
+                in.readInt(), SimpleVersionedSerialization.readVersionAndDeSerialize(rows, in));
     }
 }

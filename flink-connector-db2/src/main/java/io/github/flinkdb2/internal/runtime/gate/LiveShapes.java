@@ -1,20 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.gate;
 
-import java.util.function.Consumer;
+import static java.util.Objects.requireNonNull;
+
+import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.ShapeRetirement;
+import io.github.flinkdb2.internal.model.WriterMessage;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.github.flinkdb2.internal.model.RoutedRow;
-import io.github.flinkdb2.internal.model.RowShape;
 import java.util.Set;
-import io.github.flinkdb2.internal.model.ShapeAnnouncement;
-import io.github.flinkdb2.internal.model.ShapeRetirement;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import io.github.flinkdb2.internal.model.WriterMessage;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** The shapes that rows may still come in. A shape goes once every route subtask has retired it. */
 final class LiveShapes {
@@ -63,7 +64,9 @@ final class LiveShapes {
     void tellWriter(RowShape shape) {
         RowShape known = put(shape);
         // Every route subtask announces the same shapes.
-        if (announced.add(shape.id()) || known == null || !known.changes().equals(shape.changes())) {
+        if (announced.add(shape.id())
+                || known == null
+                || !known.changes().equals(shape.changes())) {
             writer.accept(new ShapeAnnouncement(shape, null, 0));
         }
     }

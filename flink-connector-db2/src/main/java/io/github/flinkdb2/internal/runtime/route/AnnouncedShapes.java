@@ -1,30 +1,30 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
-import java.util.ArrayList;
 import io.github.flinkdb2.change.Change;
-import java.time.temporal.ChronoUnit;
-import java.util.function.Consumer;
+import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.internal.config.RecentlyUsed;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.ShapeRetirement;
+import io.github.flinkdb2.internal.model.ShapeSighting;
+import io.github.flinkdb2.internal.model.TableShape;
+import io.github.flinkdb2.internal.model.WriterBroadcast;
+import io.github.flinkdb2.internal.schema.ShapePlanner;
+import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.time.Instant;
-import java.util.function.IntFunction;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.github.flinkdb2.internal.config.RecentlyUsed;
-import io.github.flinkdb2.internal.model.RowShape;
 import java.util.Set;
-import io.github.flinkdb2.internal.model.ShapeAnnouncement;
-import io.github.flinkdb2.internal.schema.ShapePlanner;
-import io.github.flinkdb2.internal.model.ShapeRetirement;
-import io.github.flinkdb2.internal.model.ShapeSighting;
-import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.change.TableId;
-import io.github.flinkdb2.internal.sql.TableName;
-import io.github.flinkdb2.change.TableSchema;
-import io.github.flinkdb2.internal.model.TableShape;
-import io.github.flinkdb2.internal.model.WriterBroadcast;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The shapes that a route subtask has told the gates of. It retires those that it drops. */
 final class AnnouncedShapes {
@@ -46,12 +46,19 @@ final class AnnouncedShapes {
     private @Nullable String origin;
     private long clock;
 
-    AnnouncedShapes(SinkConfig config, ShapePlanner planner, RouteState state, Consumer<IntFunction<WriterBroadcast>> broadcast) {
+    AnnouncedShapes(
+            SinkConfig config,
+            ShapePlanner planner,
+            RouteState state,
+            Consumer<IntFunction<WriterBroadcast>> broadcast) {
         this.config = config;
         this.planner = planner;
         this.state = state;
         this.broadcast = broadcast;
-        this.tables = new RecentlyUsed<>(config.get(Db2SinkOptions.MAX_CACHED_TABLES), (table, schemas) -> drop(schemas));
+        this.tables =
+                new RecentlyUsed<>(
+                        config.get(Db2SinkOptions.MAX_CACHED_TABLES),
+                        (table, schemas) -> drop(schemas));
     }
 
     void beginEvent(@Nullable String eventOrigin) {
@@ -64,11 +71,17 @@ final class AnnouncedShapes {
             return known.maker;
         }
         TableSchema schema = change.getSchema();
-        return switchTo(schema, schema.isInferred() ? ShapeSighting.Kind.INFERRED : ShapeSighting.Kind.CARRIED, change.getSourceTime());
+        return switchTo(
+                schema,
+                schema.isInferred() ? ShapeSighting.Kind.INFERRED : ShapeSighting.Kind.CARRIED,
+                change.getSourceTime());
     }
 
     void declare(TableSchema schema) {
-        switchTo(schema, schema.isInferred() ? ShapeSighting.Kind.INFERRED : ShapeSighting.Kind.DECLARED, null);
+        switchTo(
+                schema,
+                schema.isInferred() ? ShapeSighting.Kind.INFERRED : ShapeSighting.Kind.DECLARED,
+                null);
     }
 
     private RowMaker switchTo(TableSchema schema, ShapeSighting.Kind kind, @Nullable Instant time) {
@@ -77,16 +90,24 @@ final class AnnouncedShapes {
         while (place < recent.size() && !recent.get(place).isFor(schema)) {
             place++;
         }
-        Planned planned = place < recent.size() ? recent.get(place) : new Planned(schema, new RowMaker(planner.plan(schema), planner.metadata(), config));
-        if (place == recent.size() || (place > 0 && (kind == ShapeSighting.Kind.DECLARED || recent.get(0).isOlderThan(time)))) {
+        Planned planned =
+                place < recent.size()
+                        ? recent.get(place)
+                        : new Planned(
+                                schema,
+                                new RowMaker(planner.plan(schema), planner.metadata(), config));
+        if (place == recent.size()
+                || (place > 0
+                        && (kind == ShapeSighting.Kind.DECLARED
+                                || recent.get(0).isOlderThan(time)))) {
             planned.since = time;
             recent.remove(planned);
             recent.add(0, planned);
             send(planned.maker.shape(), sighting(kind, schema.getId(), time));
             trim(recent);
-}
-latest = recent.get(0);
-return planned.maker;
+        }
+        latest = recent.get(0);
+        return planned.maker;
     }
 
     private void trim(List<Planned> recent) {
@@ -111,13 +132,23 @@ return planned.maker;
 
     /** Hands the gates a last schema that version 1 of the route state kept. */
     void handOver(TableShape shape) {
-        ShapeSighting sighting = new ShapeSighting(ShapeSighting.Kind.UPGRADED, state.subtask, state.parallelism, 0, null, null, null);
+        ShapeSighting sighting =
+                new ShapeSighting(
+                        ShapeSighting.Kind.UPGRADED,
+                        state.subtask,
+                        state.parallelism,
+                        0,
+                        null,
+                        null,
+                        null);
         send(shape, sighting);
     }
 
-    private ShapeSighting sighting(ShapeSighting.Kind kind, @Nullable TableId source, @Nullable Instant time) {
+    private ShapeSighting sighting(
+            ShapeSighting.Kind kind, @Nullable TableId source, @Nullable Instant time) {
         clock = Math.max(clock + 1, ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
-        return new ShapeSighting(kind, state.subtask, state.parallelism, clock, source, time, origin);
+        return new ShapeSighting(
+                kind, state.subtask, state.parallelism, clock, source, time, origin);
     }
 
     private void send(RowShape shape, ShapeSighting sighting) {
@@ -127,13 +158,17 @@ return planned.maker;
 
     /** Drops the shapes of all sources of a Db2 table. */
     void forget(TableName target) {
-        tables.entrySet().removeIf(table -> {
-            boolean forgotten = table.getValue().stream().anyMatch(planned -> planned.writes(target));
-            if (forgotten) {
-                drop(table.getValue());
-            }
-            return forgotten;
-        });
+        tables.entrySet()
+                .removeIf(
+                        table -> {
+                            boolean forgotten =
+                                    table.getValue().stream()
+                                            .anyMatch(planned -> planned.writes(target));
+                            if (forgotten) {
+                                drop(table.getValue());
+                            }
+                            return forgotten;
+                        });
     }
 
     private void drop(List<Planned> schemas) {
@@ -149,7 +184,8 @@ return planned.maker;
         Set<Long> due = new LinkedHashSet<>(dropped);
         rows.waiting().forEach(half -> due.remove(half.shape.id()));
         dropped.removeAll(due);
-        due.forEach(id -> broadcast.accept(writer -> new ShapeRetirement(id, state.subtask, writer)));
+        due.forEach(
+                id -> broadcast.accept(writer -> new ShapeRetirement(id, state.subtask, writer)));
     }
 
     /** A source schema, and how its changes become rows. */
@@ -174,7 +210,8 @@ return planned.maker;
         }
 
         boolean writes(TableName table) {
-            return maker.shape() instanceof TableShape && ((TableShape) maker.shape()).table().equals(table);
+            return maker.shape() instanceof TableShape
+                    && ((TableShape) maker.shape()).table().equals(table);
         }
     }
 }

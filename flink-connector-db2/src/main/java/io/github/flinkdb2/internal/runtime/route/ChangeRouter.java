@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
-import io.github.flinkdb2.internal.model.HalfCopy;
-import io.github.flinkdb2.internal.model.SourceReset;
-
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.change.ColumnType;
@@ -13,25 +10,20 @@ import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.HalfCopy;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowShape;
-import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.SourceReset;
 import io.github.flinkdb2.internal.model.TableReload;
-import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.model.WriterBroadcast;
 import io.github.flinkdb2.internal.model.WriterFence;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.schema.SaveModes;
-import io.github.flinkdb2.internal.schema.SchemaHistory;
 import io.github.flinkdb2.internal.schema.ShapePlanner;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -57,7 +49,7 @@ public final class ChangeRouter<T> implements AutoCloseable {
     private final AnnouncedShapes shapes;
     private final Counter ignoredTruncates;
     private final BadRowPolicy badRows;
-    
+
     private final DecodedEvent decoded = new DecodedEvent();
     private final SinkControl routing = new Routing();
     private final EventRows rows;
@@ -67,8 +59,16 @@ public final class ChangeRouter<T> implements AutoCloseable {
     private boolean warnedOfLoneHalf;
     private @Nullable RuntimeException lookupFailure;
 
-    /** @param interleaved whether the input merges the elements of several upstream subtasks */
-public ChangeRouter(SinkConfig config, SinkInput<T> input, RouteState state, boolean interleaved, MetricGroup metrics, Consumer<WriterMessage> out)
+    /**
+     * @param interleaved whether the input merges the elements of several upstream subtasks
+     */
+    public ChangeRouter(
+            SinkConfig config,
+            SinkInput<T> input,
+            RouteState state,
+            boolean interleaved,
+            MetricGroup metrics,
+            Consumer<WriterMessage> out)
             throws Exception {
         this.config = config;
         this.decoder = input.decoder;
@@ -78,8 +78,8 @@ public ChangeRouter(SinkConfig config, SinkInput<T> input, RouteState state, boo
         this.saveModes = new SaveModes(db2, state.runId, state.restored);
         this.planner = new ShapePlanner(db2, saveModes::beforeFirstWrite);
         this.shapes = new AnnouncedShapes(config, planner, state, this::broadcast);
-this.rows = new EventRows(interleaved);
-state.halves.forEach(rows::restore);
+        this.rows = new EventRows(interleaved);
+        state.halves.forEach(rows::restore);
         this.ignoredTruncates = metrics.counter("numIgnoredTruncates");
         this.badRows = config.get(Db2SinkOptions.BAD_ROWS);
         this.statements = new StatementRows<>(input.statements, config, shapes::announce);
@@ -89,7 +89,7 @@ state.halves.forEach(rows::restore);
     public void route(T element) {
         begin();
         String origin = decoder.originOf(element);
-shapes.beginEvent(origin);
+        shapes.beginEvent(origin);
         rows.begin(origin, badRows == BadRowPolicy.DEAD_LETTER ? decoder.textOf(element) : null);
         try {
             decode(element);
@@ -102,75 +102,81 @@ shapes.beginEvent(origin);
             rows.reject(problem.getMessage(), decoded.mayBeSecondHalf());
         }
         decoded.clear();
-send();
-}
+        send();
+    }
 
-private void send() {
-rows.sendTo(out);
-shapes.retire(rows);
-}
+    private void send() {
+        rows.sendTo(out);
+        shapes.retire(rows);
+    }
 
     /** Runs the steps that precede the first change. They are due even if no element arrives. */
     public void begin() {
         if (!begun) {
             begun = true;
             saveModes.beforeFirstChange();
-state.lastShapes.forEach(shapes::handOver);
-state.lastShapes.clear();
-state.halves.forEach(half -> shapes.announceOnce(half.shape));
-}
-}
+            state.lastShapes.forEach(shapes::handOver);
+            state.lastShapes.clear();
+            state.halves.forEach(half -> shapes.announceOnce(half.shape));
+        }
+    }
 
-/** Whether an UPDATE_BEFORE is being kept for the UPDATE_AFTER that may follow. */
-boolean holdsRow() {
-return rows.awaitsSecondHalf();
-}
+    /** Whether an UPDATE_BEFORE is being kept for the UPDATE_AFTER that may follow. */
+    boolean holdsRow() {
+        return rows.awaitsSecondHalf();
+    }
 
-/** Puts the waiting first halves into the state, and sends the gates their copies. */
-void prepareBarrier(long checkpoint) {
-begin();
-state.halves.clear();
-state.halves.addAll(rows.waiting());
-state.halves.forEach(half -> out.accept(new HalfCopy(half.row, checkpoint, state.parallelism)));
-}
+    /** Puts the waiting first halves into the state, and sends the gates their copies. */
+    void prepareBarrier(long checkpoint) {
+        begin();
+        state.halves.clear();
+        state.halves.addAll(rows.waiting());
+        state.halves.forEach(
+                half -> out.accept(new HalfCopy(half.row, checkpoint, state.parallelism)));
+    }
 
-/** Sends as deletes the first halves that have waited for more than {@code limit} calls. */
-void ageHalves(int limit) {
-begin();
-for (FirstHalf half : rows.waiting()) {
-if (++half.ticks > limit) {
-rows.release(half);
-warnOfLoneHalf(half);
-}
-}
-send();
-}
+    /** Sends as deletes the first halves that have waited for more than {@code limit} calls. */
+    void ageHalves(int limit) {
+        begin();
+        for (FirstHalf half : rows.waiting()) {
+            if (++half.ticks > limit) {
+                rows.release(half);
+                warnOfLoneHalf(half);
+            }
+        }
+        send();
+    }
 
-private void warnOfLoneHalf(FirstHalf half) {
-if (!warnedOfLoneHalf) {
-warnedOfLoneHalf = true;
-LOG.warn("No UPDATE_AFTER has followed an UPDATE_BEFORE of {}, so its row is deleted. If" + " the halves of an update can be further apart, raise {}. This is logged once.", half.shape.source(), Db2SinkOptions.UPDATE_AFTER_TIMEOUT.key());
-}
-}
+    private void warnOfLoneHalf(FirstHalf half) {
+        if (!warnedOfLoneHalf) {
+            warnedOfLoneHalf = true;
+            LOG.warn(
+                    "No UPDATE_AFTER has followed an UPDATE_BEFORE of {}, so its row is deleted. If"
+                        + " the halves of an update can be further apart, raise {}. This is logged"
+                        + " once.",
+                    half.shape.source(),
+                    Db2SinkOptions.UPDATE_AFTER_TIMEOUT.key());
+        }
+    }
 
-/** At the end of the input, a waiting UPDATE_BEFORE is a delete. */
-void end() {
-begin();
-rows.releaseAll();
-send();
-}
+    /** At the end of the input, a waiting UPDATE_BEFORE is a delete. */
+    void end() {
+        begin();
+        rows.releaseAll();
+        send();
+    }
 
-/** Drops what is cached about a table, because DDL outside the writers changes it. */
-public void forget(TableId source) {
-begin();
-reset(source, false);
-}
+    /** Drops what is cached about a table, because DDL outside the writers changes it. */
+    public void forget(TableId source) {
+        begin();
+        reset(source, false);
+    }
 
-private void reset(TableId source, boolean keepHistory) {
-shapes.forget(planner.targetOf(source));
-planner.forget(source);
-broadcast(writer -> new SourceReset(source.toString(), keepHistory, writer));
-}
+    private void reset(TableId source, boolean keepHistory) {
+        shapes.forget(planner.targetOf(source));
+        planner.forget(source);
+        broadcast(writer -> new SourceReset(source.toString(), keepHistory, writer));
+    }
 
     private void decode(T element) {
         Exception failure = null;
@@ -273,8 +279,6 @@ broadcast(writer -> new SourceReset(source.toString(), keepHistory, writer));
             }
         }
     }
-
-    
 
     private final class DecoderContext implements ChangeDecoder.Context {
         private final MetricGroup metrics;

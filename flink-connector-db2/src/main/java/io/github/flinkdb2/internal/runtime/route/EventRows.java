@@ -1,31 +1,32 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.change.Change;
-import java.util.function.Consumer;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.Placement;
 import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowKeys;
-import org.apache.flink.types.RowKind;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.RowValues;
 import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.model.WriterMessage;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.flink.types.RowKind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects the rows of the current event, so that none is sent if a part of the event is bad. It
  * also pairs the halves of an update, which become a delete and an insert only if the key changed.
  */
 final class EventRows {
-    private static final String HALF_OF_BAD_UPDATE = "The element after this UPDATE_BEFORE is bad, so the row is left as it was.";
+    private static final String HALF_OF_BAD_UPDATE =
+            "The element after this UPDATE_BEFORE is bad, so the row is left as it was.";
     private static final int MAX_OVERTAKEN = 1000;
 
     private final boolean interleaved;
@@ -50,7 +51,9 @@ final class EventRows {
     /** The Db2 table of the change that made the event bad, or null if it is not known. */
     private @Nullable String table;
 
-    /** @param interleaved whether changes of other upstream subtasks can come between two halves */
+    /**
+     * @param interleaved whether changes of other upstream subtasks can come between two halves
+     */
     EventRows(boolean interleaved) {
         this.interleaved = interleaved;
     }
@@ -79,11 +82,20 @@ final class EventRows {
         }
         RowShape shape = maker.shape();
         @Nullable Object[] values = maker.valuesOf(change, op);
-        String missing = op == RoutedRow.Op.INSERT || op == RoutedRow.Op.EXECUTE ? null : maker.missingKeyColumn(values);
+        String missing =
+                op == RoutedRow.Op.INSERT || op == RoutedRow.Op.EXECUTE
+                        ? null
+                        : maker.missingKeyColumn(values);
         if (missing != null && change.getKind() == RowKind.UPDATE_BEFORE) {
             return;
         } else if (missing != null) {
-            throw new BadRowException("the key column " + missing + " of " + shape.targetName() + " is NULL or missing. Mend the data, or name a key that every change" + " has.");
+            throw new BadRowException(
+                    "the key column "
+                            + missing
+                            + " of "
+                            + shape.targetName()
+                            + " is NULL or missing. Mend the data, or name a key that every change"
+                            + " has.");
         }
         if (change.getKind() == RowKind.UPDATE_AFTER && awaitsSecondHalf()) {
             values = pair(shape, values);
@@ -117,10 +129,14 @@ final class EventRows {
             return after;
         }
         // The row with the new key is inserted, so an absent column would lose its value.
-        @Nullable Object[] whole = half.shape.id() == shape.id() ? RowValues.overlay(half.row.values(), after) : after;
+        @Nullable Object[] whole =
+                half.shape.id() == shape.id() ? RowValues.overlay(half.row.values(), after) : after;
         int absent = Arrays.asList(whole).indexOf(Change.ABSENT);
         if (absent >= 0) {
-            throw new BadRowException("an update changes the key but carries no value for column " + shape.columns().get(absent).getName() + ". Have the source send whole rows, as with REPLICA IDENTITY FULL.");
+            throw new BadRowException(
+                    "an update changes the key but carries no value for column "
+                            + shape.columns().get(absent).getName()
+                            + ". Have the source send whole rows, as with REPLICA IDENTITY FULL.");
         }
         release(half);
         return whole;
@@ -141,13 +157,16 @@ final class EventRows {
     }
 
     private RoutedRow row(RowShape shape, RoutedRow.Op op, @Nullable Object[] values) {
-        long hash = shape.placement().scope() == Placement.Scope.NONE ? RowKeys.mix(++appends) : shape.hash(values);
+        long hash =
+                shape.placement().scope() == Placement.Scope.NONE
+                        ? RowKeys.mix(++appends)
+                        : shape.hash(values);
         return new RoutedRow(shape.id(), hash, op, values, origin, text);
     }
 
     /**
-     * Replaces the event's rows with a {@link RejectedRow}. The first half of an update whose second
-     * half is bad must not delete the row, so it is rejected too.
+     * Replaces the event's rows with a {@link RejectedRow}. The first half of an update whose
+     * second half is bad must not delete the row, so it is rejected too.
      */
     void reject(String problem, boolean mayBeSecondHalf) {
         waiting().forEach(this::remove);
@@ -155,7 +174,14 @@ final class EventRows {
         used.removeAll(own);
         for (FirstHalf half : used) {
             RoutedRow row = half.row;
-            rows.add(mayBeSecondHalf ? new RejectedRow(half.shape.targetName(), row.origin(), HALF_OF_BAD_UPDATE, row.event()) : row);
+            rows.add(
+                    mayBeSecondHalf
+                            ? new RejectedRow(
+                                    half.shape.targetName(),
+                                    row.origin(),
+                                    HALF_OF_BAD_UPDATE,
+                                    row.event())
+                            : row);
         }
         rows.add(new RejectedRow(table, origin, problem, text));
     }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
-import org.jspecify.annotations.Nullable;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowKeys;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.TableShape;
+import org.jspecify.annotations.Nullable;
 
 /** An UPDATE_BEFORE that waits for its UPDATE_AFTER. Its row is the delete that it may become. */
 final class FirstHalf {
@@ -25,6 +25,7 @@ final class FirstHalf {
     }
 
     boolean hasKey(RowShape other, @Nullable Object[] values) {
-        return isOfTable(other) && RowKeys.identical(row.values(), shape.key(), values, other.key());
+        return isOfTable(other)
+                && RowKeys.identical(row.values(), shape.key(), values, other.key());
     }
 }

@@ -1,16 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
-import org.apache.flink.runtime.io.network.api.writer.ResultPartitionWriter;
-import org.apache.flink.runtime.io.network.partition.consumer.InputGate;
-import java.util.Arrays;
-import io.github.flinkdb2.options.Db2SinkOptions;
-
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.WriterMessage;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.runtime.io.network.api.writer.ResultPartitionWriter;
+import org.apache.flink.runtime.io.network.partition.consumer.InputGate;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -26,7 +25,7 @@ public final class RouteOperator<T> extends AbstractStreamOperator<WriterMessage
     private static final long serialVersionUID = 1L;
 
     /** The wait for an UPDATE_AFTER is counted in ticks, so that a stall adds only one. */
-private static final int TICKS = 10;
+    private static final int TICKS = 10;
 
     private final SinkConfig config;
     private final SinkInput<T> input;
@@ -39,7 +38,6 @@ private static final int TICKS = 10;
     @SuppressWarnings("NullAway.Init")
     private transient ChangeRouter<T> router;
 
-    
     private transient boolean timerSet;
 
     /**
@@ -70,40 +68,46 @@ private static final int TICKS = 10;
         }
         StreamRecord<WriterMessage> reused = new StreamRecord<>(null);
         Consumer<WriterMessage> out = message -> output.collect(reused.replace(message));
-        int channels = Arrays.stream(getContainingTask().getEnvironment().getAllInputGates()).mapToInt(InputGate::getNumberOfInputChannels).sum();
-router = new ChangeRouter<>(config, input, store.state(), channels > 1, getMetricGroup(), out);
-watchWaitingHalves();
+        int channels =
+                Arrays.stream(getContainingTask().getEnvironment().getAllInputGates())
+                        .mapToInt(InputGate::getNumberOfInputChannels)
+                        .sum();
+        router =
+                new ChangeRouter<>(
+                        config, input, store.state(), channels > 1, getMetricGroup(), out);
+        watchWaitingHalves();
     }
 
     @Override
     public void processElement(StreamRecord<T> element) {
         router.route(element.getValue());
         watchWaitingHalves();
-}
+    }
 
-private void watchWaitingHalves() {
-if (timerSet || !router.holdsRow()) {
-return;
-}
-timerSet = true;
-long tick = config.get(Db2SinkOptions.UPDATE_AFTER_TIMEOUT).toMillis() / TICKS;
-long due = getProcessingTimeService().getCurrentProcessingTime() + tick;
-getProcessingTimeService().registerTimer(due, time -> tick());
-}
+    private void watchWaitingHalves() {
+        if (timerSet || !router.holdsRow()) {
+            return;
+        }
+        timerSet = true;
+        long tick = config.get(Db2SinkOptions.UPDATE_AFTER_TIMEOUT).toMillis() / TICKS;
+        long due = getProcessingTimeService().getCurrentProcessingTime() + tick;
+        getProcessingTimeService().registerTimer(due, time -> tick());
+    }
 
-/** Under back pressure the second half may be waiting upstream, so that time does not count. */
-private void tick() {
-timerSet = false;
-if (Arrays.stream(getContainingTask().getEnvironment().getAllWriters()).allMatch(ResultPartitionWriter::isAvailable)) {
-router.ageHalves(TICKS);
-}
-watchWaitingHalves();
-}
+    /** Under back pressure the second half may be waiting upstream, so that time does not count. */
+    private void tick() {
+        timerSet = false;
+        if (Arrays.stream(getContainingTask().getEnvironment().getAllWriters())
+                .allMatch(ResultPartitionWriter::isAvailable)) {
+            router.ageHalves(TICKS);
+        }
+        watchWaitingHalves();
+    }
 
     @Override
     public void prepareSnapshotPreBarrier(long checkpointId) throws Exception {
         super.prepareSnapshotPreBarrier(checkpointId);
-router.prepareBarrier(checkpointId);
+        router.prepareBarrier(checkpointId);
     }
 
     @Override

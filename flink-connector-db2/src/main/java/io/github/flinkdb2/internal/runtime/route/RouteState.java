@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
-import java.util.ArrayList;
-import org.apache.flink.annotation.Internal;
-import java.util.List;
 import io.github.flinkdb2.internal.model.TableShape;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.annotation.Internal;
 
 /** What a route subtask remembers across restarts. */
 @Internal

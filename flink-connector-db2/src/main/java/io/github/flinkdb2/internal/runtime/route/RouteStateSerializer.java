@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
-import io.github.flinkdb2.internal.model.RoutedRow;
-
 import io.github.flinkdb2.internal.model.MessageBytes;
-import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.TableShape;
 import java.io.IOException;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
@@ -13,7 +11,7 @@ import org.apache.flink.core.memory.DataOutputSerializer;
 
 final class RouteStateSerializer implements SimpleVersionedSerializer<RouteState> {
     private static final int VERSION_1 = 1;
-private static final int VERSION_2 = 2;
+    private static final int VERSION_2 = 2;
 
     @Override
     public int getVersion() {
@@ -25,12 +23,12 @@ private static final int VERSION_2 = 2;
         DataOutputSerializer out = new DataOutputSerializer(256);
         out.writeUTF(state.runId);
         out.writeInt(state.subtask);
-out.writeInt(state.parallelism);
-out.writeInt(state.halves.size());
-for (FirstHalf half : state.halves) {
-MessageBytes.writeShape(half.shape, out);
-MessageBytes.writeRow(half.row, out);
-}
+        out.writeInt(state.parallelism);
+        out.writeInt(state.halves.size());
+        for (FirstHalf half : state.halves) {
+            MessageBytes.writeShape(half.shape, out);
+            MessageBytes.writeRow(half.row, out);
+        }
         return out.getCopyOfBuffer();
     }
 
@@ -42,18 +40,19 @@ MessageBytes.writeRow(half.row, out);
         DataInputDeserializer in = new DataInputDeserializer(bytes);
         RouteState state = new RouteState(in.readUTF());
         if (version == VERSION_1) {
-for (int left = in.readInt(); left > 0; left--) {
-state.lastShapes.add((TableShape) MessageBytes.readShape(in));
-}
-return state;
-}
-state.subtask = in.readInt();
-state.parallelism = in.readInt();
-for (int left = in.readInt(); left > 0; left--) {
-TableShape shape = (TableShape) MessageBytes.readShape(in);
-RoutedRow row = MessageBytes.readRow(shape.id(), 0, in);
-state.halves.add(new FirstHalf(row.with(shape.hash(row.values()), row.values()), shape));
-}
+            for (int left = in.readInt(); left > 0; left--) {
+                state.lastShapes.add((TableShape) MessageBytes.readShape(in));
+            }
+            return state;
+        }
+        state.subtask = in.readInt();
+        state.parallelism = in.readInt();
+        for (int left = in.readInt(); left > 0; left--) {
+            TableShape shape = (TableShape) MessageBytes.readShape(in);
+            RoutedRow row = MessageBytes.readRow(shape.id(), 0, in);
+            state.halves.add(
+                    new FirstHalf(row.with(shape.hash(row.values()), row.values()), shape));
+        }
         return state;
     }
 }

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
-import org.apache.flink.api.common.TaskInfo;
-
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.BroadcastState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
@@ -25,7 +24,8 @@ public final class RouteStateStore {
     private final RouteState state;
 
     /** The state takes {@code newRunId} only at the job's first start. */
-    public RouteStateStore(StateInitializationContext context, TaskInfo task, String newRunId) throws Exception {
+    public RouteStateStore(StateInitializationContext context, TaskInfo task, String newRunId)
+            throws Exception {
         MapStateDescriptor<String, byte[]> descriptor =
                 new MapStateDescriptor<>(
                         ENTRY, StringSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE);
@@ -36,7 +36,7 @@ public final class RouteStateStore {
                         ? new RouteState(context.isRestored() ? RouteState.UNKNOWN_RUN : newRunId)
                         : SimpleVersionedSerialization.readVersionAndDeSerialize(serializer, bytes);
         state.restored = context.isRestored();
-state.moveTo(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
+        state.moveTo(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
     }
 
     public RouteState state() {

@@ -2,7 +2,6 @@
 package io.github.flinkdb2.internal.runtime.shuffle;
 
 import io.github.flinkdb2.internal.model.HalfCopy;
-
 import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowKeys;
@@ -32,8 +31,8 @@ public final class KeyPartitioner extends StreamPartitioner<WriterMessage> {
         if (message instanceof RoutedRow) {
             return RowKeys.writerOf(((RoutedRow) message).hash(), numberOfChannels);
         } else if (message instanceof HalfCopy) {
-return RowKeys.writerOf(((HalfCopy) message).row.hash(), numberOfChannels);
-} else if (message instanceof RejectedRow) {
+            return RowKeys.writerOf(((HalfCopy) message).row.hash(), numberOfChannels);
+        } else if (message instanceof RejectedRow) {
             return Math.floorMod(rejectedRows++, numberOfChannels);
         }
         WriterBroadcast copy = (WriterBroadcast) message;

@@ -2,15 +2,13 @@
 package io.github.flinkdb2.internal.runtime.shuffle;
 
 import io.github.flinkdb2.internal.model.HalfCopy;
-import io.github.flinkdb2.internal.model.RowValues;
-import io.github.flinkdb2.internal.model.ShapeRetirement;
-import io.github.flinkdb2.internal.model.ShapeSighting;
-import io.github.flinkdb2.internal.model.SourceReset;
-
 import io.github.flinkdb2.internal.model.MessageBytes;
 import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.ShapeRetirement;
+import io.github.flinkdb2.internal.model.ShapeSighting;
+import io.github.flinkdb2.internal.model.SourceReset;
 import io.github.flinkdb2.internal.model.TableReload;
 import io.github.flinkdb2.internal.model.WriterFence;
 import io.github.flinkdb2.internal.model.WriterMessage;
@@ -46,9 +44,9 @@ public final class WriterMessageSerializer extends ImmutableSerializer<WriterMes
     private static final int REJECTION = 4;
     private static final int FENCE = 5;
     private static final int RELOAD = 6;
-private static final int RETIREMENT = 7;
-private static final int RESET = 8;
-private static final int HALF = 9;
+    private static final int RETIREMENT = 7;
+    private static final int RESET = 8;
+    private static final int HALF = 9;
 
     private WriterMessageSerializer() {}
 
@@ -56,23 +54,23 @@ private static final int HALF = 9;
     public void serialize(WriterMessage message, DataOutputView out) throws IOException {
         if (message instanceof RoutedRow) {
             out.writeByte(ROW);
-writeRow((RoutedRow) message, out);
-} else if (message instanceof ShapeAnnouncement) {
-out.writeByte(ANNOUNCEMENT);
-writeAnnouncement((ShapeAnnouncement) message, out);
-} else if (message instanceof ShapeRetirement) {
-out.writeByte(RETIREMENT);
-out.writeLong(((ShapeRetirement) message).shapeId());
-out.writeInt(((ShapeRetirement) message).router());
-} else if (message instanceof SourceReset) {
-out.writeByte(RESET);
-out.writeUTF(((SourceReset) message).source());
-out.writeBoolean(((SourceReset) message).keepsHistory());
-} else if (message instanceof HalfCopy) {
-out.writeByte(HALF);
-writeRow(((HalfCopy) message).row, out);
-out.writeLong(((HalfCopy) message).checkpoint);
-out.writeInt(((HalfCopy) message).routers);
+            writeRow((RoutedRow) message, out);
+        } else if (message instanceof ShapeAnnouncement) {
+            out.writeByte(ANNOUNCEMENT);
+            writeAnnouncement((ShapeAnnouncement) message, out);
+        } else if (message instanceof ShapeRetirement) {
+            out.writeByte(RETIREMENT);
+            out.writeLong(((ShapeRetirement) message).shapeId());
+            out.writeInt(((ShapeRetirement) message).router());
+        } else if (message instanceof SourceReset) {
+            out.writeByte(RESET);
+            out.writeUTF(((SourceReset) message).source());
+            out.writeBoolean(((SourceReset) message).keepsHistory());
+        } else if (message instanceof HalfCopy) {
+            out.writeByte(HALF);
+            writeRow(((HalfCopy) message).row, out);
+            out.writeLong(((HalfCopy) message).checkpoint);
+            out.writeInt(((HalfCopy) message).routers);
         } else if (message instanceof RejectedRow) {
             out.writeByte(REJECTION);
             MessageBytes.writeRejection((RejectedRow) message, out);
@@ -98,14 +96,17 @@ out.writeInt(((HalfCopy) message).routers);
         switch (in.readByte()) {
             case ROW:
                 return readRow(in);
-case ANNOUNCEMENT:
-return new ShapeAnnouncement(MessageBytes.readShape(in), in.readBoolean() ? ShapeSighting.read(in) : null, 0);
-case RETIREMENT:
-return new ShapeRetirement(in.readLong(), in.readInt(), 0);
-case RESET:
-return new SourceReset(in.readUTF(), in.readBoolean(), 0);
-case HALF:
-return new HalfCopy(readRow(in), in.readLong(), in.readInt());
+            case ANNOUNCEMENT:
+                return new ShapeAnnouncement(
+                        MessageBytes.readShape(in),
+                        in.readBoolean() ? ShapeSighting.read(in) : null,
+                        0);
+            case RETIREMENT:
+                return new ShapeRetirement(in.readLong(), in.readInt(), 0);
+            case RESET:
+                return new SourceReset(in.readUTF(), in.readBoolean(), 0);
+            case HALF:
+                return new HalfCopy(readRow(in), in.readLong(), in.readInt());
             case REJECTION:
                 return MessageBytes.readRejection(in);
             case FENCE:
@@ -120,25 +121,26 @@ return new HalfCopy(readRow(in), in.readLong(), in.readInt());
     }
 
     private static void writeRow(RoutedRow row, DataOutput out) throws IOException {
-out.writeLong(row.shapeId());
-out.writeLong(row.hash());
-MessageBytes.writeRow(row, out);
-}
+        out.writeLong(row.shapeId());
+        out.writeLong(row.hash());
+        MessageBytes.writeRow(row, out);
+    }
 
-private static RoutedRow readRow(DataInput in) throws IOException {
-return MessageBytes.readRow(in.readLong(), in.readLong(), in);
-}
+    private static RoutedRow readRow(DataInput in) throws IOException {
+        return MessageBytes.readRow(in.readLong(), in.readLong(), in);
+    }
 
-private static void writeAnnouncement(ShapeAnnouncement announcement, DataOutput out) throws IOException {
-MessageBytes.writeShape(announcement.shape(), out);
-ShapeSighting sighting = announcement.sighting();
-out.writeBoolean(sighting != null);
-if (sighting != null) {
-sighting.write(out);
-}
-}
+    private static void writeAnnouncement(ShapeAnnouncement announcement, DataOutput out)
+            throws IOException {
+        MessageBytes.writeShape(announcement.shape(), out);
+        ShapeSighting sighting = announcement.sighting();
+        out.writeBoolean(sighting != null);
+        if (sighting != null) {
+            sighting.write(out);
+        }
+    }
 
-private static void writeStart(WriterStart start, DataOutput out) throws IOException {
+    private static void writeStart(WriterStart start, DataOutput out) throws IOException {
         out.writeUTF(start.attempt().toString());
         out.writeLong(start.restoredCheckpoint());
         out.writeInt(start.restoredAttempts().size());

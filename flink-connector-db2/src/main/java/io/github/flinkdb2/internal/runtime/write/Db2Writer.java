@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.write;
 
-import io.github.flinkdb2.internal.model.ShapeRetirement;
-
 import static org.apache.flink.util.Preconditions.checkState;
 
 import io.github.flinkdb2.error.BadInputException;
@@ -11,6 +9,7 @@ import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.ShapeRetirement;
 import io.github.flinkdb2.internal.model.TableReload;
 import io.github.flinkdb2.internal.model.WriterFence;
 import io.github.flinkdb2.internal.model.WriterMessage;
@@ -70,7 +69,9 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
 
     public Db2Writer(SinkConfig config, WriterInitContext context) {
         this.config = config;
-        this.metrics = new WriterMetrics(context.metricGroup(), config.get(Db2SinkOptions.MAX_CACHED_TABLES));
+        this.metrics =
+                new WriterMetrics(
+                        context.metricGroup(), config.get(Db2SinkOptions.MAX_CACHED_TABLES));
         this.db2 = new WriterConnections(config, context.getTaskInfo());
         context.metricGroup()
                 .gauge("oldestPreparedBranchAgeMs", (Gauge<Long>) db2::oldestPendingMillis);
@@ -98,8 +99,8 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         } else if (message instanceof ShapeAnnouncement) {
             targets.announce(((ShapeAnnouncement) message).shape());
         } else if (message instanceof ShapeRetirement) {
-targets.retire(((ShapeRetirement) message).shapeId());
-} else if (message instanceof WriterFence) {
+            targets.retire(((ShapeRetirement) message).shapeId());
+        } else if (message instanceof WriterFence) {
             send();
             io.run(() -> db2.markFence(((WriterFence) message).id()));
         } else if (message instanceof TableReload) {
@@ -181,11 +182,11 @@ targets.retire(((ShapeRetirement) message).shapeId());
                 io.run(() -> db2.protocol().completed(checkpoint));
                 break;
             case LAST_UNLOCK:
-send();
-io.await(io.run(db2::unlockAtEnd));
-break;
-default:
-send();
+                send();
+                io.await(io.run(db2::unlockAtEnd));
+                break;
+            default:
+                send();
                 io.await(io.run(db2::unlock));
                 targets.forgetTables();
         }

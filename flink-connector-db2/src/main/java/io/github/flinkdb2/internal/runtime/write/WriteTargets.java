@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.write;
 
-import java.util.Collections;
-import io.github.flinkdb2.internal.config.RecentlyUsed;
-
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.config.RecentlyUsed;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.StatementShape;
@@ -19,8 +17,8 @@ import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
 import io.github.flinkdb2.options.WriteMode;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -42,7 +40,7 @@ final class WriteTargets {
     private final Map<Long, @Nullable BoundShape> bound = new HashMap<>();
     private final Map<TableName, TableTarget> tables = new HashMap<>();
     private final Map<TableName, Integer> shapesOfTable = new HashMap<>();
-private final Set<String> warnedColumns;
+    private final Set<String> warnedColumns;
     private @Nullable BoundShape latest;
 
     /** {@code ensure} reads a table, and creates or alters it as the shape needs. */
@@ -55,37 +53,39 @@ private final Set<String> warnedColumns;
         this.metrics = metrics;
         this.fits = fits;
         this.ensure = ensure;
-this.warnedColumns = Collections.newSetFromMap(new RecentlyUsed<>(config.get(Db2SinkOptions.MAX_CACHED_TABLES)));
+        this.warnedColumns =
+                Collections.newSetFromMap(
+                        new RecentlyUsed<>(config.get(Db2SinkOptions.MAX_CACHED_TABLES)));
     }
 
     /** Binds the shape before any row comes, since an ALTER needs all writers to release locks. */
     void announce(RowShape shape) {
         RowShape known = shapes.put(shape.id(), shape);
-if (known == null && shape instanceof TableShape) {
-shapesOfTable.merge(((TableShape) shape).table(), 1, Integer::sum);
-} else if (known != null && !known.changes().equals(shape.changes())) {
-bound.remove(shape.id());
-latest = null;
-}
-if (!shape.columns().isEmpty()) {
-boundTo(shape.id());
-}
-}
+        if (known == null && shape instanceof TableShape) {
+            shapesOfTable.merge(((TableShape) shape).table(), 1, Integer::sum);
+        } else if (known != null && !known.changes().equals(shape.changes())) {
+            bound.remove(shape.id());
+            latest = null;
+        }
+        if (!shape.columns().isEmpty()) {
+            boundTo(shape.id());
+        }
+    }
 
-/** Drops a shape, and with the last shape of a table also what is known of the table. */
-void retire(long shapeId) {
-RowShape shape = shapes.remove(shapeId);
-bound.remove(shapeId);
-latest = null;
-if (shape instanceof TableShape) {
-TableName table = ((TableShape) shape).table();
-if (shapesOfTable.merge(table, -1, Integer::sum) == 0) {
+    /** Drops a shape, and with the last shape of a table also what is known of the table. */
+    void retire(long shapeId) {
+        RowShape shape = shapes.remove(shapeId);
+        bound.remove(shapeId);
+        latest = null;
+        if (shape instanceof TableShape) {
+            TableName table = ((TableShape) shape).table();
+            if (shapesOfTable.merge(table, -1, Integer::sum) == 0) {
 
-shapesOfTable.remove(table);
-tables.remove(table);
-}
-}
-}
+                shapesOfTable.remove(table);
+                tables.remove(table);
+            }
+        }
+    }
 
     /** Returns null where the table is missing, and the shape has no column to create it with. */
     @Nullable BoundShape boundTo(long shapeId) {

@@ -101,15 +101,18 @@ final class WriterConnections {
                             + " sink.schema-change.early-commit to always, with commit markers on,"
                             + " which can repeat appends after a crash; or choose the schema change"
                             + " behavior lenient.");
-}
-}
+        }
+    }
 
-/** Commits early, because no barrier can come between the last rows and the locks they need. */
-void unlockAtEnd() {
-if (!protocol().tryCommitEarly()) {
-throw new Db2SinkException("The input ended right after a savepoint or a failed checkpoint, and its last" + " changes need rows that are still locked. The job must restart to write" + " them. This is expected, and needs only a restart strategy.");
-}
-}
+    /** Commits early, because no barrier can come between the last rows and the locks they need. */
+    void unlockAtEnd() {
+        if (!protocol().tryCommitEarly()) {
+            throw new Db2SinkException(
+                    "The input ended right after a savepoint or a failed checkpoint, and its last"
+                        + " changes need rows that are still locked. The job must restart to write"
+                        + " them. This is expected, and needs only a restart strategy.");
+        }
+    }
 
     /** Any thread may call this. */
     void stopRetrying() {

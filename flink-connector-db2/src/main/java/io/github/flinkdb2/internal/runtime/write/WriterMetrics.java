@@ -13,15 +13,15 @@ import org.apache.flink.metrics.groups.SinkWriterMetricGroup;
 /** A writer's metrics. The task thread registers them, and the I/O thread counts. */
 final class WriterMetrics {
     /** Flink cannot drop a metric, so the tables past the limit are counted under this name. */
-private static final String OTHER_TABLES = "other";
+    private static final String OTHER_TABLES = "other";
 
-private final SinkWriterMetricGroup group;
-private final int maxTables;
+    private final SinkWriterMetricGroup group;
+    private final int maxTables;
     private final Map<String, TableCounters> tables = new HashMap<>();
     private volatile long lastFlushMillis;
 
     WriterMetrics(SinkWriterMetricGroup group, int maxTables) {
-this.maxTables = maxTables;
+        this.maxTables = maxTables;
         this.group = group;
         group.setCurrentSendTimeGauge(() -> lastFlushMillis);
         group.gauge("flushTimeMs", (Gauge<Long>) () -> lastFlushMillis);
@@ -33,8 +33,10 @@ this.maxTables = maxTables;
     }
 
     TableCounters countersOf(String table) {
-        String counted = tables.size() < maxTables || tables.containsKey(table) ? table : OTHER_TABLES;
-return tables.computeIfAbsent(counted, name -> new TableCounters(group.addGroup("table", name)));
+        String counted =
+                tables.size() < maxTables || tables.containsKey(table) ? table : OTHER_TABLES;
+        return tables.computeIfAbsent(
+                counted, name -> new TableCounters(group.addGroup("table", name)));
     }
 
     void written(WriteStatement statement, int rows) {

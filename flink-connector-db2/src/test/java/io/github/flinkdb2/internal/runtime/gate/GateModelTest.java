@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.gate;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.internal.model.ModelTable;
@@ -17,7 +12,10 @@ import io.github.flinkdb2.internal.model.TestRows;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.model.WriterSignal;
 import io.github.flinkdb2.internal.model.WriterStart;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +23,7 @@ import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -33,7 +32,7 @@ class GateModelTest {
     private static final int SEEDS = 100;
     private static final int CHANGES = 300;
 
-@TempDir private static Path directory;
+    @TempDir private static Path directory;
 
     @ParameterizedTest
     @CsvSource({"KEY, FOLDED", "KEY, PER_KEY", "TABLE, FOLDED", "TABLE, STRICT", "JOB, STRICT"})
@@ -92,8 +91,8 @@ class GateModelTest {
         private final Random random;
         private final List<Checkpoint> pending = new ArrayList<>();
         private final long maxBytes;
-private LiveShapes shapes;
-private Gate gate;
+        private LiveShapes shapes;
+        private Gate gate;
         private long lastId;
         private int position;
 
@@ -105,16 +104,16 @@ private Gate gate;
                 input.add(TestRows.row(shape, TestRows.randomChange(random), String.valueOf(i)));
             }
             // Every other run spills, after a few rows.
-maxBytes = seed % 2 == 0 ? Long.MAX_VALUE : 100L * (seed % 10);
-newGate();
-gate.start(WriterSignal.NO_CHECKPOINT);
-shapes.announce(shape, 0);
-}
+            maxBytes = seed % 2 == 0 ? Long.MAX_VALUE : 100L * (seed % 10);
+            newGate();
+            gate.start(WriterSignal.NO_CHECKPOINT);
+            shapes.announce(shape, 0);
+        }
 
-private void newGate() {
-shapes = new LiveShapes(writer::accept, source -> {});
-gate = new Gate(true, maxBytes, directory, shapes, writer::accept);
-}
+        private void newGate() {
+            shapes = new LiveShapes(writer::accept, source -> {});
+            gate = new Gate(true, maxBytes, directory, shapes, writer::accept);
+        }
 
         void run() throws IOException {
             while (position < input.size()) {
@@ -124,7 +123,7 @@ gate = new Gate(true, maxBytes, directory, shapes, writer::accept);
                 assertThat(gate.heldBytes())
                         .isEqualTo(held.stream().mapToLong(RoutedRow::heapBytes).sum());
                 assertThat(gate.heldBytes()).isLessThanOrEqualTo(maxBytes);
-mostHeld = Math.max(mostHeld, gate.heldRows());
+                mostHeld = Math.max(mostHeld, gate.heldRows());
             }
             // The first checkpoint frees the held rows, and the second commits them.
             for (int i = 0; i < 2; i++) {
@@ -138,7 +137,7 @@ mostHeld = Math.max(mostHeld, gate.heldRows());
             int dice = random.nextInt(100);
             if (dice < 80) {
                 gate.offer(input.get(position++));
-gate.spillIfFull();
+                gate.spillIfFull();
             } else if (dice < 92) {
                 barrier();
             } else if (dice < 99 && !pending.isEmpty()) {
@@ -160,19 +159,27 @@ gate.spillIfFull();
         private void barrier() throws IOException {
             gate.barrier(++lastId);
             ByteArrayOutputStream spilled = new ByteArrayOutputStream();
-gate.spilled().copyTo(spilled);
-pending.add(new Checkpoint(lastId, position, spilled.toByteArray(), serializer.serialize(gate.snapshot())));
+            gate.spilled().copyTo(spilled);
+            pending.add(
+                    new Checkpoint(
+                            lastId,
+                            position,
+                            spilled.toByteArray(),
+                            serializer.serialize(gate.snapshot())));
         }
 
         private void restartFrom(Checkpoint checkpoint) throws IOException {
             pending.clear();
             position = checkpoint.position;
             gate.close();
-newGate();
-SpilledRows.read(new ByteArrayInputStream(checkpoint.spilled), chunk -> gate.restore(chunk, row -> true));
-gate.restore(
+            newGate();
+            SpilledRows.read(
+                    new ByteArrayInputStream(checkpoint.spilled),
+                    chunk -> gate.restore(chunk, row -> true));
+            gate.restore(
                     serializer.deserialize(serializer.getVersion(), checkpoint.state), row -> true);
-            gate.start(checkpoint.id); shapes.announce(shape, 0);
+            gate.start(checkpoint.id);
+            shapes.announce(shape, 0);
         }
     }
 

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.gate;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,11 +8,15 @@ import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.StoredFormats;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class GateStateSerializerTest {
     private final GateStateSerializer serializer = new GateStateSerializer();
@@ -65,30 +64,33 @@ class GateStateSerializerTest {
     }
 
     @Test
-void spilledRowsKeepVersion1(@TempDir Path directory) throws IOException {
-byte[] fixture = StoredFormats.fixture("spilled-rows-v1.bin");
-ByteArrayOutputStream written = new ByteArrayOutputStream();
-try (SpilledRows spilled = new SpilledRows(directory)) {
-spilled.add(sample().rows, sample().shapes);
-spilled.copyTo(written);
-}
-List<RoutedRow> read = new ArrayList<>();
-SpilledRows.read(new ByteArrayInputStream(fixture), chunk -> read.addAll(chunk.rows));
+    void spilledRowsKeepVersion1(@TempDir Path directory) throws IOException {
+        byte[] fixture = StoredFormats.fixture("spilled-rows-v1.bin");
+        ByteArrayOutputStream written = new ByteArrayOutputStream();
+        try (SpilledRows spilled = new SpilledRows(directory)) {
+            spilled.add(sample().rows, sample().shapes);
+            spilled.copyTo(written);
+        }
+        List<RoutedRow> read = new ArrayList<>();
+        SpilledRows.read(new ByteArrayInputStream(fixture), chunk -> read.addAll(chunk.rows));
 
-assertThat(written.toByteArray()).isEqualTo(fixture);
-assertThat(read).usingRecursiveComparison().isEqualTo(sample().rows);
-}
+        assertThat(written.toByteArray()).isEqualTo(fixture);
+        assertThat(read).usingRecursiveComparison().isEqualTo(sample().rows);
+    }
 
-@Test
-void updateHalvesKeepVersion1() throws IOException {
-byte[] fixture = StoredFormats.fixture("update-halves-v1.bin");
-HalfCopies.Stored halves = new HalfCopies.Stored(4, sample());
+    @Test
+    void updateHalvesKeepVersion1() throws IOException {
+        byte[] fixture = StoredFormats.fixture("update-halves-v1.bin");
+        HalfCopies.Stored halves = new HalfCopies.Stored(4, sample());
 
-assertThat(new HalfCopiesSerializer().serialize(halves)).isEqualTo(fixture);
-assertThat(new HalfCopiesSerializer().deserialize(1, fixture)).usingRecursiveComparison().isEqualTo(halves);
-}
+        assertThat(new HalfCopiesSerializer().serialize(halves)).isEqualTo(fixture);
+        assertThat(new HalfCopiesSerializer().deserialize(1, fixture))
+                .usingRecursiveComparison()
+                .isEqualTo(halves);
+    }
 
-@Test void refusesALaterVersion() {
+    @Test
+    void refusesALaterVersion() {
         assertThatThrownBy(() -> serializer.deserialize(99, new byte[0]))
                 .hasMessageContaining("format version 99");
     }

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.gate;
 
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Path;
-import io.github.flinkdb2.internal.model.ShapeRetirement;
-import org.junit.jupiter.api.io.TempDir;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.internal.model.Placement.Order;
@@ -13,16 +8,20 @@ import io.github.flinkdb2.internal.model.Placement.Scope;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.ShapeRetirement;
 import io.github.flinkdb2.internal.model.TestRows;
 import io.github.flinkdb2.internal.model.WriterFence;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.model.WriterSignal;
 import io.github.flinkdb2.internal.model.WriterStart;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,16 +31,16 @@ class GateTest {
 
     private final List<WriterMessage> sent = new ArrayList<>();
     private final List<String> idleSources = new ArrayList<>();
-private long maxBytes = Long.MAX_VALUE;
-private LiveShapes shapes;
-private Gate gate;
+    private long maxBytes = Long.MAX_VALUE;
+    private LiveShapes shapes;
+    private Gate gate;
 
-@TempDir private Path directory;
+    @TempDir private Path directory;
 
-@BeforeEach
-void startGate() {
-gate = started(true);
-}
+    @BeforeEach
+    void startGate() {
+        gate = started(true);
+    }
 
     @Test
     void passesEveryChangeOfAKeyWithinOneTransaction() {
@@ -117,7 +116,8 @@ gate = started(true);
     void theScopeDecidesWhetherTheSameKeyTheSameTableOrEveryTableWaits(Scope scope, int held) {
         RowShape first = TestRows.shape("FIRST", scope, Order.STRICT);
         RowShape second = TestRows.shape("SECOND", scope, Order.STRICT);
-        shapes.announce(first, 0); shapes.announce(second, 0);
+        shapes.announce(first, 0);
+        shapes.announce(second, 0);
         gate.offer(TestRows.row(first, "INSERT 1 a b"));
         gate.barrier(1);
 
@@ -158,7 +158,10 @@ gate = started(true);
 
     @Test
     void announcesAShapeOnceAndAgainAfterAnUnlock() {
-        shapes.announce(KEYED, 0); gate.unlock(new WriterSignal(WriterSignal.Kind.UNLOCK, 0)); shapes.announce(KEYED, 0); shapes.announce(KEYED, 1);
+        shapes.announce(KEYED, 0);
+        gate.unlock(new WriterSignal(WriterSignal.Kind.UNLOCK, 0));
+        shapes.announce(KEYED, 0);
+        shapes.announce(KEYED, 1);
         assertThat(received()).containsExactly("UNLOCK 0", "SHAPE S.KEYED");
     }
 
@@ -172,43 +175,46 @@ gate = started(true);
         restored.restore(gate.snapshot(), row -> row.values()[0].equals(2));
         restored.start(7);
         assertThat(received())
-                .containsExactly("START 7", "SHAPE S.KEYED", "UPSERT 2 c d", "DELETE 2 - -", "RETIRED");
-}
+                .containsExactly(
+                        "START 7", "SHAPE S.KEYED", "UPSERT 2 c d", "DELETE 2 - -", "RETIRED");
+    }
 
-@Test
-void aShapeGoesWhenNoRouterAndNoHeldRowUsesIt() {
-shapes.announce(KEYED, 1);
-gate.retire(new ShapeRetirement(KEYED.id(), 0, 0));
-prepare(1, "UPSERT 1 a b");
-offer("UPSERT 1 c d");
-gate.retire(new ShapeRetirement(KEYED.id(), 1, 0));
-assertThat(received()).isEmpty();
+    @Test
+    void aShapeGoesWhenNoRouterAndNoHeldRowUsesIt() {
+        shapes.announce(KEYED, 1);
+        gate.retire(new ShapeRetirement(KEYED.id(), 0, 0));
+        prepare(1, "UPSERT 1 a b");
+        offer("UPSERT 1 c d");
+        gate.retire(new ShapeRetirement(KEYED.id(), 1, 0));
+        assertThat(received()).isEmpty();
 
-gate.completed(1);
+        gate.completed(1);
 
-assertThat(received()).containsExactly("COMPLETED 1", "UPSERT 1 c d", "RETIRED");
-assertThat(shapes.byId()).isEmpty();
-assertThat(idleSources).containsExactly(KEYED.source());
-}
+        assertThat(received()).containsExactly("COMPLETED 1", "UPSERT 1 c d", "RETIRED");
+        assertThat(shapes.byId()).isEmpty();
+        assertThat(idleSources).containsExactly(KEYED.source());
+    }
 
-@Test
-void otherKeysOvertakeSpilledRowsButAFenceDoesNot() {
-maxBytes = 0;
-gate = started(true);
-prepare(1, "UPSERT 1 a b");
-offer("UPSERT 1 c d");
-gate.spillIfFull();
-gate.offer(new WriterFence(UUID.randomUUID(), 0));
-offer("UPSERT 2 c d", "DELETE 1 - -");
-assertThat(received()).containsExactly("UPSERT 2 c d");
+    @Test
+    void otherKeysOvertakeSpilledRowsButAFenceDoesNot() {
+        maxBytes = 0;
+        gate = started(true);
+        prepare(1, "UPSERT 1 a b");
+        offer("UPSERT 1 c d");
+        gate.spillIfFull();
+        gate.offer(new WriterFence(UUID.randomUUID(), 0));
+        offer("UPSERT 2 c d", "DELETE 1 - -");
+        assertThat(received()).containsExactly("UPSERT 2 c d");
 
-gate.completed(1);
+        gate.completed(1);
 
-assertThat(received()).containsExactly("COMPLETED 1", "UPSERT 1 c d", "DELETE 1 - -", "FENCE");
-assertThat(directory).isEmptyDirectory();
-}
+        assertThat(received())
+                .containsExactly("COMPLETED 1", "UPSERT 1 c d", "DELETE 1 - -", "FENCE");
+        assertThat(directory).isEmptyDirectory();
+    }
 
-@Test void theStartNamesTheAttemptsOfAllRestoredGatesButNotTheirShapes() {
+    @Test
+    void theStartNamesTheAttemptsOfAllRestoredGatesButNotTheirShapes() {
         prepare(1, "UPSERT 1 a b");
         offer("UPSERT 1 c d");
         GateState first = gate.snapshot();
@@ -234,7 +240,6 @@ assertThat(directory).isEmptyDirectory();
         offer("UPSERT 1 c d", "UPSERT 2 c d", "UPSERT 3 c d");
         assertThat(gate.heldRows()).isEqualTo(2);
         assertThat(gate.heldBytes()).isEqualTo(480);
-        
 
         gate.completed(1);
         assertThat(gate.heldRows()).isZero();
@@ -242,11 +247,12 @@ assertThat(directory).isEmptyDirectory();
     }
 
     private Gate newGate(boolean guarding) {
-shapes = new LiveShapes(sent::add, idleSources::add);
-return new Gate(guarding, maxBytes, directory, shapes, sent::add);
-}
+        shapes = new LiveShapes(sent::add, idleSources::add);
+        return new Gate(guarding, maxBytes, directory, shapes, sent::add);
+    }
 
-private Gate started(boolean guarding) { Gate started = newGate(guarding);
+    private Gate started(boolean guarding) {
+        Gate started = newGate(guarding);
         started.start(WriterSignal.NO_CHECKPOINT);
         shapes.announce(KEYED, 0);
         sent.clear();
@@ -275,8 +281,8 @@ private Gate started(boolean guarding) { Gate started = newGate(guarding);
             return signal.kind() + " " + signal.checkpoint();
         } else if (message instanceof WriterFence) {
             return "FENCE";
-} else if (message instanceof ShapeRetirement) {
-return "RETIRED";
+        } else if (message instanceof ShapeRetirement) {
+            return "RETIRED";
         } else if (message instanceof WriterStart start) {
             return "START " + start.restoredCheckpoint();
         } else if (message instanceof ShapeAnnouncement announcement) {

@@ -70,21 +70,25 @@ class EventRowsTest {
     }
 
     @ParameterizedTest(name = "{0}")
-@CsvSource(delimiter = '|', textBlock = """
+    @CsvSource(
+            delimiter = '|',
+            textBlock =
+                    """
                     two updates cross    | -U 1 a b, -U 2 a b, +U 1 c d, +U 2 e f | UPSERT 1 c d, UPSERT 2 e f
                     an insert comes in   | -U 1 a b, +I 2 a b, +U 1 c d           | UPSERT 2 a b, UPSERT 1 c d
                     the key comes back   | -U 1 a b, +I 2 a b, +I 1 c d           | UPSERT 2 a b, DELETE 1 a b, UPSERT 1 c d
                     the key changes      | -U 1 a b, +U 2 c -                     | DELETE 1 a b, UPSERT 2 c b
                     """)
-void pairsHalvesByKeyWhereSeveralSubtasksFeedOne(String rule, String changes, String expected) {
-rows = new EventRows(true);
-Arrays.stream(changes.split(", ")).forEach(change -> event("line", change));
+    void pairsHalvesByKeyWhereSeveralSubtasksFeedOne(String rule, String changes, String expected) {
+        rows = new EventRows(true);
+        Arrays.stream(changes.split(", ")).forEach(change -> event("line", change));
 
-assertThat(sent()).containsExactly(expected.split(", "));
-assertThat(rows.awaitsSecondHalf()).isFalse();
-}
+        assertThat(sent()).containsExactly(expected.split(", "));
+        assertThat(rows.awaitsSecondHalf()).isFalse();
+    }
 
-@Test void aFirstHalfWaitsForTheNextElement() {
+    @Test
+    void aFirstHalfWaitsForTheNextElement() {
         event("line 1", "-U 1 a b");
         assertThat(sent()).isEmpty();
         assertThat(rows.awaitsSecondHalf()).isTrue();

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.route;
 
-import io.github.flinkdb2.change.Change;
-import io.github.flinkdb2.internal.model.RoutedRow;
-import io.github.flinkdb2.internal.model.TableShape;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.StoredFormats;
+import io.github.flinkdb2.internal.model.TableShape;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
@@ -18,24 +17,37 @@ class RouteStateSerializerTest {
     private static RouteState sample() {
         RouteState state = new RouteState("run");
         state.moveTo(1, 4);
-TableShape table = StoredFormats.TABLE;
-Object[] values = {7L, null, Change.ABSENT};
-state.halves.add(new FirstHalf(new RoutedRow(table.id(), table.hash(values), RoutedRow.Op.DELETE, values, "events.jsonl:3", "{}"), table));
-return state;
-}
+        TableShape table = StoredFormats.TABLE;
+        Object[] values = {7L, null, Change.ABSENT};
+        state.halves.add(
+                new FirstHalf(
+                        new RoutedRow(
+                                table.id(),
+                                table.hash(values),
+                                RoutedRow.Op.DELETE,
+                                values,
+                                "events.jsonl:3",
+                                "{}"),
+                        table));
+        return state;
+    }
 
-@Test
-void readsVersion1() throws IOException {
-RouteState expected = new RouteState("run");
-expected.lastShapes.add(StoredFormats.TABLE);
+    @Test
+    void readsVersion1() throws IOException {
+        RouteState expected = new RouteState("run");
+        expected.lastShapes.add(StoredFormats.TABLE);
 
-assertThat(serializer.deserialize(1, StoredFormats.fixture("route-state-v1.bin"))).usingRecursiveComparison().isEqualTo(expected);
-}
+        assertThat(serializer.deserialize(1, StoredFormats.fixture("route-state-v1.bin")))
+                .usingRecursiveComparison()
+                .isEqualTo(expected);
+    }
 
-@Test
-void readsVersion2() throws IOException {
-assertThat(serializer.deserialize(2, StoredFormats.fixture("route-state-v2.bin"))).usingRecursiveComparison().isEqualTo(sample());
-}
+    @Test
+    void readsVersion2() throws IOException {
+        assertThat(serializer.deserialize(2, StoredFormats.fixture("route-state-v2.bin")))
+                .usingRecursiveComparison()
+                .isEqualTo(sample());
+    }
 
     @Test
     void writesTheBytesOfItsVersion() throws IOException {

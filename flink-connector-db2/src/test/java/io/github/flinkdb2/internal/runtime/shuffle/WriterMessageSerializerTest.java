@@ -1,16 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.shuffle;
 
-import io.github.flinkdb2.internal.model.HalfCopy;
-import io.github.flinkdb2.internal.model.ShapeRetirement;
-import io.github.flinkdb2.internal.model.SourceReset;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdb2.internal.model.HalfCopy;
 import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RoutedRow.Op;
 import io.github.flinkdb2.internal.model.ShapeAnnouncement;
+import io.github.flinkdb2.internal.model.ShapeRetirement;
+import io.github.flinkdb2.internal.model.SourceReset;
 import io.github.flinkdb2.internal.model.StoredFormats;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.model.WriterSignal;
@@ -43,9 +42,13 @@ class WriterMessageSerializerTest {
             messages.add(new WriterSignal(kind, 1L << 40));
         }
         messages.add(new ShapeAnnouncement(StoredFormats.TABLE, StoredFormats.SIGHTING, 0));
-messages.add(new ShapeRetirement(7, 3, 0));
-messages.add(new SourceReset("shop.orders", true, 0));
-messages.add(new HalfCopy(new RoutedRow(1, 2, RoutedRow.Op.DELETE, new Object[] {3}, null, null), 4, 5));
+        messages.add(new ShapeRetirement(7, 3, 0));
+        messages.add(new SourceReset("shop.orders", true, 0));
+        messages.add(
+                new HalfCopy(
+                        new RoutedRow(1, 2, RoutedRow.Op.DELETE, new Object[] {3}, null, null),
+                        4,
+                        5));
         messages.add(new ShapeAnnouncement(StoredFormats.STATEMENT, null, 0));
         messages.add(new WriterStart(StoredFormats.ATTEMPT, WriterSignal.NO_CHECKPOINT, Set.of()));
         messages.add(
