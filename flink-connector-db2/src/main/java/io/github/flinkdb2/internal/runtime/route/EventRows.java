@@ -200,7 +200,9 @@ final class EventRows {
     }
 
     void restore(FirstHalf half) {
-        overtakeBefore();
+        if (before != null) {
+            overtaken.put(before.row.hash(), before);
+        }
         before = half;
     }
 
