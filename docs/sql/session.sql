@@ -7,6 +7,10 @@
 SET CURRENT LOCK TIMEOUT 60;
 SET CURRENT LOCK TIMEOUT 5;
 
+-- Reads the database's configuration, such as the sizes of its lock list and log. The sink goes on
+-- if the user may not read the view.
+SELECT NAME, VALUE, VALUE_FLAGS FROM SYSIBMADM.DBCFG;
+
 -- Finds the schema of a table whose name gives none.
 SELECT CURRENT SCHEMA FROM SYSIBM.SYSDUMMY1;
 

@@ -171,6 +171,21 @@ public final class EmbeddedDb2 implements AutoCloseable {
         database.logLimitRows = rowsPerTransaction;
     }
 
+    /**
+     * Sets a parameter of SYSIBMADM.DBCFG, with a value as {@code UPDATE DB CFG} takes it: {@code
+     * 4096}, {@code AUTOMATIC} or {@code 4096 AUTOMATIC}. docs/testing.md lists the parameters.
+     */
+    public void configure(String parameter, String value) {
+        runUnchecked(() -> database.catalog.configure(parameter, value));
+    }
+
+    /**
+     * If false, a query of SYSIBMADM.DBCFG fails with -551, as for a user without the privilege.
+     */
+    public void setConfigReadable(boolean readable) {
+        database.catalog.config.readable = readable;
+    }
+
     /** Drops all connections. A file keeps its committed rows and its prepared transactions. */
     @Override
     public void close() {

@@ -2,6 +2,9 @@
 package io.github.flinkdb2.internal.jdbc;
 
 import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.sql.ServerSettings;
+import io.github.flinkdb2.internal.sql.SessionSql;
+import io.github.flinkdb2.internal.sql.SqlFailure;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -10,6 +13,7 @@ import java.util.concurrent.CountDownLatch;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.IOUtils;
 import org.apache.flink.util.function.SupplierWithException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The entry point for all access to Db2. It owns the connections that it hands out, and each
@@ -27,6 +31,7 @@ public final class Db2Access implements AutoCloseable {
     private final Db2Connection connection;
     private final Db2Connection xaConnection;
     private final CatalogReader catalog;
+    private @Nullable ServerSettings settings;
 
     public Db2Access(SinkConfig config) {
         this.config = config;
@@ -52,6 +57,31 @@ public final class Db2Access implements AutoCloseable {
 
     public CatalogReader catalog() {
         return catalog;
+    }
+
+    /** The database's configuration, as it was at the first call. */
+    public ServerSettings settings() {
+        if (settings == null) {
+            settings = connection.call("Reading the database's settings", Db2Access::readSettings);
+        }
+        return settings;
+    }
+
+    /** Reads the configuration as it is now. It is unknown, and no error, if Db2 refuses. */
+    public static ServerSettings readSettings(Db2Session session) throws SQLException {
+        ServerSettings read = new ServerSettings();
+        try {
+            session.scan(
+                    SessionSql.SETTINGS,
+                    row -> read.add(row.getString(1), row.getString(2), row.getString(3)));
+            return read;
+        } catch (SQLException e) {
+            SqlFailure failure = SqlFailure.of(e);
+            if (failure.isRetryable()) {
+                throw e;
+            }
+            return new ServerSettings(failure);
+        }
     }
 
     /** Creates a separate connection, for a caller that keeps transactions open. */

@@ -104,7 +104,11 @@ public final class SqlExecution {
                         ? new QualifiedName(String.valueOf(values[0]), String.valueOf(values[1]))
                         : null;
         UnitOfWork reader = link.transaction();
-        if (command.tokens().contains("TABLESPACES")) {
+        boolean ofConfig = command.tokens().contains("DBCFG");
+        if (ofConfig && !database.catalog.config.readable) {
+            throw SqlCode.NOT_AUTHORIZED.error(link.user + ";SELECT;SYSIBMADM.DBCFG");
+        }
+        if (ofConfig || command.tokens().contains("TABLESPACES")) {
             return database.catalog.query(command, values);
         }
         // Reading from a server is slow, so only a description's first query refreshes the table.

@@ -64,11 +64,22 @@ final class SystemViews implements AutoCloseable {
         session.execute(
                 "CREATE TABLE SYSCAT.TABLESPACES (TBSPACE VARCHAR, TBSPACEID INT, PAGESIZE INT,"
                         + " DATATYPE CHAR(1))");
+        session.execute(
+                "CREATE TABLE SYSIBMADM.DBCFG (NAME VARCHAR, \"VALUE\" VARCHAR, VALUE_FLAGS"
+                        + " VARCHAR)");
     }
 
     ResultSet query(ParsedSql command, @Nullable Object[] values) throws SQLException {
         return session.open(
-                command, command.h2Sql.replaceAll("\\bDEFAULT\\b", "\"DEFAULT\""), values);
+                command, command.h2Sql.replaceAll("\\b(DEFAULT|VALUE)\\b", "\"$1\""), values);
+    }
+
+    void setConfig(DatabaseConfig config) throws SQLException {
+        session.execute("DELETE FROM SYSIBMADM.DBCFG");
+        for (String name : config.names()) {
+            String flag = config.isAutomatic(name) ? "AUTOMATIC" : "NONE";
+            insert("SYSIBMADM.DBCFG", name, config.value(name), flag);
+        }
     }
 
     void setTableSpaces(List<Integer> pageSizes) throws SQLException {

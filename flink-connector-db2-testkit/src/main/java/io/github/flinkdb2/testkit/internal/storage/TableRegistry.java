@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableRegistry implements AutoCloseable {
 
     public final TableLimits limits = new TableLimits();
+    public final DatabaseConfig config = new DatabaseConfig();
     public final H2Constraints constraints;
 
     private final H2Storage storage;
@@ -31,7 +32,13 @@ public final class TableRegistry implements AutoCloseable {
         this.constraints = new H2Constraints(storage.admin);
         this.dictionary = new H2Dictionary(storage.admin, constraints);
         views.setTableSpaces(limits.pageSizes());
+        views.setConfig(config);
         reloadAll();
+    }
+
+    public void configure(String parameter, String value) throws SQLException {
+        config.set(parameter, value);
+        storage.alone(() -> views.setConfig(config));
     }
 
     public void setPageSizes(int... bytes) throws SQLException {
