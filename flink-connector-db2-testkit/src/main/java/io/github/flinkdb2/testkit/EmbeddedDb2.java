@@ -142,6 +142,11 @@ public final class EmbeddedDb2 implements AutoCloseable {
         return database.monitor.lockTimeouts.get();
     }
 
+    /** How often a transaction has asked for a table lock in place of its row locks. */
+    public int lockEscalations() {
+        return database.monitor.lockEscalations.get();
+    }
+
     /** The last 10,000 distinct SQL texts that clients have run, in order of first use. */
     public List<String> statements() {
         return database.monitor.statements();

@@ -4,10 +4,16 @@ package io.github.flinkdb2.testkit;
 import static io.github.flinkdb2.testkit.EmbeddedDb2TestBase.branch;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.flinkdb2.testkit.internal.engine.XidValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -22,6 +28,7 @@ import javax.sql.XAConnection;
 import javax.transaction.xa.XAResource;
 import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.RepeatedTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -53,6 +60,27 @@ class FileDurabilityTest {
                         .extracting(row -> row.get(0))
                         .containsAll(prepared.subList(0, i + 1));
                 assertThat(sizes).extracting(row -> row.get(1).toString()).containsOnly("" + ROWS);
+            }
+        }
+    }
+
+    /** The format id in the transaction's name is no int, so the last step of opening fails. */
+    @Test
+    void aFileThatFailsToOpenIsReleased() throws SQLException {
+        Path file = folder.resolve("foreign");
+        try (Connection h2 = DriverManager.getConnection("jdbc:h2:async:" + file, "sa", "");
+                Statement statement = h2.createStatement()) {
+            statement.execute("CREATE TABLE T (N INT)");
+            h2.setAutoCommit(false);
+            statement.execute("INSERT INTO T VALUES (1)");
+            statement.execute("PREPARE COMMIT \"XID:99999999999:01:ff\"");
+
+            assertThatThrownBy(() -> EmbeddedDb2.at(file)).hasMessageContaining("99999999999");
+
+            try (ResultSet sessions =
+                    statement.executeQuery("SELECT COUNT(*) FROM INFORMATION_SCHEMA.SESSIONS")) {
+                sessions.next();
+                assertThat(sessions.getInt(1)).isOne();
             }
         }
     }

@@ -16,6 +16,7 @@ public final class ActivityMonitor {
     private static final int MAX_LOGGED_STATEMENTS = 10_000;
 
     public final AtomicInteger lockTimeouts = new AtomicInteger();
+    public final AtomicInteger lockEscalations = new AtomicInteger();
     public final LongAccumulator peakOpenStatements = new LongAccumulator(Math::max, 0);
 
     public final Set<ClientLink> links = ConcurrentHashMap.newKeySet();

@@ -29,6 +29,8 @@ public final class DatabaseEngine {
     public final H2Storage storage;
     public final TableRegistry catalog;
     final TableLocks locks = new TableLocks();
+    final LockList lockList = new LockList(this);
+    final TransactionLog log = new TransactionLog(this);
     public final GlobalTransactions branches = new GlobalTransactions(this);
     public final List<Interceptor> faults = new CopyOnWriteArrayList<>();
     public final ActivityMonitor monitor = new ActivityMonitor();
@@ -40,9 +42,23 @@ public final class DatabaseEngine {
         storage = new H2Storage(location);
         try {
             catalog = new TableRegistry(storage);
-        } catch (SQLException e) {
-            storage.close();
-            throw e;
+        } catch (SQLException | RuntimeException e) {
+            try (storage) {
+                throw e;
+            }
+        }
+    }
+
+    private static DatabaseEngine open(DataLocation location) throws SQLException {
+        DatabaseEngine database = new DatabaseEngine(location);
+        try {
+            database.branches.adoptInDoubt();
+            return database;
+        } catch (SQLException | RuntimeException e) {
+            try (database.storage;
+                    database.catalog) {
+                throw e;
+            }
         }
     }
 
@@ -50,8 +66,7 @@ public final class DatabaseEngine {
         synchronized (OPEN) {
             DatabaseEngine database = OPEN.get(location.url());
             if (database == null) {
-                database = new DatabaseEngine(location);
-                database.branches.adoptInDoubt();
+                database = open(location);
                 OPEN.put(location.url(), database);
             }
             database.users++;

@@ -2,7 +2,9 @@
 package io.github.flinkdb2.testkit.internal.engine;
 
 import io.github.flinkdb2.testkit.internal.sql.QualifiedName;
+import io.github.flinkdb2.testkit.internal.sql.SqlCode;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
@@ -37,6 +39,25 @@ final class TableLocks {
             throws SQLException {
         // A failed wait ends the transaction, which removes it from the queue.
         wait.until(() -> tryExclusive(transaction, table, exists));
+    }
+
+    /** Turns a writer's row locks into a table lock. The second writer to try is in a deadlock. */
+    void escalate(UnitOfWork transaction, QualifiedName table, LockWait wait) throws SQLException {
+        if (!queueForEscalation(transaction, table)) {
+            throw SqlCode.LOCK_TIMEOUT.error("2");
+        }
+        lockExclusively(transaction, table, true, wait);
+    }
+
+    private synchronized boolean queueForEscalation(UnitOfWork transaction, QualifiedName table) {
+        Holders holders = holders(transaction, table);
+        return Collections.disjoint(holders.waiting, holders.writers)
+                && holders.waiting.add(transaction);
+    }
+
+    synchronized boolean owns(UnitOfWork transaction, QualifiedName table) {
+        Holders holders = tables.get(table);
+        return holders != null && holders.owner == transaction;
     }
 
     /** Locks the name of a table that does not exist, without queueing for it. */

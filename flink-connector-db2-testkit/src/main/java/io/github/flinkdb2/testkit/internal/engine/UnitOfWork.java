@@ -89,6 +89,8 @@ public final class UnitOfWork {
             createdTables.clear();
             changedRows = 0;
             ranDdl = false;
+            database.log.release(this);
+            database.lockList.release(this);
             database.locks.release(this);
         }
     }

@@ -35,6 +35,8 @@ final class WriteExecution {
     private final TableDefinition table;
     private final H2Session session;
     private final PaddedKeys paddedKeys;
+    private final boolean countsLocks;
+    private final boolean countsLog;
 
     WriteExecution(ClientLink link, ParsedSql command) throws SQLException {
         this.link = link;
@@ -49,6 +51,8 @@ final class WriteExecution {
         }
         this.command = table.withTypedMarkers(command);
         this.paddedKeys = table.paddedKeys();
+        this.countsLocks = database.lockList.isFixed();
+        this.countsLog = database.log.isLimited();
     }
 
     int runOne(@Nullable Object[] row) throws SQLException {
@@ -65,7 +69,7 @@ final class WriteExecution {
         boolean shared = database.locks.hasOtherWriters(transaction, table.name);
         int chunk = shared ? ROWS_AMONG_OTHER_WRITERS : rows.size();
         for (int i = 0; i < rows.size(); i++) {
-            if (together && i % chunk == 0) {
+            if (together && !countsLocks && !countsLog && i % chunk == 0) {
                 int[] done = writeTogether(rows.subList(i, Math.min(rows.size(), i + chunk)));
                 System.arraycopy(done, 0, counts, i, done.length);
             }
@@ -103,10 +107,10 @@ final class WriteExecution {
             }
             int[] counts = statement.executeBatch();
             paddedKeys.checkDuplicates(session, command);
-            long changed = transaction.changedRows + Arrays.stream(counts).sum();
+
             boolean missedRow = mayMissRows && Arrays.stream(counts).anyMatch(count -> count == 0);
-            if (changed <= database.logLimitRows && !missedRow) {
-                transaction.changedRows = changed;
+            if (!missedRow) {
+                transaction.changedRows += Arrays.stream(counts).sum();
                 return counts;
             }
         } catch (SQLException e) {
@@ -136,6 +140,9 @@ final class WriteExecution {
             try {
                 boolean mayMissRows = mayMissUncommittedRows();
                 int count = database.storage.shared(() -> tryOnce(row));
+                if (countsLocks) {
+                    database.lockList.add(transaction, table.name, count, link);
+                }
                 if (count > 0 || !mayMissRows || !findsUncommitted(row)) {
                     return count;
                 }
@@ -154,8 +161,7 @@ final class WriteExecution {
     }
 
     private int tryOnce(@Nullable Object[] row) throws SQLException {
-        boolean mayUndo =
-                database.logLimitRows != Long.MAX_VALUE || paddedKeys.needsDuplicateCheck(command);
+        boolean mayUndo = countsLog || paddedKeys.needsDuplicateCheck(command);
         Savepoint start = mayUndo ? session.connection.setSavepoint("BEFORE_ROW") : null;
         PreparedStatement statement = session.prepare(paddedKeys.sqlFor(command));
         command.bind(statement, row);
@@ -163,8 +169,8 @@ final class WriteExecution {
         if (start != null) {
             try {
                 paddedKeys.checkDuplicates(session, command);
-                if (transaction.changedRows + count > database.logLimitRows) {
-                    throw SqlCode.LOG_FULL.error("the transaction log is full");
+                if (countsLog) {
+                    database.log.append(transaction, command, row, count);
                 }
             } catch (SQLException e) {
                 session.connection.rollback(start);

@@ -44,11 +44,17 @@ public final class H2Storage implements AutoCloseable {
     public H2Storage(DataLocation location) throws SQLException {
         this.location = location;
         admin = new H2Session(location.h2Url(), true);
-        // H2 would reuse a stale result after a transaction that lost its session commits.
-        admin.execute("SET OPTIMIZE_REUSE_RESULTS 0");
-        dirtyReader = new H2Session(location.h2Url(), true);
-        dirtyReader.connection.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
-        sessions.add(dirtyReader);
+        try {
+            // H2 would reuse a stale result after a transaction that lost its session commits.
+            admin.execute("SET OPTIMIZE_REUSE_RESULTS 0");
+            dirtyReader = new H2Session(location.h2Url(), true);
+            sessions.add(dirtyReader);
+            dirtyReader.connection.setTransactionIsolation(Connection.TRANSACTION_READ_UNCOMMITTED);
+        } catch (SQLException | RuntimeException e) {
+            try (this) {
+                throw e;
+            }
+        }
     }
 
     public <T> T shared(SqlSupplier<T> work) throws SQLException {

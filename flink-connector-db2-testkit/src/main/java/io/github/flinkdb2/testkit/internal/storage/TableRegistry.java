@@ -31,9 +31,15 @@ public final class TableRegistry implements AutoCloseable {
         this.storage = storage;
         this.constraints = new H2Constraints(storage.admin);
         this.dictionary = new H2Dictionary(storage.admin, constraints);
-        views.setTableSpaces(limits.pageSizes());
-        views.setConfig(config);
-        reloadAll();
+        try {
+            views.setTableSpaces(limits.pageSizes());
+            views.setConfig(config);
+            reloadAll();
+        } catch (SQLException | RuntimeException e) {
+            try (views) {
+                throw e;
+            }
+        }
     }
 
     public void configure(String parameter, String value) throws SQLException {

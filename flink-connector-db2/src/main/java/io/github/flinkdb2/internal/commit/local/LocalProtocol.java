@@ -7,27 +7,16 @@ import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
 import java.util.Optional;
 import org.apache.flink.annotation.Internal;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * At-least-once: each flush is one transaction, repeated from its buffer after a transient error.
  */
 @Internal
 public final class LocalProtocol implements CommitProtocol {
-    private static final Logger LOG = LoggerFactory.getLogger(LocalProtocol.class);
-
     private final Db2Connection connection;
 
     public LocalProtocol(Db2Access db2) {
         this.connection = db2.newConnection();
-        db2.settings()
-                .whyUnknown()
-                .ifPresent(
-                        why ->
-                                LOG.info(
-                                        "The sizes of Db2's lock list and log are unknown. {}",
-                                        why));
     }
 
     @Override
