@@ -48,6 +48,7 @@ final class CheckCommand {
                 SinkInspector db2 = job.connectToDb2()) {
             show(CheckResult.ok("Db2 login"));
             attempt(() -> "Db2 table spaces and their page sizes: " + db2.catalog().pageSizes());
+            show(CapacityCheck.of(db2.settings(), job.sinkConfig().usesXa(), job.flinkOptions()));
             if (job.sinkConfig().usesXa()) {
                 attempt(() -> checkXa(db2));
             }

@@ -26,6 +26,7 @@ import io.github.flinkdb2.internal.sql.BookkeepingLayout;
 import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.InspectionSql;
+import io.github.flinkdb2.internal.sql.ServerSettings;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
@@ -132,6 +133,10 @@ public final class SinkInspector implements AutoCloseable {
     /** Whether the failure says that Db2 is out of reach, and not that one table has a problem. */
     public static boolean isUnreachable(Throwable failure) {
         return SqlFailure.isBehind(failure, cause -> cause.kind() == SqlFailure.Kind.CONNECTION);
+    }
+
+    public ServerSettings settings() {
+        return db2.settings();
     }
 
     public CatalogReader catalog() {

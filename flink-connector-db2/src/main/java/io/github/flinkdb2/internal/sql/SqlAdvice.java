@@ -21,7 +21,9 @@ enum SqlAdvice {
             TRANSIENT,
             List.of(-911, -913),
             "A lock was not granted in time. Find its holder, look for branches in doubt (db2-sync"
-                    + " transactions) and for lock escalation, or raise connection.lock-timeout."),
+                + " transactions), or raise connection.lock-timeout. If large transactions cause"
+                + " lock escalation, raise locklist and maxlocks, or checkpoint more often under"
+                + " exactly-once, else lower sink.buffer-flush.max-rows."),
     CONNECTION_LOST(
             CONNECTION,
             List.of(

@@ -9,6 +9,7 @@ import org.apache.flink.annotation.Internal;
 /** The Db2 errors that the sink handles specially, or detects before Db2 does. */
 @Internal
 public enum SqlCondition {
+    LOCK_NOT_GRANTED(List.of(-911, -913)),
     NOT_AUTHORIZED(List.of(-551)),
     TABLE_EXISTS(List.of(-601)),
     COLUMN_EXISTS(List.of(-612), "42711"),

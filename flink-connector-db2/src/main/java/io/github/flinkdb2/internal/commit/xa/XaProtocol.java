@@ -8,7 +8,9 @@ import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
 import io.github.flinkdb2.internal.model.WriterStart;
+import io.github.flinkdb2.internal.sql.SqlCondition;
 import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.TransactionLimits;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.EarlyCommit;
 import java.util.Optional;
@@ -18,12 +20,17 @@ import org.apache.flink.annotation.Internal;
 /** Exactly-once: all flushes between two barriers share one XA branch. */
 @Internal
 public final class XaProtocol implements CommitProtocol {
+    private final Db2Access db2;
+    private final int writers;
     private final SinkConfig config;
     private final Db2Connection connection;
     private final AttemptBranches branches;
     private final XaRecovery recovery;
 
-    public XaProtocol(Db2Access db2, WriterStart start, int subtask, XaRecovery recovery) {
+    public XaProtocol(
+            Db2Access db2, WriterStart start, int subtask, int writers, XaRecovery recovery) {
+        this.db2 = db2;
+        this.writers = writers;
         this.config = db2.config();
         this.connection = db2.newXaConnection();
         this.branches = new AttemptBranches(db2, connection, start, subtask);
@@ -58,10 +65,36 @@ public final class XaProtocol implements CommitProtocol {
     }
 
     private void send(Writes flush) {
-        flush.sendTo(branches.enlist());
+        try {
+            flush.sendTo(branches.enlist());
+        } catch (Db2SinkException e) {
+            boolean locked =
+                    SqlFailure.isBehind(e, cause -> cause.is(SqlCondition.LOCK_NOT_GRANTED));
+            throw locked ? withLockListSize(e) : e;
+        }
         if (!flush.isReplayable()) {
             branches.markNotReplayable();
         }
+    }
+
+    /** A branch cannot be split, so a replay escalates again unless the user makes room. */
+    private Db2SinkException withLockListSize(Db2SinkException failure) {
+        long rows;
+        try {
+            rows = TransactionLimits.ofCheckpoint(db2.settings(), writers).rows();
+        } catch (Db2SinkException unreadable) {
+            failure.addSuppressed(unreadable);
+            return failure;
+        }
+        return rows == TransactionLimits.UNLIMITED
+                ? failure
+                : new Db2SinkException(
+                        failure.getMessage()
+                                + " Db2's lock list has a fixed size, so lock escalation is"
+                                + " possible once a writer has more than "
+                                + rows
+                                + " rows in a checkpoint.",
+                        failure.getCause());
     }
 
     @Override

@@ -22,7 +22,7 @@ public final class CommitProtocols {
             recovery.atStart();
         }
         if (db2.config().usesXa()) {
-            return new XaProtocol(db2, start, subtask, recovery);
+            return new XaProtocol(db2, start, subtask, parallelism, recovery);
         }
         db2.xaConnection().disconnect();
         return new LocalProtocol(db2);

@@ -16,6 +16,7 @@ import io.github.flinkdb2.internal.model.WriterSignal;
 import io.github.flinkdb2.internal.model.WriterStart;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.TransactionLimits;
 import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.xa.Db2Committable;
@@ -55,6 +56,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
     private final long maxBytes;
     private final long intervalMillis;
 
+    private TransactionLimits limits = TransactionLimits.NONE;
     private RowBuffer buffer = new RowBuffer();
     private List<RejectedRow> rejections = new ArrayList<>();
     private long rejectedBytes;
@@ -109,6 +111,9 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
 
     private void start(WriterStart start) {
         io.run(() -> db2.start(start));
+        if (!config.usesXa()) {
+            limits = io.call(db2::flushLimits);
+        }
         if (config.get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.DEAD_LETTER) {
             Db2Table table = io.call(db2::ensureDeadLetterTable);
             badRows.setDeadLetterTable(
@@ -116,7 +121,17 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         }
     }
 
+    /** Ends a flush that is as large as Db2 allows, but not between the halves of a key change. */
+    private void makeRoom(boolean mayCompleteAKeyChange) {
+        if (limits.isReachedBy(
+                        buffer.rows() + rejections.size(), buffer.loggedBytes() + rejectedBytes)
+                && !(mayCompleteAKeyChange && buffer.endsWithRemoval())) {
+            send();
+        }
+    }
+
     private void add(RoutedRow row) {
+        makeRoom(row.op() == RoutedRow.Op.UPSERT || row.op() == RoutedRow.Op.INSERT);
         BoundShape shape = targets.boundTo(row.shapeId());
         try {
             if (shape != null) {
@@ -134,6 +149,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
     }
 
     private void keep(RejectedRow row) {
+        makeRoom(false);
         rejections.add(row);
         rejectedBytes += row.heapBytes();
     }

@@ -23,6 +23,8 @@ final class RowBuffer {
     private int added;
     private int rows;
     private long bytes;
+    private long oldRowBytes;
+    private boolean endsWithRemoval;
 
     void add(PendingRow row) {
         Placement placement = row.target.placement;
@@ -39,9 +41,17 @@ final class RowBuffer {
         bytes += lane.add(row);
         rows += lane.size() - before;
         added++;
+        endsWithRemoval = row.op == RoutedRow.Op.DELETE || row.op == RoutedRow.Op.SOFT_DELETE;
+        if (lane.size() > before || row.op == RoutedRow.Op.DELETE) {
+            oldRowBytes += row.target.oldRowBytes(row);
+        }
         if (truncate) {
             openLanes.clear();
         }
+    }
+
+    boolean endsWithRemoval() {
+        return endsWithRemoval;
     }
 
     boolean hasLargeBatches() {
@@ -58,6 +68,11 @@ final class RowBuffer {
 
     long bytes() {
         return bytes;
+    }
+
+    /** An estimate of the rows' size in Db2. Their heap size covers the values that they carry. */
+    long loggedBytes() {
+        return bytes + oldRowBytes;
     }
 
     List<StatementBatch> batches() {

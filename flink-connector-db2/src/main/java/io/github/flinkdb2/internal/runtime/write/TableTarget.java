@@ -31,6 +31,9 @@ final class TableTarget extends WriteTarget {
     /** Partial rows need a statement for each set of columns, so the cache must be bounded. */
     private static final int MAX_CACHED_STATEMENTS = 256;
 
+    /** A long column is seldom full, so an unseen value is taken to be no larger than this. */
+    private static final int MAX_UNSEEN_VALUE_BYTES = 1024;
+
     final Db2Table table;
 
     /** The position of {@code sink.version-column}, or -1. */
@@ -137,6 +140,18 @@ final class TableTarget extends WriteTarget {
             default:
                 return sql.upsert(present);
         }
+    }
+
+    @Override
+    long oldRowBytes(PendingRow change) {
+        long bytes = 0;
+        for (int i = 0; change.op != RoutedRow.Op.INSERT && i < change.values.length; i++) {
+            if (change.values[i] == Change.ABSENT) {
+                int declared = table.columns().get(i).type().storedBytes();
+                bytes += Math.min(declared, MAX_UNSEEN_VALUE_BYTES);
+            }
+        }
+        return bytes;
     }
 
     @Override

@@ -36,6 +36,11 @@ abstract class WriteTarget {
         return false;
     }
 
+    /** An estimate of the row that Db2 logs for a change, where the change does not show it. */
+    long oldRowBytes(PendingRow change) {
+        return 0;
+    }
+
     /** Names a row for an error message. {@code keyPositions} locates its key in the values. */
     String describeRow(@Nullable Object[] values, int[] keyPositions) {
         StringJoiner keyText = new StringJoiner(", ", ", key (", ")").setEmptyValue("");

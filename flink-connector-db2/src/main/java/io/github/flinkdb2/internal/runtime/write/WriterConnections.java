@@ -16,12 +16,16 @@ import io.github.flinkdb2.internal.schema.BookkeepingTable;
 import io.github.flinkdb2.internal.schema.TableKeeper;
 import io.github.flinkdb2.internal.sql.BookkeepingLayout;
 import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.ServerSettings;
+import io.github.flinkdb2.internal.sql.TransactionLimits;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.common.TaskInfo;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Does all of a writer's work in Db2, on up to three connections: for rows, for the catalog and
@@ -29,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * otherwise.
  */
 final class WriterConnections {
+    private static final Logger LOG = LoggerFactory.getLogger(WriterConnections.class);
+
     private final Db2Access db2;
     private final TableKeeper keeper;
     private final TaskInfo task;
@@ -45,6 +51,19 @@ final class WriterConnections {
     void start(WriterStart start) {
         int subtask = task.getIndexOfThisSubtask();
         protocol = CommitProtocols.start(db2, start, subtask, task.getNumberOfParallelSubtasks());
+    }
+
+    /** What one flush may hold if it is a transaction of its own. */
+    TransactionLimits flushLimits() {
+        ServerSettings settings = db2.settings();
+        if (settings.whyUnknown().isPresent() && task.getIndexOfThisSubtask() == 0) {
+            LOG.warn(
+                    "Flushes are not fitted to Db2's lock list and log, as their sizes cannot be"
+                            + " read. Grant SELECT on SYSIBMADM.DBCFG, or fit"
+                            + " sink.buffer-flush.max-rows to them. {}",
+                    settings.whyUnknown().get());
+        }
+        return TransactionLimits.ofFlush(settings, task.getNumberOfParallelSubtasks());
     }
 
     CommitProtocol protocol() {
