@@ -142,6 +142,11 @@ public final class EmbeddedDb2 implements AutoCloseable {
         return database.monitor.lockTimeouts.get();
     }
 
+    /** How often a transaction has asked for a table lock in place of its row locks. */
+    public int lockEscalations() {
+        return database.monitor.lockEscalations.get();
+    }
+
     /** The last 10,000 distinct SQL texts that clients have run, in order of first use. */
     public List<String> statements() {
         return database.monitor.statements();
@@ -169,6 +174,21 @@ public final class EmbeddedDb2 implements AutoCloseable {
      */
     public void setLogLimit(long rowsPerTransaction) {
         database.logLimitRows = rowsPerTransaction;
+    }
+
+    /**
+     * Sets a parameter of SYSIBMADM.DBCFG, with a value as {@code UPDATE DB CFG} takes it: {@code
+     * 4096}, {@code AUTOMATIC} or {@code 4096 AUTOMATIC}. docs/testing.md lists the parameters.
+     */
+    public void configure(String parameter, String value) {
+        runUnchecked(() -> database.catalog.configure(parameter, value));
+    }
+
+    /**
+     * If false, a query of SYSIBMADM.DBCFG fails with -551, as for a user without the privilege.
+     */
+    public void setConfigReadable(boolean readable) {
+        database.catalog.config.readable = readable;
     }
 
     /** Drops all connections. A file keeps its committed rows and its prepared transactions. */
