@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkdb2.error.BadInputException;
 import java.time.Instant;
 import java.util.Arrays;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
@@ -34,16 +35,19 @@ public final class Change {
     private final RowKind kind;
     private final @Nullable Object[] values;
     private final @Nullable Instant sourceTime;
+    private final boolean unknownFillers;
 
     private Change(
             TableSchema schema,
             RowKind kind,
             @Nullable Object[] values,
-            @Nullable Instant sourceTime) {
+            @Nullable Instant sourceTime,
+            boolean unknownFillers) {
         this.schema = schema;
         this.kind = requireNonNull(kind, "kind");
         this.values = values;
         this.sourceTime = sourceTime;
+        this.unknownFillers = unknownFillers;
     }
 
     /** Creates a change. Give one value for each column, in the order of the schema's columns. */
@@ -56,12 +60,23 @@ public final class Change {
             throw new BadInputException(
                     String.format(message, schema.getId(), values.length, columns));
         }
-        return new Change(schema, kind, values, null);
+        return new Change(schema, kind, values, null, false);
     }
 
     /** Returns a copy with the time at which the change was made in its source. */
     public Change withSourceTime(@Nullable Instant time) {
-        return new Change(schema, kind, values, time);
+        return new Change(schema, kind, values, time, unknownFillers);
+    }
+
+    /** Marks an old row whose source may have filled it with defaults that the schema lacks. */
+    @Internal
+    public Change withUnknownFillers() {
+        return new Change(schema, kind, values, sourceTime, true);
+    }
+
+    @Internal
+    public boolean hasUnknownFillers() {
+        return unknownFillers;
     }
 
     public TableSchema getSchema() {

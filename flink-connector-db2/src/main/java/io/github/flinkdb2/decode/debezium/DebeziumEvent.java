@@ -14,6 +14,7 @@ final class DebeziumEvent {
     @Nullable String database;
     @Nullable String schemaName;
     @Nullable String table;
+    boolean fromPostgres;
 
     /** Microseconds since the epoch, or 0 if the event has no source time. */
     long sourceMicros;

@@ -10,11 +10,11 @@ import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.field.BadValueException;
+import io.github.flinkdb2.internal.field.Fillers;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.metrics.Counter;
@@ -30,6 +30,7 @@ final class DebeziumEventDecoder {
     private final @Nullable TableId defaultTable;
     private final MemorySize maxEventSize;
     private final Counter skipped;
+    private final LostValues lostValues;
 
     DebeziumEventDecoder(
             ReadableConfig options,
@@ -43,6 +44,7 @@ final class DebeziumEventDecoder {
                         .orElse(null);
         maxEventSize = options.get(DebeziumJsonOptions.MAX_EVENT_SIZE);
         skipped = context.metricGroup().counter("numEventsWithoutChange");
+        lostValues = new LostValues(context);
     }
 
     static TableId parseTable(String name) {
@@ -159,15 +161,18 @@ final class DebeziumEventDecoder {
         @Nullable Object[] oldValues = before == null ? null : valuesOf(before, layout, true);
         Instant time = event.sourceTime();
         if (after == null) {
-            out.emit(changeOf(kind, oldValues, key, layout).withSourceTime(time));
+            out.emit(removalOf(kind, oldValues, key, layout, event).withSourceTime(time));
         } else {
             @Nullable Object[] newValues = valuesOf(after, layout, false);
             if (oldValues != null) {
-                fillUnavailable(newValues, oldValues, layout);
-                Change old = changeOf(RowKind.UPDATE_BEFORE, oldValues, key, layout);
+                fillUnavailable(after, newValues, oldValues, layout);
+                Change old = removalOf(RowKind.UPDATE_BEFORE, oldValues, key, layout, event);
                 out.emit(old.withSourceTime(time));
             }
             out.emit(changeOf(kind, newValues, key, layout).withSourceTime(time));
+            if (kind == RowKind.INSERT) {
+                reportLost(after, newValues, layout);
+            }
         }
         if (layout != current) {
             layouts.keep(layout);
@@ -191,8 +196,17 @@ final class DebeziumEventDecoder {
         if (schema != null && !schema.columns.isEmpty()) {
             return layouts.described(table, current, schema, keyNames);
         }
+        decodeDecimals(key);
+        decodeDecimals(before);
+        decodeDecimals(after);
         EventLayout layout = layouts.cumulative(table, current, keyNames, before, after);
         return key == null ? layout : layouts.cumulative(table, layout, keyNames, key, null);
+    }
+
+    private static void decodeDecimals(@Nullable RawRow row) {
+        if (row != null) {
+            row.decodeDecimals();
+        }
     }
 
     private @Nullable Object[] valuesOf(RawRow row, EventLayout layout, boolean oldImage) {
@@ -246,25 +260,45 @@ final class DebeziumEventDecoder {
         return Change.of(layout.schema, kind, values);
     }
 
-    /** Copies unchanged values from the old image, since a row whose key changes needs them all. */
-    private static void fillUnavailable(
-            @Nullable Object[] newValues, @Nullable Object[] oldValues, EventLayout layout) {
+    private Change removalOf(
+            RowKind kind,
+            @Nullable Object @Nullable [] image,
+            @Nullable RawRow key,
+            EventLayout layout,
+            DebeziumEvent event) {
+        Change change = changeOf(kind, image, key, layout);
+        // PostgreSQL logs only the old key by default, and only a schema tells what fills the rest.
+        return event.fromPostgres && layout.origin == null ? change.withUnknownFillers() : change;
+    }
+
+    /**
+     * Copies unchanged values from the old image, since a row whose key changes needs them all. If
+     * the old image has only a filler for a placeholder, neither image has the value.
+     */
+    private void fillUnavailable(
+            RawRow after,
+            @Nullable Object[] newValues,
+            @Nullable Object[] oldValues,
+            EventLayout layout) {
         for (int column = 0; column < newValues.length; column++) {
-            if (newValues[column] == Change.ABSENT
-                    && !isFiller(oldValues[column], layout.field(column).column)) {
+            if (newValues[column] != Change.ABSENT) {
+                continue;
+            }
+            Column described = layout.field(column).column;
+            if (!Fillers.isEmptyOrDefault(oldValues[column], described)) {
                 newValues[column] = oldValues[column];
+            } else if (after.indexOf(described.getName()) >= 0) {
+                oldValues[column] = Change.ABSENT;
             }
         }
     }
 
-    /**
-     * Whether the value may be one that Debezium fills in when the source logs only the old key.
-     */
-    private static boolean isFiller(@Nullable Object value, Column column) {
-        return value == null
-                || value.equals("")
-                || value instanceof byte[] && ((byte[]) value).length == 0
-                || Objects.deepEquals(value, column.getDefault());
+    private void reportLost(RawRow inserted, @Nullable Object[] values, EventLayout layout) {
+        for (int i = 0; i < inserted.size(); i++) {
+            if (values[layout.indexOf(inserted.name(i), i)] == Change.ABSENT) {
+                lostValues.report(layout.schema.getId(), inserted.name(i));
+            }
+        }
     }
 
     private static @Nullable Object[] absent(EventLayout layout) {

@@ -50,6 +50,14 @@ public final class DebeziumJsonOptions {
                                     + " change. If it starts with hex:, the rest gives its bytes in"
                                     + " hexadecimal.");
 
+    public static final ConfigOption<TimeClamping> CLAMP_TIMES =
+            key("clamp-times")
+                    .enumType(TimeClamping.class)
+                    .defaultValue(TimeClamping.NONE)
+                    .withDescription(
+                            "Which dates and timestamps outside the years 1 to 9999 are stored as"
+                                    + " Db2's highest or lowest value. The others are bad rows.");
+
     public static final ConfigOption<Map<String, String>> COLUMN_TYPES =
             key("column-types")
                     .mapType()
@@ -83,6 +91,7 @@ public final class DebeziumJsonOptions {
                     BINARY_HANDLING_MODE,
                     TIME_PRECISION_MODE,
                     UNAVAILABLE_VALUE_PLACEHOLDER,
+                    CLAMP_TIMES,
                     COLUMN_TYPES,
                     DEFAULT_TABLE,
                     MAX_EVENT_SIZE);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.decode.debezium;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
@@ -32,6 +34,7 @@ final class EventLayouts {
     private final List<ColumnDeclaration> declarations;
     private final SchemalessTypes schemaless;
     private final BinaryEncoding binaryMode;
+    private final TimeClamping clamping;
     private final UnavailableValues placeholder;
     private final ChangeDecoder.Context context;
 
@@ -43,6 +46,7 @@ final class EventLayouts {
         this.declarations = declarations;
         this.schemaless = new SchemalessTypes(options);
         this.binaryMode = options.get(DebeziumJsonOptions.BINARY_HANDLING_MODE).encoding();
+        this.clamping = options.get(DebeziumJsonOptions.CLAMP_TIMES);
         this.placeholder = placeholder;
         this.context = context;
         this.layouts = new RecentlyUsed<>(context.maxCachedTables());
@@ -85,7 +89,7 @@ final class EventLayouts {
      * type only to store a time as a BIGINT.
      */
     private FieldType typeOf(TableId table, EventSchema schema, FieldSchema field) {
-        FieldType described = schema.typeOf(field, binaryMode);
+        FieldType described = schema.typeOf(field, binaryMode, clamping);
         FieldType declared = declared(table, field.field);
         if (declared == null) {
             return described;
@@ -189,7 +193,7 @@ final class EventLayouts {
      * table, and must then be decoded in the same way.
      */
     private Field ofTarget(TableId table, String name, ColumnType target) {
-        FieldType type = schemaless.ofTarget(target, table, name);
+        FieldType type = clamping.applyTo(schemaless.ofTarget(target, table, name));
         return new Field(
                 Column.of(name, type.columnType()), type, target.equals(ColumnType.BIGINT));
     }
@@ -197,7 +201,7 @@ final class EventLayouts {
     private @Nullable FieldType declared(TableId table, String column) {
         for (ColumnDeclaration declaration : declarations) {
             if (declaration.covers(table, column)) {
-                return schemaless.declared(declaration.type());
+                return clamping.applyTo(requireNonNull(schemaless.declared(declaration.type())));
             }
         }
         return null;

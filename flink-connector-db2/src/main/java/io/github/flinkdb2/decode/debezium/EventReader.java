@@ -187,6 +187,9 @@ final class EventReader {
                 case "schema":
                     event.schemaName = text(parser);
                     break;
+                case "connector":
+                    event.fromPostgres = "postgresql".equals(text(parser));
+                    break;
                 case "table":
                     event.table = text(parser);
                     break;

@@ -32,15 +32,16 @@ final class EventSchema {
         this.sourceName = source == null || source.logicalName == null ? "" : source.logicalName;
     }
 
-    FieldType typeOf(FieldSchema field, BinaryEncoding binaryMode) {
+    FieldType typeOf(FieldSchema field, BinaryEncoding binaryMode, TimeClamping clamping) {
         FieldSchema items = field.items;
         if (items != null && items.logicalName != null) {
-            FieldType element = typeOf(items, binaryMode);
+            FieldType element = typeOf(items, binaryMode, clamping);
             if (element.columnType().getKind() != ColumnType.Kind.TEXT) {
                 return StringFields.arrayOf(element);
             }
         }
-        return ConnectTypes.of(field.type, field.logicalName, parametersOf(field), binaryMode);
+        return clamping.applyTo(
+                ConnectTypes.of(field.type, field.logicalName, parametersOf(field), binaryMode));
     }
 
     /** If Debezium does not propagate the source type, infers it from the kind of connector. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.field.EventLimits;
 import io.github.flinkdb2.internal.field.NestedJson;
+import io.github.flinkdb2.internal.field.VariableScaleDecimals;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,23 @@ final class RawRow {
                 int start = input.position(parser) - 1;
                 parser.skipChildren();
                 return new NestedJson(input.text(start, input.position(parser)));
+        }
+    }
+
+    /** For a row without a schema, replaces each VariableScaleDecimal with its number. */
+    void decodeDecimals() {
+        for (int i = 0; i < size; i++) {
+            Object value = values[i];
+            String decoded =
+                    value instanceof NestedJson
+                            ? VariableScaleDecimals.decode((NestedJson) value)
+                            : null;
+            if (decoded != null) {
+                values[i] =
+                        decoded.startsWith("[")
+                                ? new NestedJson(decoded)
+                                : new JsonFraction(decoded);
+            }
         }
     }
 

@@ -161,6 +161,10 @@ final class SchemalessTypes {
     }
 
     private FieldType decimal(ColumnType type, int scale) {
+        return finiteDecimal(type, scale).precededBy(NumberFields::decodeNotFinite);
+    }
+
+    private FieldType finiteDecimal(ColumnType type, int scale) {
         if (decimalMode != DecimalHandlingMode.PRECISE) {
             return NumberFields.plainDecimal(type);
         }
@@ -173,11 +177,13 @@ final class SchemalessTypes {
         FieldType decimal = decimal(type, type.getScale());
         if (decimalMode == DecimalHandlingMode.PRECISE) {
             String assumption = "base64 is read as a decimal of scale " + type.getScale();
-            return assuming(decimal, String.class, table, column, assumption);
+            return assuming(decimal, String.class, table, column, assumption)
+                    .precededBy(NumberFields::decodeNotFinite);
         }
         return unsignedMode == BigintUnsignedHandlingMode.PRECISE
                         && type.equals(NumberFields.UNSIGNED_BIGINT)
-                ? NumberFields.encodedDecimal(type, 0).precededBy(SchemalessTypes::refuseDigits)
+                ? NumberFields.encodedDecimal(type, 0)
+                        .precededBy(v -> refuseDigits(NumberFields.decodeNotFinite(v)))
                 : decimal;
     }
 
@@ -201,7 +207,8 @@ final class SchemalessTypes {
         FieldType bits =
                 integer.precededBy(
                         v -> v instanceof String ? NumberFields.fromBits(refuseDigits(v)) : v);
-        return assuming(bits, String.class, table, column, "text is read as BIT(n)");
+        return assuming(bits, String.class, table, column, "text is read as BIT(n)")
+                .precededBy(NumberFields::decodeNotFinite);
     }
 
     /**

@@ -13,9 +13,21 @@ public final class BadValueException extends RuntimeException {
 
     private final boolean wellFormed;
 
+    /** 1 for a time after Db2's range, -1 for one before it, and 0 for any other problem. */
+    final int side;
+
+    final boolean infinite;
+
     private BadValueException(Object value, String problem, boolean wellFormed) {
+        this(value, problem, wellFormed, 0, false);
+    }
+
+    private BadValueException(
+            Object value, String problem, boolean wellFormed, int side, boolean infinite) {
         super(show(value) + " " + problem, null, false, false);
         this.wellFormed = wellFormed;
+        this.side = side;
+        this.infinite = infinite;
     }
 
     /** The message is the value followed by {@code problem}, such as "is not a date." */
@@ -35,6 +47,25 @@ public final class BadValueException extends RuntimeException {
     /** For a value that may be valid in the source, but that Db2 cannot store. */
     static BadValueException unstorable(Object value, String problem) {
         return new BadValueException(value, problem, true);
+    }
+
+    static BadValueException infiniteTime(Object value, int side) {
+        String problem =
+                "is PostgreSQL's "
+                        + (side < 0 ? "-" : "")
+                        + "infinity, which is not a time that Db2 holds. Set clamp-times to"
+                        + " infinite to store Db2's "
+                        + (side < 0 ? "lowest" : "highest")
+                        + " value instead.";
+        return new BadValueException(value, problem, true, side, true);
+    }
+
+    static BadValueException timeOutOfRange(Object value, int side) {
+        String problem =
+                "is outside the years 1 to 9999 that Db2 holds. If the event has no schema, check"
+                    + " time.precision.mode and column-types. Otherwise correct it in the source,"
+                    + " or set clamp-times to all.";
+        return new BadValueException(value, problem, true, side, false);
     }
 
     public boolean isWellFormed() {

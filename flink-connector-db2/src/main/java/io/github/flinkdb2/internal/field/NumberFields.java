@@ -96,6 +96,12 @@ public final class NumberFields {
         return bits >= 0 ? Long.valueOf(bits) : new BigInteger(Long.toUnsignedString(bits));
     }
 
+    /** Turns the name of NaN or an infinity, which would pass for base64, into its Double. */
+    public static Object decodeNotFinite(Object value) {
+        Double special = value instanceof String ? NOT_FINITE.get(value) : null;
+        return special == null ? value : special;
+    }
+
     private static Object toBoolean(Object value) {
         if (value instanceof Boolean) {
             return value;
@@ -184,7 +190,7 @@ public final class NumberFields {
                 : unscaled(value, scale);
     }
 
-    private static BigDecimal variableScale(Object value) {
+    static BigDecimal variableScale(Object value) {
         Map<?, ?> fields = NestedJson.fieldsOf(value, "a decimal");
         Object scale = fields.get("scale");
         Object digits = fields.get("value");

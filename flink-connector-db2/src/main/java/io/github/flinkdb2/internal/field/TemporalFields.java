@@ -14,8 +14,9 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
 
 /**
@@ -29,7 +30,7 @@ public final class TemporalFields {
     private static final long FIRST_DAY = Db2Limits.FIRST_DAY.toEpochDay();
     private static final long LAST_DAY = Db2Limits.LAST_DAY.toEpochDay();
     private static final long SECONDS_PER_DAY = TimeUnit.DAYS.toSeconds(1);
-    private static final Set<String> INFINITIES = Set.of("infinity", "-infinity");
+    private static final Pattern HOUR_24 = Pattern.compile("24:00:00(?:\\.0+)?(Z|[+-].+)?");
 
     private TemporalFields() {}
 
@@ -71,53 +72,119 @@ public final class TemporalFields {
         return new FieldType(ColumnType.timestamp(digits), value -> toTimestamp(value, unit));
     }
 
+    /**
+     * Returns a type that gives Db2's highest or lowest value for an infinity and, if {@code
+     * finiteToo}, for any value out of range. These are local values even for an instant, since
+     * sink.time-zone would move one out of the range again.
+     */
+    public static FieldType clamped(FieldType type, boolean finiteToo) {
+        ColumnType column = type.columnType();
+        boolean date = column.getKind() == ColumnType.Kind.DATE;
+        if (!date
+                && column.getKind() != ColumnType.Kind.TIMESTAMP
+                && column.getKind() != ColumnType.Kind.INSTANT) {
+            return type;
+        }
+        long tick = (long) Math.pow(10, Math.max(0, 9 - column.getScale()));
+        Object lowest = date ? Db2Limits.FIRST_DAY : Db2Limits.FIRST_DAY.atStartOfDay();
+        Object highest =
+                date
+                        ? Db2Limits.LAST_DAY
+                        : Db2Limits.LAST_DAY.plusDays(1).atStartOfDay().minusNanos(tick);
+        return new FieldType(
+                column,
+                value -> {
+                    try {
+                        return type.convert(value);
+                    } catch (BadValueException e) {
+                        if (e.side == 0 || !(e.infinite || finiteToo)) {
+                            throw e;
+                        }
+                        return e.side < 0 ? lowest : highest;
+                    }
+                });
+    }
+
     private static Object toDate(Object value) {
+        long day = epochDayOf(value);
+        if (day < FIRST_DAY || day > LAST_DAY) {
+            checkFinite(Infinities.signOfDay(day), value);
+        }
+        return LocalDate.ofEpochDay(checkDay(day, value));
+    }
+
+    private static long epochDayOf(Object value) {
         if (value instanceof Number) {
-            return LocalDate.ofEpochDay(checkDay(NumberFields.toLong(value), value));
+            return NumberFields.toLong(value);
         }
         if (value instanceof java.util.Date) {
-            return LocalDate.ofEpochDay(
-                    checkDay(Math.floorDiv(count(value), TimeUnit.DAYS.toMillis(1)), value));
+            return Math.floorDiv(count(value), TimeUnit.DAYS.toMillis(1));
         }
         try {
-            return value instanceof String
-                    ? LocalDate.parse(finite((String) value), DateTimeFormatter.ISO_DATE)
-                    : dateOf(fieldsOf(value, "a date"));
+            LocalDate date =
+                    value instanceof String
+                            ? LocalDate.parse(finite((String) value), DateTimeFormatter.ISO_DATE)
+                            : dateOf(fieldsOf(value, "a date"));
+            return date.toEpochDay();
         } catch (DateTimeException e) {
             throw notInCalendar(value, "date");
         }
     }
 
+    /** Returns a LocalTime, or the text of 24:00:00, which no LocalTime holds. */
     private static Object toTime(Object value, TimeUnit unit) {
         if (value instanceof Number || value instanceof java.util.Date) {
             long count = count(value);
-            if (count < 0 || count >= unit.convert(1, TimeUnit.DAYS)) {
+            long day = unit.convert(1, TimeUnit.DAYS);
+            if (count < 0 || count > day) {
                 throw BadValueException.unstorable(
                         value,
                         unit.name().toLowerCase(Locale.ROOT)
-                                + " is not a time from 00:00:00 to 23:59:59. Store the number in a"
+                                + " is not a time from 00:00:00 to 24:00:00. Store the number in a"
                                 + " BIGINT column, or check the unit.");
             }
-            return LocalTime.ofNanoOfDay(unit.toNanos(count));
+            return count == day ? Db2Limits.END_OF_DAY : LocalTime.ofNanoOfDay(unit.toNanos(count));
         }
         try {
             if (value instanceof String) {
-                TemporalAccessor parsed = DateTimeFormatter.ISO_TIME.parse((String) value);
-                boolean hasOffset = parsed.isSupported(ChronoField.OFFSET_SECONDS);
-                int offset = hasOffset ? parsed.get(ChronoField.OFFSET_SECONDS) : 0;
-                return LocalTime.from(parsed).minusSeconds(offset);
+                return parseTime((String) value);
             }
             Map<?, ?> fields = fieldsOf(value, "a time");
-            return timeOf(fields).minusSeconds(optionalPart(fields, "offsetSeconds"));
+            int offset = optionalPart(fields, "offsetSeconds");
+            boolean endOfDay =
+                    part(fields, "hour") == 24
+                            && part(fields, "minute") == 0
+                            && part(fields, "second") == 0
+                            && optionalPart(fields, "nanos") == 0;
+            return endOfDay ? endOfDay(offset) : timeOf(fields).minusSeconds(offset);
         } catch (DateTimeException e) {
             throw notInCalendar(value, "time");
         }
+    }
+
+    private static Object parseTime(String text) {
+        Matcher hour24 = HOUR_24.matcher(text);
+        if (hour24.matches()) {
+            String offset = hour24.group(1);
+            return endOfDay(offset == null ? 0 : ZoneOffset.of(offset).getTotalSeconds());
+        }
+        TemporalAccessor parsed = DateTimeFormatter.ISO_TIME.parse(text);
+        boolean hasOffset = parsed.isSupported(ChronoField.OFFSET_SECONDS);
+        return LocalTime.from(parsed)
+                .minusSeconds(hasOffset ? parsed.get(ChronoField.OFFSET_SECONDS) : 0);
+    }
+
+    private static Object endOfDay(int offsetSeconds) {
+        return offsetSeconds == 0
+                ? Db2Limits.END_OF_DAY
+                : LocalTime.MIDNIGHT.minusSeconds(offsetSeconds);
     }
 
     /** Returns an Instant if the value has an offset, or else a LocalDateTime. */
     private static Object toTimestamp(Object value, TimeUnit unit) {
         if (value instanceof Number || value instanceof java.util.Date) {
             long count = count(value);
+            checkFinite(Infinities.signOfCount(count, unit), value);
             long perSecond = unit.convert(1, TimeUnit.SECONDS);
             long seconds = Math.floorDiv(count, perSecond);
             checkDay(Math.floorDiv(seconds, SECONDS_PER_DAY), value);
@@ -127,9 +194,8 @@ public final class TemporalFields {
         try {
             if (value instanceof String) {
                 Instant utc = UtcText.parse((String) value);
-                return utc != null
-                        ? utc
-                        : checkRange(parseTimestamp(finite((String) value)), value);
+                return checkRange(
+                        utc != null ? utc : parseTimestamp(finite((String) value)), value);
             }
             Map<?, ?> fields = fieldsOf(value, "a timestamp");
             LocalDateTime local = dateOf(fields).atTime(timeOf(fields));
@@ -148,11 +214,15 @@ public final class TemporalFields {
     }
 
     private static Object checkRange(Object time, Object value) {
-        long seconds =
+        Instant utc =
                 time instanceof Instant
-                        ? ((Instant) time).getEpochSecond()
-                        : ((LocalDateTime) time).toEpochSecond(ZoneOffset.UTC);
-        checkDay(Math.floorDiv(seconds, SECONDS_PER_DAY), value);
+                        ? (Instant) time
+                        : ((LocalDateTime) time).toInstant(ZoneOffset.UTC);
+        long day = Math.floorDiv(utc.getEpochSecond(), SECONDS_PER_DAY);
+        if (day < FIRST_DAY || day > LAST_DAY) {
+            checkFinite(Infinities.signOf(utc), value);
+        }
+        checkDay(day, value);
         return time;
     }
 
@@ -164,18 +234,19 @@ public final class TemporalFields {
 
     private static long checkDay(long epochDay, Object value) {
         if (epochDay < FIRST_DAY || epochDay > LAST_DAY) {
-            throw BadValueException.unstorable(
-                    value,
-                    "is outside the years 1 to 9999 that Db2 holds. Correct it in the source or, if"
-                        + " the event has no schema, check time.precision.mode and column-types.");
+            throw BadValueException.timeOutOfRange(value, Long.signum(epochDay));
         }
         return epochDay;
     }
 
-    private static String finite(String text) {
-        if (INFINITIES.contains(text)) {
-            throw infinite(text);
+    private static void checkFinite(int signOfInfinity, Object value) {
+        if (signOfInfinity != 0) {
+            throw BadValueException.infiniteTime(value, signOfInfinity);
         }
+    }
+
+    private static String finite(String text) {
+        checkFinite(Infinities.signOfName(text), text);
         return text;
     }
 
@@ -183,7 +254,7 @@ public final class TemporalFields {
         Map<?, ?> fields = NestedJson.fieldsOf(value, expected);
         Object special = fields.get("specialValue");
         if (special != null) {
-            throw infinite(special);
+            throw BadValueException.isNot(finite(special.toString()), expected);
         }
         return fields;
     }
@@ -210,12 +281,6 @@ public final class TemporalFields {
             throw new DateTimeException("No " + name);
         }
         return (int) NumberFields.toLong(part, Integer.MIN_VALUE, Integer.MAX_VALUE);
-    }
-
-    private static BadValueException infinite(Object value) {
-        return BadValueException.unstorable(
-                value,
-                "is not a time that Db2 holds. Correct it in the source, or set sink.bad-rows.");
     }
 
     private static BadValueException notInCalendar(Object value, String what) {

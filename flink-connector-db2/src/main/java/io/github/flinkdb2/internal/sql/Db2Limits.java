@@ -45,6 +45,9 @@ public final class Db2Limits {
 
     static final int MAX_DEFAULT_BYTES = 250;
 
+    /** The highest TIME. It travels as this text, because no LocalTime holds it. */
+    public static final String END_OF_DAY = "24:00:00";
+
     private Db2Limits() {}
 
     public static int maxKeyBytes(int pageBytes) {

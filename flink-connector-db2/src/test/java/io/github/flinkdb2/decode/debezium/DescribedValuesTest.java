@@ -180,10 +180,10 @@ class DescribedValuesTest {
                     bytes | Decimal |  | 'AQ==' | has no scale
                     string |  | type=BLOB | 'cafe' | Set binary.handling.mode
                     varchar |  |  | 'a' | not a Kafka Connect type
-                    int32 | time.Date |  | -2147472692 | outside the years 1 to 9999
+                    int32 | time.Date |  | -2147472692 | PostgreSQL's infinity
                     int64 | time.MicroTime |  | 3020399000000 | Store the number in a BIGINT column
-                    int64 | time.MicroTime |  | -1 | not a time from 00:00:00 to 23:59:59
-                    int64 | time.MicroTimestamp |  | 9223372036825200000 | outside the years 1 to 9999
+                    int64 | time.MicroTime |  | -1 | not a time from 00:00:00 to 24:00:00
+                    int64 | time.MicroTimestamp |  | 9223372036825200001 | outside the years 1 to 9999
                     string | time.IsoTimestamp |  | '+999999999-12-31T23:59:59-18:00' | outside the years
                     string | time.ZonedTimestamp |  | 'infinity' | not a time that Db2 holds
                     string | time.ZonedTimestamp |  | '0000-00-00T00:00:00Z' | not a valid timestamp

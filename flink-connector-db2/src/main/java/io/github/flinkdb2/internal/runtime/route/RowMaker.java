@@ -24,6 +24,7 @@ final class RowMaker {
     private final DeleteMode deletes;
     private final boolean appendOnly;
     private final boolean[] setBySoftDelete;
+    private @Nullable RemovalVersions versions;
 
     RowMaker(RowShape shape, List<SinkMetadataColumn> metadata, SinkConfig config) {
         this.shape = shape;
@@ -36,10 +37,12 @@ final class RowMaker {
         String version = config.find(Db2SinkOptions.VERSION_COLUMN).orElse("");
         this.setBySoftDelete = new boolean[shape.columns().size()];
         for (int i = 0; i < setBySoftDelete.length; i++) {
-            setBySoftDelete[i] =
-                    i >= sourceColumns
-                            || shape.isKey(i)
-                            || shape.columns().get(i).getName().equalsIgnoreCase(version);
+            boolean data = i < sourceColumns && !shape.isKey(i);
+            boolean isVersion = data && shape.columns().get(i).getName().equalsIgnoreCase(version);
+            setBySoftDelete[i] = !data || isVersion;
+            if (isVersion) {
+                versions = new RemovalVersions(shape, i);
+            }
         }
     }
 
@@ -93,6 +96,9 @@ final class RowMaker {
         }
         for (int i = 0; i < metadata.size(); i++) {
             values[sourceColumns + i] = metadata.get(i).valueOf(change, shape.source());
+        }
+        if (versions != null && (op == RoutedRow.Op.DELETE || op == RoutedRow.Op.SOFT_DELETE)) {
+            versions.dropIfFilledIn(change, values);
         }
         return values;
     }
