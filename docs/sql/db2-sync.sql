@@ -6,7 +6,7 @@ CREATE TABLE "DB2INST1"."FLINK_DB2_COMMITS" ("ATTEMPT" VARCHAR(144 OCTETS) NOT N
     "SEQ" BIGINT NOT NULL,
     "PREFIX" VARCHAR(256 OCTETS),
     "WRITTEN_AT" TIMESTAMP(6),
-    PRIMARY KEY ("ATTEMPT", "SEQ"));
+    PRIMARY KEY ("ATTEMPT", "SEQ") ENFORCED) ORGANIZE BY ROW;
 ALTER TABLE "DB2INST1"."FLINK_DB2_COMMITS" VOLATILE;
 COMMENT ON TABLE "DB2INST1"."FLINK_DB2_COMMITS" IS 'Created by flink-connector-db2';
 
@@ -18,7 +18,7 @@ VALUES (?, ?, ?, CURRENT TIMESTAMP);
 -- rolls back. Here xxxxxxxx stands for random hexadecimal digits.
 CREATE TABLE "APP"."FLINK_DB2_CHECK_xxxxxxxx" ("ID" INTEGER NOT NULL,
     "NAME" VARCHAR(40 OCTETS),
-    PRIMARY KEY ("ID"));
+    PRIMARY KEY ("ID") ENFORCED) ORGANIZE BY ROW;
 DROP TABLE "APP"."FLINK_DB2_CHECK_xxxxxxxx";
 
 -- For a table that exists, check tries the privileges on its first writable column, in a

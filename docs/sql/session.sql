@@ -14,22 +14,26 @@ SELECT NAME, VALUE, VALUE_FLAGS FROM SYSIBMADM.DBCFG;
 -- Finds the schema of a table whose name gives none.
 SELECT CURRENT SCHEMA FROM SYSIBM.SYSDUMMY1;
 
--- Finds whether a table exists, whether the sink created it, and whether it has foreign keys.
-SELECT REMARKS, PARENTS, CHILDREN, SELFREFS FROM SYSCAT.TABLES WHERE TABSCHEMA = ? AND TABNAME = ?;
+-- Finds whether a table exists, whether the sink created it, and whether it has foreign keys, is
+-- organized by column or is a temporal table.
+SELECT REMARKS, PARENTS, CHILDREN, SELFREFS, TABLEORG, TEMPORALTYPE
+FROM SYSCAT.TABLES
+WHERE TABSCHEMA = ? AND TABNAME = ?;
 
 -- Reads the columns and the primary key of a table that exists.
 SELECT COLNAME, TYPENAME, LENGTH, SCALE, TYPESTRINGUNITS, STRINGUNITSLENGTH, CODEPAGE, NULLS,
-    DEFAULT, KEYSEQ, GENERATED
+    DEFAULT, KEYSEQ, GENERATED, IDENTITY
 FROM SYSCAT.COLUMNS
 WHERE TABSCHEMA = ? AND TABNAME = ?
 ORDER BY COLNO;
 
--- Reads the unique indexes of a table that exists.
+-- Reads the unique indexes of a table that exists, without those that Db2 keeps for itself.
 SELECT I.INDNAME, C.COLNAME
 FROM SYSCAT.INDEXES I
 JOIN SYSCAT.INDEXCOLUSE C
 ON C.INDSCHEMA = I.INDSCHEMA AND C.INDNAME = I.INDNAME
-WHERE I.TABSCHEMA = ? AND I.TABNAME = ? AND I.UNIQUERULE <> 'D' AND C.COLORDER <> 'I';
+WHERE I.TABSCHEMA = ? AND I.TABNAME = ? AND I.UNIQUERULE <> 'D' AND C.COLORDER <> 'I'
+    AND I.INDEXTYPE NOT IN ('XPTH', 'XRGN', 'XVIP', 'CPMA', 'MDST');
 
 -- Sent if a table has no columns in the catalog. The sink refuses the table if it is an alias.
 SELECT TYPE FROM SYSCAT.TABLES WHERE TABSCHEMA = ? AND TABNAME = ?;

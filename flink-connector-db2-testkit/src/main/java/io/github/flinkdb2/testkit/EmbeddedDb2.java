@@ -164,6 +164,11 @@ public final class EmbeddedDb2 implements AutoCloseable {
         database.catalog.limits.setExtendedRows(enabled);
     }
 
+    /** With false, a batch reports {@link Statement#SUCCESS_NO_INFO} for each row that it ran. */
+    public void setBatchCounts(boolean known) {
+        database.countsRowsOfBatches = known;
+    }
+
     /**
      * Fails a write with -964, log full, if it takes its transaction past this many changed rows.
      */

@@ -36,6 +36,9 @@ class DdlTest extends EmbeddedDb2TestBase {
                     -604 | CREATE TABLE N (A VARCHAR(32673))
                     -604 | CREATE TABLE N (A VARCHAR(8169 CODEUNITS32))
                     -604 | CREATE TABLE N (A VARCHAR)
+                    -604 | CREATE TABLE N (A CLOB(1G) INLINE LENGTH 100)
+                    -286 | CREATE TABLE N (A CLOB(1G) INLINE LENGTH 4002)
+                    -405 | CREATE TABLE N (A DECFLOAT DEFAULT 10.000000000000000000000000000000)
                     -204 | CREATE TABLE N (A TINYINT)
                     -204 | CREATE TABLE N (A INT) IN NOWHERE
                     -542 | CREATE TABLE N (A INT, PRIMARY KEY (A))

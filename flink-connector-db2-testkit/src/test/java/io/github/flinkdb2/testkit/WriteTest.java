@@ -248,12 +248,12 @@ class WriteTest extends EmbeddedDb2TestBase {
                 db.connect()
                         .prepareStatement(
                                 "INSERT INTO L VALUES (CAST(? AS CLOB(1048576 OCTETS)), CAST(? AS"
-                                    + " BLOB(1M)), CAST(? AS XML), CAST(? AS DECFLOAT(34)), CAST(?"
-                                    + " AS CHARACTER(2) FOR BIT DATA))");
+                                    + " BLOB(1M)), CAST(? AS XML), CAST(CAST(? AS VARCHAR(9)) AS"
+                                    + " DECFLOAT(34)), CAST(? AS CHARACTER(2) FOR BIT DATA))");
         insert.setString(1, "€".repeat(100_000));
         insert.setBytes(2, new byte[100_000]);
         insert.setString(3, "<a/>");
-        insert.setDouble(4, Double.NaN);
+        insert.setString(4, "NaN");
         insert.setBytes(5, new byte[] {1, 2});
         insert.executeUpdate();
 

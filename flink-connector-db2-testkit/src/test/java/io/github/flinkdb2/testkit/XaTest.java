@@ -148,7 +148,8 @@ class XaTest extends EmbeddedDb2TestBase {
     void ddlWaitsForPreparedBranch(String ddl) throws Exception {
         XAResource resource = branch(db.connectXa(), xid(1), INSERT);
         resource.prepare(xid(1));
-        assertThat(sqlCode(() -> run(impatient(), ddl))).isEqualTo(-911);
+        assertThat(sqlCode(() -> run(impatient(), ddl)))
+                .isEqualTo(ddl.contains("REORG") ? -2216 : -911);
 
         Future<Integer> waiting = blocked(() -> run(db.connect(), ddl));
         resource.commit(xid(1), false);

@@ -35,6 +35,10 @@ final class DerbyDialect {
                                     + " CAST(? AS VARCHAR(128))"),
                     new Rule("SYSCAT\\.", "DB2CAT."),
                     new Rule("NULLS, DEFAULT,", "\"NULLS\", \"DEFAULT\","),
+                    new Rule(", TABLEORG, TEMPORALTYPE ", ", 'R', 'N' "),
+                    new Rule(", IDENTITY FROM ", ", 'N' FROM "),
+                    new Rule(" AND I.INDEXTYPE NOT IN \\(.*?\\)", ""),
+                    new Rule(" ORGANIZE BY ROW| INLINE LENGTH \\d+|(?<=\\)) ENFORCED", ""),
                     new Rule(" OCTETS\\)", ")"),
                     new Rule("TIMESTAMP\\(\\d+\\)", "TIMESTAMP"),
                     new Rule("VARBINARY\\((\\d+)\\)", "VARCHAR($1) FOR BIT DATA"));

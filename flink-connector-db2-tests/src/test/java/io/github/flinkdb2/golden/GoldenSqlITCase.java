@@ -77,6 +77,7 @@ class GoldenSqlITCase extends JobTestBase {
         proxiedJob()
                 .set(Db2SinkOptions.TRUNCATES, TruncatePolicy.APPLY)
                 .run(truncates(), wholeRows(), partialRows(), rowsOfEveryType());
+        db.embedded().setBatchCounts(false);
         writeWithVersions();
         writeSoftDeletes();
         writeOnlyWhatChanged();

@@ -51,7 +51,7 @@ class DataSourcesITCase extends ProductionTestBase {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"DSN13015", "QSQ07050"})
+    @ValueSource(strings = {"DSN13015", "QSQ07050", "07.05.0000 V7R5m0"})
     void zosAndIbmIAreRefusedByName(String version) {
         use(
                 (target, method, args) ->

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.cli;
 
+import java.util.stream.Stream;
+
 import static io.github.flinkdb2.pipeline.cli.InProcess.db2Sync;
 import static io.github.flinkdb2.pipeline.cli.InProcess.job;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -92,6 +94,24 @@ class JsonSyncITCase {
 
         assertThat(job(pipeline("events", routes)).endsWith(0))
                 .contains("ODS.ORDERS: 3 rows", "ODS.Y: 1 row", "REST.Z: 1 row");
+    }
+
+    @Test
+    void nanAndInfinityAreStoredAndPrinted() throws IOException {
+        String schema =
+                """
+                {"type":"struct","fields":[{"type":"struct","field":"after","fields":[\
+                {"type":"int32","field":"id"},{"type":"string","field":"v","parameters":\
+                {"__debezium.source.column.type":"NUMERIC"}}]},{"type":"string","field":"op"}]}\
+                """;
+        Files.write(
+                folder.resolve("events"),
+                Stream.of(insert("t", 1, "NAN"), insert("t", 2, "NEGATIVE_INFINITY"), insert("t", 3, "1.25"))
+                        .map(event -> "{\"schema\":" + schema + ",\"payload\":" + event.strip() + "}")
+                        .toList());
+
+        assertThat(job(pipeline("events", "")).endsWith(0))
+                .contains("APP.T: 3 rows", "NaN", "-Infinity", "1.25");
     }
 
     @Test

@@ -7,6 +7,7 @@ import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2ForeignKey;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.Db2UniqueKey;
+import io.github.flinkdb2.internal.sql.ServerSettings;
 import io.github.flinkdb2.internal.sql.SqlCondition;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.TableName;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +29,11 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class CatalogReader {
     private final Db2Connection connection;
+    private final Supplier<ServerSettings> settings;
     private @Nullable String currentSchema;
 
-    CatalogReader(Db2Connection connection) {
+    CatalogReader(Db2Connection connection, Supplier<ServerSettings> settings) {
+        this.settings = settings;
         this.connection = connection;
     }
 
@@ -43,7 +47,14 @@ public final class CatalogReader {
     }
 
     public Optional<Db2Table> read(TableName name) {
-        return connection.call("Reading the catalog for " + name, session -> read(session, name));
+        return connection
+                .call("Reading the catalog for " + name, session -> read(session, name))
+                .map(table -> isOracleMode() ? table.inOracleMode() : table);
+    }
+
+    /** Whether strings follow Oracle's rules, by which an empty one is NULL. */
+    public boolean isOracleMode() {
+        return settings.get().is("varchar2_compat", "ON");
     }
 
     /** The keys by which the table refers to its parents, enforced or not, sorted by name. */

@@ -38,7 +38,7 @@ public final class Db2Access implements AutoCloseable {
         this.sessions = new SessionFactory(config.connection());
         this.connection = newConnection();
         this.xaConnection = newXaConnection();
-        this.catalog = new CatalogReader(connection);
+        this.catalog = new CatalogReader(connection, this::settings);
     }
 
     public SinkConfig config() {

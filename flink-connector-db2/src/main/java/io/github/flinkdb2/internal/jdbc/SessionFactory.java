@@ -88,7 +88,8 @@ public final class SessionFactory {
 
     /** Rejects z/OS and IBM i, which would otherwise fail obscurely on a missing catalog view. */
     private static void checkPlatform(String version) {
-        if (version.startsWith("DSN") || version.startsWith("QSQ")) {
+        // The driver of the IBM Toolbox gives a version such as "07.05.0000 V7R5m0".
+        if (version.matches("(DSN|QSQ|[0-9.]+ V\\d+R\\d).*")) {
             throw new BadInputException(
                     "The server is "
                             + version

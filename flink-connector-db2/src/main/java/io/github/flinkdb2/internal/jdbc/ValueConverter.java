@@ -31,25 +31,31 @@ public final class ValueConverter {
 
     private final Db2Column column;
     private final Db2Type type;
+    private final CodePage codePage;
     private final ZoneId zone;
-    private final @Nullable Runnable onFractionLost;
+    private final @Nullable Runnable onLoss;
     private final int nanosPerUnit;
 
     /**
-     * @param onFractionLost is called when fraction digits are dropped. If it is null, as for a key
-     *     column, such a value is rejected.
+     * @param onLoss is called when fraction digits are dropped, or an empty string becomes NULL. If
+     *     it is null, as for a key column, such a value is rejected.
      */
-    public ValueConverter(Db2Column column, ZoneId zone, @Nullable Runnable onFractionLost) {
+    public ValueConverter(Db2Column column, ZoneId zone, @Nullable Runnable onLoss) {
         this.column = column;
         this.type = column.type();
+        this.codePage = new CodePage(type);
         this.zone = zone;
-        this.onFractionLost = onFractionLost;
+        this.onLoss = onLoss;
         this.nanosPerUnit = (int) Math.pow(10, Math.max(NANO_DIGITS - type.scale(), 0));
     }
 
     /** Throws a {@link BadRowException} whose message is meant to follow "column NAME: ". */
     public @Nullable Object convert(@Nullable Object value) {
-        if (value == null) {
+        if (type.kind() == Db2Type.Kind.OTHER) {
+            throw new BadRowException(
+                    "the sink cannot write the column's user-defined type. Write it with"
+                            + " sink.statement.");
+        } else if (value == null) {
             if (!column.isNullable()) {
                 throw new BadRowException(
                         "NULL does not fit a NOT NULL column "
@@ -59,15 +65,38 @@ public final class ValueConverter {
             return null;
         }
         try {
-            return convertPresent(value);
+            Object converted = convertPresent(value);
+            return column.isInOracleMode() && converted instanceof String
+                    ? inOracleMode((String) converted)
+                    : converted;
         } catch (NumberFormatException | DateTimeException e) {
             throw mismatch(value);
         }
     }
 
+    private @Nullable String inOracleMode(String text) {
+        if (text.endsWith(" ") && onLoss == null) {
+            // The sink takes 'a' and 'a ' for one key, and in this mode Db2 may not.
+            throw new BadRowException(
+                    RowValues.show(text)
+                            + " ends in a blank, which the sink does not support in a"
+                            + " key while varchar2_compat is on. Trim the key.");
+        } else if (!text.isEmpty()) {
+            return text;
+        } else if (!type.isVarying() && !type.isLarge()) {
+            return " "; // Db2 pads it.
+        } else if (onLoss == null || !column.isNullable()) {
+            throw new BadRowException(
+                    "an empty string is NULL while varchar2_compat is on, and the column needs a"
+                            + " value. Mend the data, or drop the column's NOT NULL.");
+        }
+        onLoss.run();
+        return null;
+    }
+
     private Object convertPresent(Object value) {
         if (type.isNumber()) {
-            return NumberFitting.convert(toNumber(value), type, onFractionLost);
+            return NumberFitting.convert(toNumber(value), type, onLoss);
         }
         switch (type.kind()) {
             case BOOLEAN:
@@ -78,17 +107,14 @@ public final class ValueConverter {
                 return toTime(value);
             case TIMESTAMP:
                 return toTimestamp(value);
-            case OTHER:
-                throw new BadRowException(
-                        "the sink cannot write the column's user-defined type. Write it with"
-                                + " sink.statement.");
             default:
                 if (type.isBinary() != (value instanceof byte[])) {
                     throw mismatch(value);
                 }
                 return type.isBinary()
                         ? StringFitting.checkBytes((byte[]) value, type)
-                        : StringFitting.checkText(StringFitting.textOf(value), type);
+                        : codePage.check(
+                                StringFitting.checkText(StringFitting.textOf(value), type));
         }
     }
 
@@ -136,7 +162,7 @@ public final class ValueConverter {
         if (time.getNano() == 0) {
             return time;
         }
-        loseFraction(value, type, onFractionLost);
+        loseFraction(value, type, onLoss);
         return time.withNano(0);
     }
 
@@ -147,7 +173,7 @@ public final class ValueConverter {
         if (excess == 0) {
             return timestamp;
         }
-        loseFraction(value, type, onFractionLost);
+        loseFraction(value, type, onLoss);
         return timestamp.minusNanos(excess);
     }
 
@@ -186,15 +212,15 @@ public final class ValueConverter {
         return day;
     }
 
-    static void loseFraction(Object value, Db2Type type, @Nullable Runnable onFractionLost) {
-        if (onFractionLost == null) {
+    static void loseFraction(Object value, Db2Type type, @Nullable Runnable onLoss) {
+        if (onLoss == null) {
             throw new BadRowException(
                     RowValues.show(value)
                             + " has more fraction digits than "
                             + type
                             + " holds, and a key is never shortened. Widen the column.");
         }
-        onFractionLost.run();
+        onLoss.run();
     }
 
     static BadRowException tooLarge(String problem, Db2Type type) {

@@ -28,6 +28,10 @@ public final class ValueReader {
             throws SQLException {
         if (type.isBinary()) {
             return row.getBytes(index);
+        } else if (type.kind() == Db2Type.Kind.DECFLOAT) {
+            // As an object it would be a BigDecimal, which cannot hold NaN or an infinity.
+            String text = row.getString(index);
+            return text == null ? null : NumberFitting.parse(text.endsWith("NaN") ? "NaN" : text);
         } else if (type.isNumber() || type.kind() == Db2Type.Kind.BOOLEAN) {
             return row.getObject(index);
         } else if (type.kind() == Db2Type.Kind.TIME) {

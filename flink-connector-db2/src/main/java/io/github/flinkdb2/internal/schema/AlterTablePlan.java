@@ -54,8 +54,8 @@ final class AlterTablePlan {
     }
 
     /**
-     * Set {@code rowIsFull} after Db2 has refused the row as too wide. Strings of unknown length
-     * are then added as LOBs.
+     * Set {@code rowIsFull} after Db2 has refused the row as too wide. Strings of unknown * length
+     * are then added as LOBs, and no LOB is inline.
      */
     static List<SqlText> plan(
             Db2Table table, TableShape shape, SinkConfig config, boolean rowIsFull) {
@@ -73,22 +73,16 @@ final class AlterTablePlan {
         int[] positions = table.positionsOf(shape.columnNames());
         Set<Db2Column> notInSource = new LinkedHashSet<>(table.columns());
         for (int i = 0; i < positions.length; i++) {
-            Column source = shape.columns().get(i);
+            Column source = sourceAt(i);
             if (positions[i] < 0) {
                 add(source);
                 continue;
             }
             Db2Column column = table.columns().get(positions[i]);
             notInSource.remove(column);
-            if (column.isWritable() && mayFollow(ColumnChanges.Kind.RETYPED, source.getName())) {
-                widen(column, source);
-            }
-            boolean refusesNull =
-                    source.isNullable() && !column.isNullable() && column.isWritable();
-            if (refusesNull
-                    && !shape.isKey(i)
-                    && mayFollow(ColumnChanges.Kind.OPTIONAL, source.getName())) {
-                dropNotNull(column);
+            // Db2 alters neither the type of an identity nor its NOT NULL.
+            if (column.isWritable() && !column.isIdentity()) {
+                follow(column, source, shape.isKey(i));
             }
         }
         for (Db2Column column : notInSource) {
@@ -97,6 +91,21 @@ final class AlterTablePlan {
             }
         }
         return statements;
+    }
+
+    private Column sourceAt(int position) {
+        Column source = shape.columns().get(position);
+        return table.has(Db2Table.Trait.ORACLE_MODE) ? NewColumn.inOracleMode(source) : source;
+    }
+
+    private void follow(Db2Column column, Column source, boolean inKey) {
+        if (mayFollow(ColumnChanges.Kind.RETYPED, source.getName())) {
+            widen(column, source);
+        }
+        boolean refusesNull = source.isNullable() && !column.isNullable();
+        if (refusesNull && !inKey && mayFollow(ColumnChanges.Kind.OPTIONAL, source.getName())) {
+            dropNotNull(column);
+        }
     }
 
     private boolean mayFollow(ColumnChanges.Kind change, String column) {
@@ -114,6 +123,8 @@ final class AlterTablePlan {
         if (column.isAdjustable() && tooWide) {
             column.moveOutOfRow();
         }
+        // The room in the table's page is not known here, so a LOB takes little of it.
+        column.keepInline(rowIsFull || tooWide ? 0 : NewColumn.MIN_INLINE_BYTES);
         rowBytes += column.storedBytes() + 1;
         statements.add(DdlSql.addColumn(table.name(), column.inFilledTable()));
     }

@@ -57,8 +57,35 @@ final class CreateTablePlan {
                 roomiestSpace == null
                         ? Db2Limits.SMALLEST_PAGE
                         : pageSizes.getOrDefault(roomiestSpace, Db2Limits.SMALLEST_PAGE);
-        fitKey(tableSpace == null ? choosePage(pageSizes) : largestPage);
+        int page = tableSpace == null ? choosePage(pageSizes) : largestPage;
+        fitKey(page);
         fitRow(Db2Limits.MAX_EXTENDED_ROW_BYTES, column -> true);
+        inlineLobs(Db2Limits.maxRowBytes(page));
+    }
+
+    /**
+     * Shares half of the row's free bytes among its LOBs. The other half is for later columns, as
+     * an inline length cannot be lowered.
+     */
+    private void inlineLobs(int limit) {
+        List<NewColumn> lobs =
+                columns.stream().filter(NewColumn::isLob).collect(Collectors.toList());
+        long used = rowBytes() <= limit ? rowBytes() : extendedRowBytes();
+        long free = Math.min(limit - used, Db2Limits.MAX_EXTENDED_ROW_BYTES - rowBytes());
+        for (NewColumn lob : lobs) {
+            long room = lob.storedBytes() + free / 2 / lobs.size();
+            lob.keepInline((int) (room - room % NewColumn.MIN_INLINE_BYTES));
+        }
+    }
+
+    /** The bytes that stay in the page if Db2 moves out every string that it can. */
+    private long extendedRowBytes() {
+        long bytes = 0;
+        for (NewColumn column : columns) {
+            int most = column.type().isVarying() ? Db2Limits.MOVED_STRING_BYTES : Integer.MAX_VALUE;
+            bytes += Math.min(column.storedBytes(), most) + 1;
+        }
+        return bytes;
     }
 
     /**
@@ -130,13 +157,8 @@ final class CreateTablePlan {
             return true;
         }
         long before = rowBytes();
-        int limit =
-                Db2Limits.PAGE_FOR_ROW_BYTES.entrySet().stream()
-                        .filter(page -> page.getValue() * 1024 <= largestPage)
-                        .mapToInt(Map.Entry::getKey)
-                        .max()
-                        .orElse(0);
-        fitRow(limit, column -> !column.hasKnownLength());
+        columns.forEach(column -> column.keepInline(0));
+        fitRow(Db2Limits.maxRowBytes(largestPage), column -> !column.hasKnownLength());
         return rowBytes() < before;
     }
 

@@ -20,16 +20,33 @@ import org.jspecify.annotations.Nullable;
 /** A column that is about to be created. Its type may still be narrowed to meet Db2's limits. */
 final class NewColumn {
 
+    /** A shorter inline length would gain little over what Db2 keeps in the row anyway. */
+    static final int MIN_INLINE_BYTES = 512;
+
+    private static final int INLINE_OVERHEAD = 4;
+
     private final Column source;
     private final @Nullable String userType;
     private final ZoneId zone;
     private Db2Type type;
+    private int inlineBytes;
 
     NewColumn(TableName table, Column source, SinkConfig config) {
         this.source = source;
         this.userType = userTypeOf(table, source.getName(), config);
         this.zone = config.timeZone();
         this.type = TypeMapping.forSource(source.getType());
+    }
+
+    /** The column as it must be where an empty string is NULL. */
+    static Column inOracleMode(Column source) {
+        if (!TypeMapping.forSource(source.getType()).isText()) {
+            return source;
+        }
+        Column nullable = Column.of(source.getName(), source.getType());
+        return "".equals(source.getDefault())
+                ? nullable
+                : nullable.withDefault(source.getDefault());
     }
 
     /** Returns the column's type from the most specific entry of {@code sink.column-types}. */
@@ -61,7 +78,19 @@ final class NewColumn {
 
     /** A type from {@code sink.column-types} counts as 0, because the user must make it fit. */
     int storedBytes() {
-        return userType == null ? type.storedBytes() : 0;
+        return userType == null
+                ? Math.max(type.storedBytes(), inlineBytes == 0 ? 0 : inlineBytes + INLINE_OVERHEAD)
+                : 0;
+    }
+
+    boolean isLob() {
+        return userType == null && type.isLarge();
+    }
+
+    /** Lets a LOB take up to this many bytes of its row, where Db2 reads and writes it faster. */
+    void keepInline(int room) {
+        int bytes = Math.min(room, type.length() + INLINE_OVERHEAD);
+        inlineBytes = isLob() && bytes >= MIN_INLINE_BYTES ? bytes : 0;
     }
 
     /** False while the source has sent only nulls for the column. */
@@ -98,7 +127,8 @@ final class NewColumn {
     }
 
     private ColumnSql bare() {
-        return ColumnSql.of(name(), userType == null ? type.toString() : userType);
+        ColumnSql column = ColumnSql.of(name(), userType == null ? type.toString() : userType);
+        return inlineBytes == 0 ? column : column.inline(inlineBytes);
     }
 
     /** Leaves out a default that Db2 cannot declare, since every change carries its own value. */

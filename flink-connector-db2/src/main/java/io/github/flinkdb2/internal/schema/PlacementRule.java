@@ -11,6 +11,7 @@ import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.TruncatePolicy;
 import io.github.flinkdb2.options.WriteMode;
 import io.github.flinkdb2.options.WriteOrder;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -22,14 +23,16 @@ final class PlacementRule {
     /**
      * @param table the existing table, or null if the sink will create it
      * @param key the key columns, spelled as in the table
+     * @param fed the columns for which the source sends values
      */
-    static Placement decide(@Nullable Db2Table table, Set<String> key, SinkConfig config) {
+    static Placement decide(
+            @Nullable Db2Table table, Set<String> key, List<String> fed, SinkConfig config) {
         if (config.get(Db2SinkOptions.WRITE_ORDER) == WriteOrder.SOURCE
                 || (table != null && table.hasForeignKeys())) {
             return new Placement(Scope.JOB, Order.STRICT);
         } else if (table != null
                 && table.uniqueIndexes().stream()
-                        .anyMatch(index -> tiesKeysTogether(table, index, key))) {
+                        .anyMatch(index -> tiesKeysTogether(table, index, key, fed))) {
             return new Placement(Scope.TABLE, Order.STRICT);
         }
         // To apply truncates, one writer must own the table. None could delete only its own rows.
@@ -51,11 +54,18 @@ final class PlacementRule {
     }
 
     /** Whether rows with different keys can collide in this unique index. */
-    private static boolean tiesKeysTogether(Db2Table table, Set<String> index, Set<String> key) {
+    private static boolean tiesKeysTogether(
+            Db2Table table, Set<String> index, Set<String> key, List<String> fed) {
         if (!key.isEmpty() && index.containsAll(key)) {
             return false;
         }
+        // Only the values that Db2 draws for an identity differ whatever the source sends.
         return index.stream()
-                .noneMatch(name -> table.column(name).filter(Db2Column::isGenerated).isPresent());
+                .flatMap(name -> table.column(name).stream())
+                .filter(Db2Column::isIdentity)
+                .allMatch(
+                        column ->
+                                column.isWritable()
+                                        && fed.stream().anyMatch(column.name()::equalsIgnoreCase));
     }
 }

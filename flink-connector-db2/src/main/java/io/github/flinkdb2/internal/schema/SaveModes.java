@@ -123,6 +123,7 @@ public final class SaveModes {
             session.execute(DdlSql.dropTable(table.name()));
             LOG.info("Dropped {}.", table.name());
         } else if (dataMode == DataSaveMode.EMPTY_FIRST) {
+            TableKeeper.checkGuarantee(table, config);
             empty(session, table);
             LOG.info("Emptied {}.", table.name());
         } else if (session.findsRow(InspectionSql.anyRow(table.name()))) {

@@ -110,13 +110,18 @@ public final class ShapePlanner {
         List<String> keyNames = target.keyFor(sourceKey(schema), columnNames, source);
         int[] key = positionsOf(keyNames, columnNames, source);
         return new TableShape(
-                source, target.name, columns, key, target.placement(), ColumnChanges.NONE);
+                source,
+                target.name,
+                columns,
+                key,
+                target.placement(columnNames),
+                ColumnChanges.NONE);
     }
 
     /** A truncate needs only the table and its placement, so this shape has no columns. */
     public RowShape planTruncate(TableId source) {
         Target target = target(source);
-        Placement placement = PlacementRule.decide(target.existing, Set.of(), config);
+        Placement placement = PlacementRule.decide(target.existing, Set.of(), List.of(), config);
         int[] noKey = {};
         return new TableShape(
                 source.toString(), target.name, List.of(), noKey, placement, ColumnChanges.NONE);
@@ -271,10 +276,10 @@ public final class ShapePlanner {
                     : existing.column(column).map(Db2Column::name).orElse(column);
         }
 
-        Placement placement() {
+        Placement placement(List<String> fed) {
             if (placement == null) {
                 Set<String> columns = Set.copyOf(requireNonNull(key));
-                placement = PlacementRule.decide(existing, columns, config);
+                placement = PlacementRule.decide(existing, columns, fed, config);
                 if (warns
                         && existing != null
                         && placement.order() != Placement.Order.STRICT

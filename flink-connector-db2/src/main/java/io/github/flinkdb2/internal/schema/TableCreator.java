@@ -11,6 +11,7 @@ import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,8 +26,11 @@ final class TableCreator {
     TableCreator(Db2Access db2, TableName name, List<Column> columns, int[] key) {
         this.db2 = db2;
         this.name = name;
-        this.plan =
-                new CreateTablePlan(name, columns, key, db2.catalog().pageSizes(), db2.config());
+        List<Column> wanted =
+                db2.catalog().isOracleMode()
+                        ? columns.stream().map(NewColumn::inOracleMode).collect(Collectors.toList())
+                        : columns;
+        this.plan = new CreateTablePlan(name, wanted, key, db2.catalog().pageSizes(), db2.config());
     }
 
     List<SqlText> statements() {

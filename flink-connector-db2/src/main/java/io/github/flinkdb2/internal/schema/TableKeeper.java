@@ -79,7 +79,7 @@ public final class TableKeeper {
         AtomicBoolean rowIsFull = new AtomicBoolean();
         Db2SinkException blocked = null;
         for (int round = 0; ; round++) {
-            Optional<Db2Table> table = catalog.read(shape.table());
+            Optional<Db2Table> table = readTarget(shape);
             List<SqlText> alterations =
                     table.map(existing -> alterations(existing, shape, rowIsFull.get()))
                             .orElse(List.of());
@@ -149,7 +149,7 @@ public final class TableKeeper {
 
     /** The statements that {@link #ensure} would run now. */
     public List<SqlText> plan(TableShape shape) {
-        Optional<Db2Table> table = catalog.read(shape.table());
+        Optional<Db2Table> table = readTarget(shape);
         return table.isPresent()
                 ? alterations(table.get(), shape, false)
                 : creatorOf(shape).statements();
@@ -158,6 +158,24 @@ public final class TableKeeper {
     /** Whether the table fits the shape. This does not read the catalog again. */
     public boolean fits(Db2Table table, TableShape shape) {
         return AlterTablePlan.plan(table, shape, config).isEmpty();
+    }
+
+    private Optional<Db2Table> readTarget(TableShape shape) {
+        Optional<Db2Table> table = catalog.read(shape.table());
+        table.ifPresent(found -> checkGuarantee(found, config));
+        return table;
+    }
+
+    /** Refuses a table that cannot be written under the job's delivery guarantee. */
+    static void checkGuarantee(Db2Table table, SinkConfig config) {
+        if (config.isExactlyOnce() && table.has(Db2Table.Trait.ORGANIZED_BY_COLUMN)) {
+            throw new BadInputException(
+                    "The table "
+                            + table.name()
+                            + " is organized by column, and Db2 allows no XA"
+                            + " transaction on such a table. Replace it with one that is organized"
+                            + " by row, or choose at-least-once.");
+        }
     }
 
     private boolean needsReorg(TableName table) {

@@ -31,7 +31,13 @@ public final class CatalogSql {
                             + " ORDER BY PAGESIZE, TBSPACEID");
 
     private static final String OF_TABLE = " WHERE TABSCHEMA = ? AND TABNAME = ?";
+
+    /** Leaves out the indexes that Db2 keeps for XML, column-organized tables and their like. */
+    private static final String NOT_INTERNAL =
+            " AND I.INDEXTYPE NOT IN ('XPTH', 'XRGN', 'XVIP', 'CPMA', 'MDST')";
+
     private static final int UTF8_CODE_PAGE = 1208;
+    private static final int UTF16_CODE_PAGE = 1200;
     private static final Map<String, DeleteRule> DELETE_RULES =
             Map.of("C", DeleteRule.CASCADE, "N", DeleteRule.SET_NULL);
 
@@ -40,7 +46,10 @@ public final class CatalogSql {
     /** Selects one row for {@link #readTraits}, if the table exists. */
     public static SqlText traits(TableName table) {
         return about(
-                table, "SELECT REMARKS, PARENTS, CHILDREN, SELFREFS FROM SYSCAT.TABLES" + OF_TABLE);
+                table,
+                "SELECT REMARKS, PARENTS, CHILDREN, SELFREFS, TABLEORG, TEMPORALTYPE FROM"
+                        + " SYSCAT.TABLES"
+                        + OF_TABLE);
     }
 
     /** The type is "A" for an alias. */
@@ -53,7 +62,7 @@ public final class CatalogSql {
         return about(
                 table,
                 "SELECT COLNAME, TYPENAME, LENGTH, SCALE, TYPESTRINGUNITS, STRINGUNITSLENGTH,"
-                        + " CODEPAGE, NULLS, DEFAULT, KEYSEQ, GENERATED FROM SYSCAT.COLUMNS"
+                    + " CODEPAGE, NULLS, DEFAULT, KEYSEQ, GENERATED, IDENTITY FROM SYSCAT.COLUMNS"
                         + OF_TABLE
                         + " ORDER BY COLNO");
     }
@@ -64,7 +73,8 @@ public final class CatalogSql {
                 table,
                 "SELECT I.INDNAME, C.COLNAME FROM SYSCAT.INDEXES I JOIN SYSCAT.INDEXCOLUSE C ON"
                     + " C.INDSCHEMA = I.INDSCHEMA AND C.INDNAME = I.INDNAME WHERE I.TABSCHEMA = ?"
-                    + " AND I.TABNAME = ? AND I.UNIQUERULE <> 'D' AND C.COLORDER <> 'I'");
+                    + " AND I.TABNAME = ? AND I.UNIQUERULE <> 'D' AND C.COLORDER <> 'I'"
+                        + NOT_INTERNAL);
     }
 
     /** Selects the rows for {@link #readForeignKey}: one for each column of each key. */
@@ -95,7 +105,9 @@ public final class CatalogSql {
                         + " FROM SYSCAT.INDEXES I JOIN SYSCAT.INDEXCOLUSE C"
                         + " ON C.INDSCHEMA = I.INDSCHEMA AND C.INDNAME = I.INDNAME"
                         + " WHERE I.TABSCHEMA = ? AND I.TABNAME = ? AND I.UNIQUERULE = 'U'"
-                        + " AND C.COLORDER <> 'I' ORDER BY I.INDSCHEMA, I.INDNAME, C.COLSEQ");
+                        + " AND C.COLORDER <> 'I'"
+                        + NOT_INTERNAL
+                        + " ORDER BY I.INDSCHEMA, I.INDNAME, C.COLSEQ");
     }
 
     /** Selects "Y" for each partition of the table that needs a REORG. */
@@ -118,6 +130,12 @@ public final class CatalogSql {
         if (row.getInt(2) > 0 || row.getInt(3) > 0 || row.getInt(4) > 0) {
             traits.add(Db2Table.Trait.HAS_FOREIGN_KEYS);
         }
+        if ("C".equals(row.getString(5))) {
+            traits.add(Db2Table.Trait.ORGANIZED_BY_COLUMN);
+        }
+        if ("S".equals(row.getString(6)) || "B".equals(row.getString(6))) {
+            traits.add(Db2Table.Trait.KEEPS_HISTORY);
+        }
         return traits;
     }
 
@@ -133,10 +151,11 @@ public final class CatalogSql {
             key.put(keyPosition, name);
         }
         String generated = row.getString(11);
+        boolean identity = "Y".equals(row.getString(12));
         if ("A".equals(generated)) {
-            filling = Filling.GENERATED_ALWAYS;
+            filling = identity ? Filling.IDENTITY_ALWAYS : Filling.GENERATED_ALWAYS;
         } else if ("D".equals(generated)) {
-            filling = Filling.GENERATED_BY_DEFAULT;
+            filling = identity ? Filling.IDENTITY_BY_DEFAULT : Filling.GENERATED_BY_DEFAULT;
         }
         return new Db2Column(name, type, nullable, filling);
     }
@@ -201,13 +220,16 @@ public final class CatalogSql {
             case VARCHAR:
             case LONG_VARCHAR:
             case CLOB:
-                Units text = codePage == UTF8_CODE_PAGE ? Units.OCTETS : Units.CODE_PAGE_OCTETS;
-                return new Db2Type(kind, length, 0, codePage == 0 ? Units.BYTES : text);
+                if (codePage == 0 || codePage == UTF8_CODE_PAGE) {
+                    return new Db2Type(kind, length, 0, codePage == 0 ? Units.BYTES : Units.OCTETS);
+                }
+                return new Db2Type(kind, length, 0, Units.CODE_PAGE_OCTETS).inCodePage(codePage);
             case GRAPHIC:
             case VARGRAPHIC:
             case LONG_VARGRAPHIC:
             case DBCLOB:
-                return new Db2Type(kind, length, 0, Units.CODEUNITS16);
+                Db2Type graphic = new Db2Type(kind, length, 0, Units.CODEUNITS16);
+                return codePage == UTF16_CODE_PAGE ? graphic : graphic.inCodePage(codePage);
             case BINARY:
             case VARBINARY:
             case BLOB:

@@ -7,8 +7,10 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The definition of a column in CREATE TABLE or ADD COLUMN. Immutable. */
 @Internal
@@ -29,6 +31,11 @@ public final class ColumnSql {
         return new ColumnSql(TableName.quote(name) + " " + type, "");
     }
 
+    /** Keeps a LOB's values in their row, if they take no more than this many bytes there. */
+    public ColumnSql inline(int bytes) {
+        return new ColumnSql(declaration + " INLINE LENGTH " + bytes, defaultClause);
+    }
+
     public ColumnSql notNull() {
         return new ColumnSql(declaration + " NOT NULL", defaultClause);
     }
@@ -42,10 +49,12 @@ public final class ColumnSql {
         return new ColumnSql(declaration, " DEFAULT CURRENT TIMESTAMP");
     }
 
-    /** Adds a default, which must fit the type. It is left out if it exceeds Db2's length limit. */
+    /** Adds a default, which must fit the type. It is left out if no constant can express it. */
     public ColumnSql withDefault(Object value, Db2Type type) {
         String literal = literal(value, type);
-        return literal.getBytes(StandardCharsets.UTF_8).length > Db2Limits.MAX_DEFAULT_BYTES
+        return literal == null
+                        || literal.getBytes(StandardCharsets.UTF_8).length
+                                > Db2Limits.MAX_DEFAULT_BYTES
                 ? this
                 : new ColumnSql(declaration, " DEFAULT " + literal);
     }
@@ -55,13 +64,15 @@ public final class ColumnSql {
     }
 
     /** DDL takes no parameters, so this is the one place where a value becomes SQL text. */
-    private static String literal(Object value, Db2Type type) {
+    private static @Nullable String literal(Object value, Db2Type type) {
         if (value instanceof Boolean) {
             return (Boolean) value ? "TRUE" : "FALSE";
-        } else if (value instanceof BigDecimal && type.kind() == Db2Type.Kind.DECIMAL) {
-            return ((BigDecimal) value).toPlainString();
+        } else if (value instanceof BigDecimal) {
+            BigDecimal number = (BigDecimal) value;
+            return decimal(
+                    type.kind() == Db2Type.Kind.DECIMAL ? number : number.stripTrailingZeros());
         } else if (value instanceof Number) {
-            return value.toString();
+            return Double.isFinite(((Number) value).doubleValue()) ? value.toString() : null;
         } else if (value instanceof byte[]) {
             return "BX'" + StringUtils.byteToHexString((byte[]) value) + "'";
         } else if (value instanceof LocalDateTime) {
@@ -71,6 +82,18 @@ public final class ColumnSql {
             return "'" + DateTimeFormatter.ISO_LOCAL_TIME.format((LocalTime) value) + "'";
         }
         return "'" + value.toString().replace("'", "''") + "'";
+    }
+
+    /** Db2 counts every digit of a constant, even a zero before the point. */
+    private static @Nullable String decimal(BigDecimal number) {
+        String plain = number.toPlainString();
+        return Stream.of(plain, plain.replaceFirst("^(-?)0\\.", "$1."))
+                .filter(
+                        text ->
+                                text.replaceAll("\\D", "").length()
+                                        <= Db2Limits.MAX_DECIMAL_PRECISION)
+                .findFirst()
+                .orElse(null);
     }
 
     @Override

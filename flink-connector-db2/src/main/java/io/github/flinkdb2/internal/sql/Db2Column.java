@@ -13,15 +13,24 @@ public final class Db2Column {
         NONE,
         DEFAULT,
         GENERATED_BY_DEFAULT,
-        GENERATED_ALWAYS
+        GENERATED_ALWAYS,
+        IDENTITY_BY_DEFAULT,
+        IDENTITY_ALWAYS
     }
 
     private final String name;
     private final Db2Type type;
     private final boolean nullable;
     private final Filling filling;
+    private final boolean oracleMode;
 
     public Db2Column(String name, Db2Type type, boolean nullable, Filling filling) {
+        this(name, type, nullable, filling, false);
+    }
+
+    private Db2Column(
+            String name, Db2Type type, boolean nullable, Filling filling, boolean oracleMode) {
+        this.oracleMode = oracleMode;
         this.name = name;
         this.type = type;
         this.nullable = nullable;
@@ -33,7 +42,16 @@ public final class Db2Column {
     }
 
     Db2Column withName(String newName) {
-        return new Db2Column(newName, type, nullable, filling);
+        return new Db2Column(newName, type, nullable, filling, oracleMode);
+    }
+
+    Db2Column inOracleMode() {
+        return new Db2Column(name, type, nullable, filling, true);
+    }
+
+    /** Whether the column's text follows Oracle's rules, by which an empty string is NULL. */
+    public boolean isInOracleMode() {
+        return oracleMode;
     }
 
     String sql() {
@@ -49,11 +67,11 @@ public final class Db2Column {
     }
 
     public boolean isWritable() {
-        return filling != Filling.GENERATED_ALWAYS;
+        return filling != Filling.GENERATED_ALWAYS && filling != Filling.IDENTITY_ALWAYS;
     }
 
-    public boolean isGenerated() {
-        return filling == Filling.GENERATED_ALWAYS || filling == Filling.GENERATED_BY_DEFAULT;
+    public boolean isIdentity() {
+        return filling == Filling.IDENTITY_ALWAYS || filling == Filling.IDENTITY_BY_DEFAULT;
     }
 
     /** Whether an insert must give a value. */

@@ -35,6 +35,9 @@ public final class Db2Limits {
             Collections.unmodifiableNavigableMap(
                     new TreeMap<>(Map.of(4005, 4, 8101, 8, 16_293, 16, 32_677, 32)));
 
+    /** The bytes that a string leaves in an extended row, once Db2 has moved its value out. */
+    public static final int MOVED_STRING_BYTES = 28;
+
     public static final int MAX_LOCK_TIMEOUT_SECONDS = 32_767;
 
     /** IBM's driver runs out of handles at about 1,344 open statements. */
@@ -46,6 +49,14 @@ public final class Db2Limits {
     static final int MAX_DEFAULT_BYTES = 250;
 
     private Db2Limits() {}
+
+    public static int maxRowBytes(int pageBytes) {
+        return PAGE_FOR_ROW_BYTES.entrySet().stream()
+                .filter(page -> page.getValue() * 1024 <= pageBytes)
+                .mapToInt(Map.Entry::getKey)
+                .max()
+                .orElse(0);
+    }
 
     public static int maxKeyBytes(int pageBytes) {
         return pageBytes / 4;

@@ -4,6 +4,7 @@ package io.github.flinkdb2.internal.sql;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,12 @@ public final class Db2Table {
     /** What the catalog says of the table as a whole. */
     public enum Trait {
         CREATED_BY_SINK,
-        HAS_FOREIGN_KEYS
+        HAS_FOREIGN_KEYS,
+        ORGANIZED_BY_COLUMN,
+        /** It is a system-period temporal table. */
+        KEEPS_HISTORY,
+        /** Its database has varchar2_compat on. */
+        ORACLE_MODE
     }
 
     private final TableName name;
@@ -67,8 +73,20 @@ public final class Db2Table {
         return traits.contains(Trait.HAS_FOREIGN_KEYS);
     }
 
+    public boolean has(Trait trait) {
+        return traits.contains(trait);
+    }
+
     public boolean isCreatedBySink() {
         return traits.contains(Trait.CREATED_BY_SINK);
+    }
+
+    public Db2Table inOracleMode() {
+        Set<Trait> more = EnumSet.of(Trait.ORACLE_MODE);
+        more.addAll(traits);
+        List<Db2Column> marked =
+                columns.stream().map(Db2Column::inOracleMode).collect(Collectors.toList());
+        return new Db2Table(name, marked, primaryKey, uniqueIndexes, more);
     }
 
     /** The table as it will be after columns are dropped, and it and other columns are renamed. */

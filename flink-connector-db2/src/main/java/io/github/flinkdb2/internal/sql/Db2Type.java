@@ -33,7 +33,8 @@ public final class Db2Type {
         INTEGER(Types.INTEGER),
         BIGINT(Types.BIGINT),
         DECIMAL(Types.DECIMAL),
-        DECFLOAT(Types.DECIMAL),
+        /** It is sent as text. */
+        DECFLOAT(Types.VARCHAR),
         REAL(Types.REAL),
         DOUBLE(Types.DOUBLE),
         CHARACTER(Types.CHAR),
@@ -83,9 +84,15 @@ public final class Db2Type {
     private final int length;
     private final int scale;
     private final Units units;
+    private final int codePage;
 
     /** {@code length} is a DECIMAL's or DECFLOAT's precision, and {@code scale} a TIMESTAMP's. */
     public Db2Type(Kind kind, int length, int scale, Units units) {
+        this(kind, length, scale, units, 0);
+    }
+
+    private Db2Type(Kind kind, int length, int scale, Units units, int codePage) {
+        this.codePage = codePage;
         this.kind = kind;
         this.length = length;
         this.scale = scale;
@@ -106,7 +113,16 @@ public final class Db2Type {
     }
 
     public Db2Type with(Kind newKind, int newLength) {
-        return new Db2Type(newKind, newLength, scale, units);
+        return new Db2Type(newKind, newLength, scale, units, codePage);
+    }
+
+    public Db2Type inCodePage(int number) {
+        return new Db2Type(kind, length, scale, units, number);
+    }
+
+    /** The code page of text that is not Unicode, or else 0. */
+    public int codePage() {
+        return codePage;
     }
 
     public Kind kind() {
@@ -146,7 +162,7 @@ public final class Db2Type {
     }
 
     public boolean isVarying() {
-        return kind.jdbcType == Types.VARCHAR || kind == Kind.VARBINARY;
+        return kind == Kind.VARCHAR || kind == Kind.VARGRAPHIC || kind == Kind.VARBINARY;
     }
 
     /** The type that a null is bound as. */
@@ -215,7 +231,8 @@ public final class Db2Type {
         return kind == that.kind
                 && length == that.length
                 && scale == that.scale
-                && units == that.units;
+                && units == that.units
+                && codePage == that.codePage;
     }
 
     @Override
@@ -250,8 +267,10 @@ public final class Db2Type {
             case BYTES:
                 return "(" + length + ") FOR BIT DATA";
             case CODE_PAGE_OCTETS:
-            case CODEUNITS16:
                 return "(" + length + ")";
+            case CODEUNITS16:
+                // Only a Unicode database knows these units, and it may default to others.
+                return "(" + length + (codePage == 0 ? " " + units : "") + ")";
             default:
                 return "(" + length + " " + units + ")";
         }

@@ -16,7 +16,11 @@ public final class DdlSql {
 
     private DdlSql() {}
 
-    /** Returns statements to run in one transaction, starting with the CREATE TABLE. */
+    /**
+     * Returns statements to run in one transaction, starting with the CREATE TABLE. It leaves
+     * nothing to the database's defaults, which in Db2 Warehouse rule out XA and give a key no
+     * index.
+     */
     public static List<SqlText> createTable(
             TableName table,
             List<ColumnSql> columns,
@@ -25,11 +29,11 @@ public final class DdlSql {
         StringJoiner parts = new StringJoiner(", ", " (", ")");
         columns.forEach(column -> parts.add(column.toString()));
         if (!key.isEmpty()) {
-            parts.add("PRIMARY KEY (" + TableName.quoteAll(key) + ")");
+            parts.add("PRIMARY KEY (" + TableName.quoteAll(key) + ") ENFORCED");
         }
         String space = tableSpace == null ? "" : " IN " + TableName.quote(tableSpace);
         return List.of(
-                new SqlText("CREATE TABLE " + table.sql() + parts + space),
+                new SqlText("CREATE TABLE " + table.sql() + parts + " ORGANIZE BY ROW" + space),
                 // Without VOLATILE, Db2 scans a small table and waits for other writers' locks.
                 alter(table, "VOLATILE"),
                 new SqlText("COMMENT ON TABLE " + table.sql() + " IS '" + CREATED_BY_SINK + "'"));
@@ -61,11 +65,11 @@ public final class DdlSql {
         return new SqlText("CALL SYSPROC.ADMIN_CMD(?)", "REORG TABLE " + table.sql());
     }
 
-    /** Must run first in its transaction. With foreign keys it deletes, as TRUNCATE may fail. */
+    /** Must run first in its transaction. It deletes where Db2 may refuse a TRUNCATE. */
     public static SqlText empty(Db2Table table) {
         String name = table.name().sql();
         return new SqlText(
-                table.hasForeignKeys()
+                table.hasForeignKeys() || table.has(Db2Table.Trait.KEEPS_HISTORY)
                         ? "DELETE FROM " + name
                         : "TRUNCATE TABLE " + name + " IMMEDIATE");
     }

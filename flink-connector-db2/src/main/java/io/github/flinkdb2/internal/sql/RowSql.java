@@ -10,7 +10,6 @@ import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the statements that write rows to one table. Values are always parameter markers, and
@@ -19,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class RowSql {
+    /** The length of a sign, 34 digits, a point and an exponent. */
+    private static final int DECFLOAT_TEXT_LENGTH = 42;
+
     private final Db2Table table;
     private final String name;
     private final List<Integer> key;
@@ -40,9 +42,9 @@ public final class RowSql {
 
     public RowStatement insert(List<Integer> present) {
         String names = join(present, ", ", Db2Column::sql);
-        String markers = join(present, ", ", column -> "?");
+        String markers = join(present, ", ", RowSql::marker);
         String sql = "INSERT INTO " + name + " (" + names + ") VALUES (" + markers + ")";
-        return statement(sql, present, null);
+        return statement(sql, present);
     }
 
     public RowStatement delete(List<Integer> present) {
@@ -56,7 +58,7 @@ public final class RowSql {
 
     /** Uses DELETE, because TRUNCATE cannot be part of an XA transaction or be rolled back. */
     public RowStatement deleteAll() {
-        return statement("DELETE FROM " + name, List.of(), null);
+        return statement("DELETE FROM " + name, List.of());
     }
 
     public RowStatement upsert(List<Integer> present) {
@@ -73,22 +75,27 @@ public final class RowSql {
                         .orElse(null);
         if (missing == null) {
             return merge(present, data);
-        } else if (data.contains(versionColumn)) {
-            return updateIfNewer(data, missing);
         }
         List<Integer> assigned = data.isEmpty() ? key : data;
-        return statement(update(assigned) + whereKey(), thenKey(assigned), missing);
+        RowStatement update =
+                data.contains(versionColumn)
+                        ? updateIfNewer(data)
+                        : statement(update(assigned) + whereKey(), thenKey(assigned));
+        return update.lacking(missing, statement("SELECT 1 FROM " + name + whereKey(), key));
     }
 
     /** Tests the version in SET, not WHERE, so that an update count of 0 means a missing row. */
-    private RowStatement updateIfNewer(List<Integer> data, String missing) {
+    private RowStatement updateIfNewer(List<Integer> data) {
         List<Integer> markers = new ArrayList<>();
         data.forEach(column -> markers.addAll(List.of(versionColumn, column)));
-        String ifNewer = " = CASE WHEN " + versionIsNullOr("", "< ?") + " THEN ";
+        String ifNewer =
+                " = CASE WHEN "
+                        + versionIsNullOr("", "< " + marker(column(versionColumn)))
+                        + " THEN ";
         Function<Db2Column, String> assignment =
                 column -> column.sql() + ifNewer + cast(column) + " ELSE " + column.sql() + " END";
         String sql = "UPDATE " + name + " SET " + join(data, ", ", assignment) + whereKey();
-        return statement(sql, thenKey(markers), missing);
+        return statement(sql, thenKey(markers));
     }
 
     private RowStatement merge(List<Integer> present, List<Integer> data) {
@@ -108,7 +115,7 @@ public final class RowSql {
         }
         sql.append(" WHEN NOT MATCHED THEN INSERT (" + names + ")")
                 .append(" VALUES (" + join(present, ", ", column -> "S." + column.sql()) + ")");
-        return statement(sql.toString(), present, null);
+        return statement(sql.toString(), present);
     }
 
     /** Db2 cannot compare LOBs or XML, so a row that has one always counts as changed. */
@@ -133,18 +140,18 @@ public final class RowSql {
         String sql = start + whereKey();
         List<Integer> markers = thenKey(assigned);
         if (withoutKey(present).contains(versionColumn)) {
-            sql += " AND (" + versionIsNullOr("", "<= ?") + ")";
+            sql += " AND (" + versionIsNullOr("", "<= " + marker(column(versionColumn))) + ")";
             markers.add(versionColumn);
         }
-        return statement(sql, markers, null);
+        return statement(sql, markers);
     }
 
     private String update(List<Integer> assigned) {
-        return "UPDATE " + name + " SET " + join(assigned, ", ", column -> column.sql() + " = ?");
+        return "UPDATE " + name + " SET " + join(assigned, ", ", RowSql::equalToMarker);
     }
 
     private String whereKey() {
-        return " WHERE " + join(key, " AND ", column -> column.sql() + " = ?");
+        return " WHERE " + join(key, " AND ", RowSql::equalToMarker);
     }
 
     private String versionIsNullOr(String qualifier, String test) {
@@ -160,7 +167,32 @@ public final class RowSql {
     }
 
     private static String cast(Db2Column column) {
-        return "CAST(? AS " + column.type() + ")";
+        Db2Type type = column.type();
+        switch (type.kind()) {
+            case DECFLOAT:
+                // IBM's driver cannot send NaN or an infinity to a DECFLOAT marker.
+                return "CAST(CAST(? AS VARCHAR(" + DECFLOAT_TEXT_LENGTH + ")) AS " + type + ")";
+            case LONG_VARCHAR:
+                // CAST does not know the LONG types.
+                return castTo(type.with(Db2Type.Kind.VARCHAR, Db2Limits.MAX_VARCHAR_BYTES));
+            case LONG_VARGRAPHIC:
+                return castTo(type.with(Db2Type.Kind.VARGRAPHIC, Db2Limits.MAX_VARCHAR_BYTES / 2));
+            default:
+                return castTo(type);
+        }
+    }
+
+    private static String castTo(Db2Type type) {
+        return "CAST(? AS " + type + ")";
+    }
+
+    /** For a place where Db2 takes the marker's type from the column. */
+    private static String marker(Db2Column column) {
+        return column.type().kind() == Db2Type.Kind.DECFLOAT ? cast(column) : "?";
+    }
+
+    private static String equalToMarker(Db2Column column) {
+        return column.sql() + " = " + marker(column);
     }
 
     private static String assignedFromSource(Db2Column column) {
@@ -177,10 +209,10 @@ public final class RowSql {
         return markers;
     }
 
-    private RowStatement statement(String sql, List<Integer> markers, @Nullable String missing) {
+    private RowStatement statement(String sql, List<Integer> markers) {
         int[] positions = markers.stream().mapToInt(Integer::intValue).toArray();
         int[] types = markers.stream().mapToInt(i -> column(i).type().jdbcType()).toArray();
-        return new RowStatement(new SqlText(sql), positions, types, missing);
+        return new RowStatement(new SqlText(sql), positions, types);
     }
 
     private String join(List<Integer> columns, String separator, Function<Db2Column, String> text) {

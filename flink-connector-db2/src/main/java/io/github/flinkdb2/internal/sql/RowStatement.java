@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.sql;
 
+import java.sql.Types;
 import java.util.stream.IntStream;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,20 @@ public final class RowStatement {
     /** A required column that the row has no value for. If set, the statement cannot insert. */
     public final @Nullable String lackedColumn;
 
-    RowStatement(SqlText text, int[] markers, int[] nullTypes, @Nullable String lackedColumn) {
+    /** Selects the row by its key. It is set along with {@link #lackedColumn}. */
+    public final @Nullable RowStatement lookUp;
+
+    RowStatement(SqlText text, int[] markers, int[] nullTypes) {
+        this(text, markers, nullTypes, null, null);
+    }
+
+    private RowStatement(
+            SqlText text,
+            int[] markers,
+            int[] nullTypes,
+            @Nullable String lackedColumn,
+            @Nullable RowStatement lookUp) {
+        this.lookUp = lookUp;
         this.text = text;
         this.markers = markers;
         this.nullTypes = nullTypes;
@@ -28,6 +42,22 @@ public final class RowStatement {
 
     public static RowStatement ofUser(String text, int markers) {
         return new RowStatement(
-                SqlText.ofUser(text), IntStream.range(0, markers).toArray(), new int[0], null);
+                SqlText.ofUser(text), IntStream.range(0, markers).toArray(), new int[0]);
+    }
+
+    RowStatement lacking(String column, RowStatement query) {
+        return new RowStatement(text, markers, nullTypes, column, query);
+    }
+
+    /**
+     * The row's value for a marker, counted from 0. A number becomes text if the marker is text.
+     */
+    public @Nullable Object valueOf(int marker, @Nullable Object[] row) {
+        Object value = row[markers[marker]];
+        return value instanceof Number
+                        && marker < nullTypes.length
+                        && nullTypes[marker] == Types.VARCHAR
+                ? value.toString()
+                : value;
     }
 }

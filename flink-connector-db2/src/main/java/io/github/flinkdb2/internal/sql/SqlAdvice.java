@@ -161,6 +161,29 @@ enum SqlAdvice {
             List.of(-101, -418, -104),
             "Db2 cannot compile the statement. Check your own SQL and sink.column-types, and cast"
                     + " untyped markers; otherwise report it."),
+    ORGANIZED_BY_COLUMN(
+            PERMANENT,
+            List.of(-1667, -1668),
+            "A column-organized table does not allow this. Use a table that is organized by row."),
+    CANNOT_ALTER(
+            PERMANENT,
+            List.of(-190, -270, -542),
+            "Db2 does not allow this definition or change of the table. Look for a key, a"
+                + " partitioning or another object that uses it, and make the change yourself."),
+    INVALID_CONSTANT(
+            PERMANENT,
+            List.of(-405, -574),
+            "Db2 refused a constant or a default. Name the column in sink.column-types, which"
+                    + " leaves its default out."),
+    NEEDS_REORG(
+            OTHER,
+            List.of(-20054),
+            "The table cannot be altered in its present state. Run REORG TABLE."),
+    HISTORY_CONFLICT(
+            TRANSIENT,
+            List.of(-20528),
+            "A later transaction has changed the row of a temporal table. If this repeats, set"
+                    + " systime_period_adj to YES."),
     PACKAGE_MISSING(
             OTHER,
             List.of(-805),
@@ -180,6 +203,10 @@ enum SqlAdvice {
     UNKNOWN(OTHER, List.of(), "Look the SQLCODE up in Db2's message reference.");
 
     private static final int FAILED_IN_TRIGGER = -723;
+    private static final int FAILED_IN_REORG = -2216;
+
+    /** Finds the SQLCODE that a REORG's error wraps, in short or full messages. */
+    private static final Pattern INNER_CODE = Pattern.compile("(?:SQLERRMC=|\")(-[0-9]{3,5})");
 
     /** Finds the SQLCODE and SQLSTATE that a trigger's error wraps, in short or full messages. */
     private static final Pattern INNER_ERROR =
@@ -201,6 +228,11 @@ enum SqlAdvice {
             Matcher inner = INNER_ERROR.matcher(String.valueOf(error.getMessage()));
             if (inner.find()) {
                 return of(Integer.parseInt(inner.group(1)), inner.group(2), error);
+            }
+        } else if (error.getErrorCode() == FAILED_IN_REORG) {
+            Matcher inner = INNER_CODE.matcher(String.valueOf(error.getMessage()));
+            if (inner.find()) {
+                return of(Integer.parseInt(inner.group(1)), "", error);
             }
         }
         return of(error.getErrorCode(), String.valueOf(error.getSQLState()), error);

@@ -9,6 +9,7 @@ import io.github.flinkdb2.internal.sql.SqlText;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -31,7 +32,7 @@ class CreateTablePlanTest {
                 .containsExactly(
                         "CREATE TABLE \"S\".\"T\" (\"ID\" INTEGER NOT NULL, \"NAME\" VARCHAR(40"
                                 + " OCTETS) NOT NULL, \"DAY\" DATE NOT NULL, PRIMARY KEY (\"DAY\","
-                                + " \"ID\"))",
+                                + " \"ID\") ENFORCED) ORGANIZE BY ROW",
                         "ALTER TABLE \"S\".\"T\" VOLATILE",
                         "COMMENT ON TABLE \"S\".\"T\" IS 'Created by flink-connector-db2'");
         assertThat(plan.warnings()).isEmpty();
@@ -157,7 +158,7 @@ class CreateTablePlanTest {
                                 .split(", "));
         assertThat(columns).contains("NAME VARCHAR(20 OCTETS)");
         assertThat(columns)
-                .filteredOn(column -> column.endsWith("CLOB(1073741824 OCTETS)"))
+                .filteredOn(column -> column.contains("CLOB(1073741824 OCTETS)"))
                 .hasSize(lobs);
     }
 
@@ -198,6 +199,28 @@ class CreateTablePlanTest {
         assertThat(plan.pageAdvice()).isEqualTo("Its rows take up to " + advice);
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "A TEXT | 4096 | 2048",
+                "A TEXT | 32768 | 16384",
+                "A TEXT, B BLOB, C STRING | 4096 | 1024 1024",
+                "A TEXT(255), B BLOB(255) | 4096 | 1024",
+                "A TEXT, B STRING(900) | 4096 | ''"
+            })
+    void lobsAreInlineAsFarAsTheirSizeAndHalfOfTheFreeRowAllow(
+            String columns, int page, String lengths) {
+        String sql = definition(plan("ID INTEGER, " + columns, FIRST_COLUMN, Map.of("ONLY", page)));
+        assertThat(
+                        Pattern.compile("INLINE LENGTH (\\d+)")
+                                .matcher(sql)
+                                .results()
+                                .map(found -> found.group(1))
+                                .collect(Collectors.joining(" ")))
+                .isEqualTo(lengths);
+    }
+
     /** The catalog lists table spaces by the size of their pages. */
     private static Map<String, Integer> threeSpaces() {
         Map<String, Integer> spaces = new LinkedHashMap<>();
@@ -213,12 +236,12 @@ class CreateTablePlanTest {
                 Db2Tables.NAME, Db2Tables.sourceColumns(columns), key, pageSizes, config(options));
     }
 
-    /** What follows the table's name in CREATE TABLE, without quotes. */
+    /** What follows the table's name in CREATE TABLE, without quotes and what every table says. */
     private static String definition(CreateTablePlan plan) {
         return plan.statements()
                 .get(0)
                 .toString()
                 .replace("\"", "")
-                .replace("CREATE TABLE S.T ", "");
+                .replaceAll("CREATE TABLE S.T | ENFORCED| ORGANIZE BY ROW", "");
     }
 }

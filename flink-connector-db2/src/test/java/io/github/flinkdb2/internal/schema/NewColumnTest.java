@@ -28,6 +28,14 @@ class NewColumnTest {
                 arguments("INTEGER", (short) 7, "INTEGER DEFAULT 7"),
                 arguments("BOOLEAN", false, "BOOLEAN DEFAULT FALSE"),
                 arguments("DECIMAL(5/2)", new BigDecimal("1.50"), "DECIMAL(5,2) DEFAULT 1.50"),
+                arguments(
+                        "DECIMAL(65/30)",
+                        new BigDecimal("10." + "0".repeat(30)),
+                        "DECFLOAT(34) DEFAULT 10"),
+                arguments(
+                        "DECIMAL(31/31)",
+                        new BigDecimal("-0.5"),
+                        "DECIMAL(31,31) DEFAULT -.5" + "0".repeat(30)),
                 arguments("STRING(5)", "it's", "VARCHAR(20 OCTETS) DEFAULT 'it''s'"),
                 arguments("BYTES(2)", new byte[] {0, -1}, "VARBINARY(2) DEFAULT BX'00ff'"),
                 arguments("DATE", LocalDate.of(2024, 2, 29), "DATE DEFAULT '2024-02-29'"),
@@ -49,6 +57,8 @@ class NewColumnTest {
         return Stream.of(
                 arguments("SMALLINT", 100_000, "SMALLINT"),
                 arguments("DATE", "0000-00-00", "DATE"),
+                arguments("DECIMAL", new BigDecimal("1".repeat(32)), "DECFLOAT(34)"),
+                arguments("DECIMAL", Double.NaN, "DECFLOAT(34)"),
                 arguments("STRING(1)", "longer", "VARCHAR(4 OCTETS)"),
                 arguments("STRING(300)", "x".repeat(300), "VARCHAR(1200 OCTETS)"),
                 arguments("TEXT", "x", "CLOB(1073741824 OCTETS)"));

@@ -95,6 +95,15 @@ class PlacementRuleTest {
         assertThat(placement(withUniqueIndexes("SERIAL"), NO_KEY, "")).isEqualTo("NONE STRICT");
     }
 
+    @ParameterizedTest
+    @CsvSource({"SERIAL, TABLE", "UPPER, TABLE", "DRAWN, KEY", "DRAWN EMAIL, KEY"})
+    void ofTheGeneratedColumnsThatTheSourceSendsOnlyAnAlwaysIdentityTiesNoRows(
+            String index, Placement.Scope expected) {
+        List<String> fed = List.of("id", "email", "serial", "upper", "drawn");
+        assertThat(PlacementRule.decide(withUniqueIndexes("ID", index), KEY, fed, config()).scope())
+                .isEqualTo(expected);
+    }
+
     @Test
     void aForeignKeyKeepsAllSuchTablesInInputOrder() {
         Db2Table table = Db2Tables.table("ID INTEGER NOT NULL", Trait.HAS_FOREIGN_KEYS);
@@ -108,14 +117,16 @@ class PlacementRuleTest {
                 Db2Tables.NAME,
                 Db2Tables.columns(
                         "ID INTEGER, TENANT INTEGER, EMAIL VARCHAR(9), SERIAL BIGINT"
-                                + " GENERATED_BY_DEFAULT"),
+                            + " IDENTITY_BY_DEFAULT, DRAWN BIGINT IDENTITY_ALWAYS, UPPER VARCHAR(9)"
+                            + " GENERATED_ALWAYS"),
                 List.of(),
                 Arrays.stream(indexes).map(index -> Set.of(index.split(" "))).toList(),
                 Set.of());
     }
 
     private static String placement(Db2Table table, Set<String> key, String options) {
-        Placement placement = PlacementRule.decide(table, key, config(options.split(" ")));
+        Placement placement =
+                PlacementRule.decide(table, key, List.of(), config(options.split(" ")));
         return placement.scope() + " " + placement.order();
     }
 }

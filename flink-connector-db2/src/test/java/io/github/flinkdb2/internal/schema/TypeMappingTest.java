@@ -76,7 +76,7 @@ class TypeMappingTest {
                     VARCHAR(40)            | TEXT           | VARCHAR(32672 OCTETS)
                     VARCHAR(5/CODEUNITS32) | TEXT           | VARCHAR(8168 CODEUNITS32)
                     CHARACTER(4)           | STRING(100)    | VARCHAR(400 OCTETS)
-                    GRAPHIC(4)             | STRING(10)     | VARGRAPHIC(20)
+                    GRAPHIC(4)             | STRING(10)     | VARGRAPHIC(20 CODEUNITS16)
                     CLOB(40000)            | TEXT           | CLOB(1073741824 OCTETS)
                     BINARY(4)              | BYTES(300)     | VARBINARY(300)
                     BLOB(40000)            | BYTES(50000)   | BLOB(50000)

@@ -68,6 +68,11 @@ class SqlFailureTest {
                     -613 -614 | 54008 | PERMANENT | shorten the key
                     -680 | 54011 | PERMANENT | larger pages
                     -101 -418 -104 | 42601 | PERMANENT | own SQL
+                    -1667 -1668 | 42858 | PERMANENT | organized by row
+                    -190 -270 -542 | 42837 | PERMANENT | make the change yourself
+                    -405 -574 | 42894 | PERMANENT | leaves its default out
+                    -20054 | 55019 | OTHER | REORG TABLE
+                    -20528 | 57062 | TRANSIENT | systime_period_adj
                     -805 | 51002 | OTHER | Bind the packages
                     -99999 | | OTHER | message reference
                     """)
@@ -137,6 +142,18 @@ class SqlFailureTest {
         assertThat(failure.describe())
                 .contains(remedy, "SQLSTATE=" + state)
                 .doesNotContain("SQLCODE");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "SQLCODE=-2216, SQLSTATE=01H52, SQLERRMC=-911, DRIVER=4.36.6 | TRANSIENT",
+                "SQL error \"-964\" occurred | FULL",
+                "SQLCODE=-2216, SQLSTATE=01H52, SQLERRMC=-289 | OTHER"
+            })
+    void anErrorInsideAReorgIsJudgedAsItself(String message, Kind kind) {
+        assertThat(SqlFailure.of(new SQLException(message, "01H52", -2216)).kind()).isEqualTo(kind);
     }
 
     @Test

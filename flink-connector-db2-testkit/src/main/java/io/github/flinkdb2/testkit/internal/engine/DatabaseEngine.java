@@ -34,6 +34,7 @@ public final class DatabaseEngine {
     public final ActivityMonitor monitor = new ActivityMonitor();
     public volatile long logLimitRows = Long.MAX_VALUE;
 
+    public volatile boolean countsRowsOfBatches = true;
     private int users;
 
     private DatabaseEngine(DataLocation location) throws SQLException {

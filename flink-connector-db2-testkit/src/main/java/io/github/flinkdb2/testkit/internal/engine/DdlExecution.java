@@ -77,8 +77,17 @@ final class DdlExecution {
         QualifiedName table = sql.tableName(currentSchema);
         link.finishLocal(true);
         DdlExecution alone = new DdlExecution(link, currentSchema);
-        alone.apply(
-                alone.lock(table).name, List.of(H2Dictionary.dropAttribute(PENDING_ALTERS, table)));
+        try {
+            alone.lock(table);
+        } catch (SQLException e) {
+            if (!SqlCode.LOCK_TIMEOUT.is(e)) {
+                throw e;
+            }
+            // ADMIN_CMD reports the errors of a REORG under a code of its own.
+            link.finishLocal(false);
+            throw SqlCode.REORG_FAILED.error(String.valueOf(e.getErrorCode()));
+        }
+        alone.apply(table, List.of(H2Dictionary.dropAttribute(PENDING_ALTERS, table)));
         link.finishLocal(true);
     }
 
@@ -104,16 +113,19 @@ final class DdlExecution {
             }
             throw SqlCode.ALREADY_EXISTS.error(name + ";TABLE");
         }
-        TableClauses clauses = new TableClauses(new TableDefinition(name), currentSchema);
+        TableClauses clauses =
+                new TableClauses(new TableDefinition(name), currentSchema, catalog.config);
         StringJoiner create = new StringJoiner(", ", "CREATE TABLE " + name.sql() + " (", ")");
         for (SqlTokens element : sql.group().list()) {
             create.add(clauses.element(element));
         }
+        boolean byColumn =
+                readOrganization(sql, catalog.config.value("dft_table_org").equals("COLUMN"));
         int pageSize =
                 sql.accept("IN")
                         ? catalog.limits.pageSizeOf(sql.name())
                         : catalog.limits.choosePageSize(clauses.draft);
-        sql.accept("ORGANIZE", "BY", "ROW");
+        byColumn = readOrganization(sql, byColumn);
         sql.expectEnd();
         clauses.draft.pageSize = pageSize;
         List<String> statements = check(clauses);
@@ -121,9 +133,18 @@ final class DdlExecution {
         if (pageSize != TableLimits.DEFAULT_PAGE_SIZE) {
             statements.add(H2Dictionary.setAttribute(PAGE_SIZE, name, pageSize));
         }
+        if (byColumn) {
+            statements.add(H2Dictionary.setAttribute(H2Dictionary.BY_COLUMN, name, 1));
+        }
         database.storage.ensureSchema(name.schema);
         redefine(name, statements, clauses.enforcement);
         transaction.createdTables.add(name);
+    }
+
+    /** Returns whether the table is organized by column. */
+    private static boolean readOrganization(SqlTokens sql, boolean otherwise) {
+        return sql.accept("ORGANIZE", "BY", "COLUMN")
+                || (!sql.accept("ORGANIZE", "BY", "ROW") && otherwise);
     }
 
     /**
@@ -148,7 +169,7 @@ final class DdlExecution {
 
     private void alterTable(SqlTokens sql) throws SQLException {
         TableDefinition table = lock(sql.tableName(currentSchema));
-        TableClauses clauses = new TableClauses(table.draft(), currentSchema);
+        TableClauses clauses = new TableClauses(table.draft(), currentSchema, catalog.config);
         List<String> alterations = new ArrayList<>();
         do {
             alterations.addAll(clauses.alteration(sql));
@@ -193,6 +214,7 @@ final class DdlExecution {
         return List.of(
                 "DROP TABLE IF EXISTS " + table.sql() + " CASCADE",
                 H2Dictionary.dropAttribute(PAGE_SIZE, table),
+                H2Dictionary.dropAttribute(H2Dictionary.BY_COLUMN, table),
                 H2Dictionary.dropAttribute(PENDING_ALTERS, table));
     }
 
@@ -247,6 +269,9 @@ final class DdlExecution {
         statements.add("ALTER TABLE " + table.name.sql() + " RENAME TO " + renamed.sql());
         statements.add(H2Dictionary.setAttribute(PAGE_SIZE, renamed, table.pageSize));
         statements.add(H2Dictionary.setAttribute(PENDING_ALTERS, renamed, table.pendingAlters));
+        if (table.byColumn) {
+            statements.add(H2Dictionary.setAttribute(H2Dictionary.BY_COLUMN, renamed, 1));
+        }
         statements.addAll(dropStatements(table.name));
         database.locks.markRedefined(transaction, renamed);
         try {

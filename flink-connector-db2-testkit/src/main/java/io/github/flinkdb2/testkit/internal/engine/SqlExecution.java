@@ -10,11 +10,13 @@ import io.github.flinkdb2.testkit.internal.sql.SqlCode;
 import io.github.flinkdb2.testkit.internal.sql.SqlSupplier;
 import io.github.flinkdb2.testkit.internal.sql.SqlTokens;
 import io.github.flinkdb2.testkit.internal.storage.H2Session;
+import io.github.flinkdb2.testkit.internal.storage.StoredText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +52,8 @@ public final class SqlExecution {
 
     private int change(@Nullable Object[] values) throws SQLException {
         if (command.kind == Kind.WRITE) {
-            return new WriteExecution(link, command).runOne(values);
+            return new WriteExecution(link, command)
+                    .runOne(new StoredText(database.catalog.config).of(values));
         } else if (command.kind == Kind.DDL) {
             new DdlExecution(link, command.currentSchema).run(command.tokens());
         } else if (command.kind == Kind.REORG) {
@@ -66,7 +69,9 @@ public final class SqlExecution {
             throw SqlCode.BAD_ARGUMENT.error(
                     "only INSERT, UPDATE, DELETE and MERGE can be batched with values");
         }
-        return inTransaction(() -> new WriteExecution(link, command).runBatch(rows));
+        StoredText text = new StoredText(database.catalog.config);
+        List<@Nullable Object[]> stored = rows.stream().map(text::of).collect(Collectors.toList());
+        return inTransaction(() -> new WriteExecution(link, command).runBatch(stored));
     }
 
     /** The JDBC type of each marker. */

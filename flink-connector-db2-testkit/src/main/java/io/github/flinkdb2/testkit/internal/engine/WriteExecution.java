@@ -47,6 +47,9 @@ final class WriteExecution {
         if (table.pendingAlters > 0) {
             throw SqlCode.REORG_PENDING.error("7;" + target);
         }
+        if (table.byColumn) {
+            link.refuseInBranch(SqlCode.NOT_FOR_COLUMN_TABLES, target.toString());
+        }
         this.command = table.withTypedMarkers(command);
         this.paddedKeys = table.paddedKeys();
     }
@@ -78,6 +81,9 @@ final class WriteExecution {
                     break;
                 }
             }
+        }
+        if (!database.countsRowsOfBatches) {
+            Arrays.setAll(counts, i -> counts[i] < 0 ? counts[i] : Statement.SUCCESS_NO_INFO);
         }
         if (!errors.isEmpty()) {
             throw new BatchFailure(counts, errors);

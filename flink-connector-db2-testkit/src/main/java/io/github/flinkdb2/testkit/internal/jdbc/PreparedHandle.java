@@ -6,7 +6,9 @@ import io.github.flinkdb2.testkit.internal.engine.SqlExecution;
 import io.github.flinkdb2.testkit.internal.sql.BatchFailure;
 import io.github.flinkdb2.testkit.internal.sql.ParsedSql;
 import io.github.flinkdb2.testkit.internal.sql.SqlCode;
+import io.github.flinkdb2.testkit.internal.sql.SqlDataType;
 import io.github.flinkdb2.testkit.internal.sql.SqlTokens;
+import io.github.flinkdb2.testkit.internal.sql.SqlTypeKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -63,7 +65,23 @@ final class PreparedHandle extends StatementHandle {
     }
 
     private void set(int index, @Nullable Object value) throws SQLException {
-        values[ParameterHandle.offsetOf(index, values.length)] = value;
+        int offset = ParameterHandle.offsetOf(index, values.length);
+        if (isNotFinite(value) && isDecfloat(offset)) {
+            // IBM's driver sends a DECFLOAT by way of BigDecimal.
+            throw new NumberFormatException(String.valueOf(value));
+        }
+        values[offset] = value;
+    }
+
+    private static boolean isNotFinite(@Nullable Object value) {
+        return value instanceof Double || value instanceof Float
+                ? !Double.isFinite(((Number) value).doubleValue())
+                : "NaN".equals(value) || "Infinity".equals(value) || "-Infinity".equals(value);
+    }
+
+    private boolean isDecfloat(int offset) throws SQLException {
+        SqlDataType type = command().markers.get(offset);
+        return type != null && type.kind == SqlTypeKind.DECFLOAT;
     }
 
     public boolean execute() throws SQLException {

@@ -24,6 +24,7 @@ public final class SqlDataType {
 
     private static final int H2_MAX_FRACTION = 9;
     private static final int XML_DESCRIPTOR_BYTES = 96;
+    private static final int MAX_INLINE_BYTES = 32_673;
     private static final NavigableMap<Long, Integer> LOB_DESCRIPTOR_BYTES =
             new TreeMap<>(
                     Map.ofEntries(
@@ -47,8 +48,17 @@ public final class SqlDataType {
     public final @Nullable Units units;
     public final boolean bitData;
 
+    /** The bytes that a LOB may take in its row, or 0 if the declaration does not say. */
+    private final long inlineLength;
+
     private SqlDataType(
-            SqlTypeKind kind, long length, int scale, @Nullable Units units, boolean bitData) {
+            SqlTypeKind kind,
+            long length,
+            int scale,
+            @Nullable Units units,
+            boolean bitData,
+            long inlineLength) {
+        this.inlineLength = inlineLength;
         this.kind = kind;
         this.length = length;
         this.scale = scale;
@@ -58,7 +68,7 @@ public final class SqlDataType {
 
     /** A type with default units. Its length is not checked. */
     public static SqlDataType of(SqlTypeKind kind, long length, int scale) {
-        return new SqlDataType(kind, length, scale, defaultUnits(kind), false);
+        return new SqlDataType(kind, length, scale, defaultUnits(kind), false, 0);
     }
 
     public static SqlDataType read(SqlTokens sql) throws SQLException {
@@ -76,8 +86,16 @@ public final class SqlDataType {
             size.expectEnd();
         }
         boolean bitData = kind.family == Family.TEXT && sql.accept("FOR", "BIT", "DATA");
-        SqlDataType type = new SqlDataType(kind, length, scale, units, bitData);
-        if (kind.maxLength > 0 && !type.hasValidLength()) {
+        long inline = kind.isLob() && sql.accept("INLINE", "LENGTH") ? sql.number() : 0;
+        return checked(new SqlDataType(kind, length, scale, units, bitData, inline));
+    }
+
+    private static SqlDataType checked(SqlDataType type) throws SQLException {
+        long inline = type.inlineLength;
+        if (inline != 0 && (inline < type.descriptorBytes() || inline > MAX_INLINE_BYTES)) {
+            throw SqlCode.BAD_LENGTH.error(type.toString());
+        }
+        if (type.kind.maxLength > 0 && !type.hasValidLength()) {
             throw SqlCode.BAD_LENGTH.error(type.toString());
         }
         return type;
@@ -132,13 +150,16 @@ public final class SqlDataType {
     }
 
     public long bytesInRow() {
-        if (kind == SqlTypeKind.XML) {
-            return XML_DESCRIPTOR_BYTES;
-        }
         if (kind.isLob()) {
-            return requireNonNull(LOB_DESCRIPTOR_BYTES.ceilingEntry(bytes())).getValue();
+            return inlineLength > 0 ? inlineLength + 4 : descriptorBytes();
         }
         return bytes() + (kind.isVarying() ? 4 : 0);
+    }
+
+    private int descriptorBytes() {
+        return kind == SqlTypeKind.XML
+                ? XML_DESCRIPTOR_BYTES
+                : requireNonNull(LOB_DESCRIPTOR_BYTES.ceilingEntry(bytes())).getValue();
     }
 
     public String h2Type() {
@@ -168,6 +189,7 @@ public final class SqlDataType {
     /** Whether H2's own type would forget part of the declaration. */
     public boolean needsDomain() {
         return units != null
+                || inlineLength > 0
                 || kind == SqlTypeKind.XML
                 || (kind == SqlTypeKind.TIMESTAMP && length > H2_MAX_FRACTION);
     }
@@ -194,6 +216,7 @@ public final class SqlDataType {
         String size = length + (kind == SqlTypeKind.DECIMAL ? "," + scale : suffix);
         return kind.db2Name()
                 + (kind.maxLength > 0 ? "(" + size + ")" : "")
-                + (bitData ? " FOR BIT DATA" : "");
+                + (bitData ? " FOR BIT DATA" : "")
+                + (inlineLength > 0 ? " INLINE LENGTH " + inlineLength : "");
     }
 }

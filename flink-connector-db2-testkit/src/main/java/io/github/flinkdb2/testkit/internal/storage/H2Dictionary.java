@@ -30,6 +30,7 @@ public final class H2Dictionary {
     public static final String PAGE_SIZE = "PAGE SIZE OF ";
     public static final String PENDING_ALTERS = "PENDING ALTERS OF ";
 
+    public static final String BY_COLUMN = "ORGANIZATION BY COLUMN OF ";
     private static final String OF_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
     private static final String IN_ORDER = " ORDER BY ORDINAL_POSITION";
 
@@ -75,6 +76,7 @@ public final class H2Dictionary {
         session.forEach(row -> readTypeAndRemarks(row, table), kinds, name.schema, name.name);
         table.pageSize = attribute(PAGE_SIZE, name, table.pageSize);
         table.pendingAlters = attribute(PENDING_ALTERS, name, 0);
+        table.byColumn = attribute(BY_COLUMN, name, 0) == 1;
         table.indexes.addAll(indexesOf(name));
         constraints.readInto(table);
         return Optional.of(table);
@@ -135,6 +137,7 @@ public final class H2Dictionary {
                 row.getString("IS_NULLABLE").equals("YES"),
                 defaultOf(row.getString("COLUMN_DEFAULT")),
                 always ? "A" : identity != null ? "D" : " ",
+                identity != null,
                 !row.getBoolean("IS_VISIBLE"));
     }
 

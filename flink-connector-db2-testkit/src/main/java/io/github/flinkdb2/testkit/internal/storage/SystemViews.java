@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** Db2's catalog views, kept as indexed tables in a private database and not in the user's file. */
 final class SystemViews implements AutoCloseable {
 
-    private static final int UTF_8 = 1208;
     private static final int UTF_16 = 1200;
     private static final Map<String, String> RULES =
             Map.of("NO ACTION", "A", "CASCADE", "C", "SET NULL", "N", "RESTRICT", "R");
@@ -28,15 +27,15 @@ final class SystemViews implements AutoCloseable {
             Map.of(
                     "SYSCAT.TABLES",
                             "TYPE CHAR(1), REMARKS VARCHAR, PARENTS INT, CHILDREN INT, SELFREFS"
-                                    + " INT, TBSPACE VARCHAR",
+                                + " INT, TBSPACE VARCHAR, TABLEORG CHAR(1), TEMPORALTYPE CHAR(1)",
                     "SYSCAT.COLUMNS",
                             "COLNAME VARCHAR, COLNO INT, TYPENAME VARCHAR, LENGTH INT, SCALE INT,"
                                 + " TYPESTRINGUNITS VARCHAR, STRINGUNITSLENGTH INT, CODEPAGE INT,"
                                 + " NULLS CHAR(1), \"DEFAULT\" VARCHAR, KEYSEQ INT, GENERATED"
-                                + " CHAR(1), HIDDEN CHAR(1)",
+                                + " CHAR(1), HIDDEN CHAR(1), IDENTITY CHAR(1)",
                     "SYSCAT.INDEXES",
                             "INDSCHEMA VARCHAR, INDNAME VARCHAR, UNIQUERULE CHAR(1), NULLKEYS"
-                                    + " CHAR(1)",
+                                    + " CHAR(1), INDEXTYPE VARCHAR",
                     "SYSCAT.TABCONST", "CONSTNAME VARCHAR, TYPE CHAR(1), ENFORCED CHAR(1)",
                     "SYSCAT.KEYCOLUSE", "CONSTNAME VARCHAR, COLNAME VARCHAR, COLSEQ INT",
                     "SYSCAT.CONSTDEP",
@@ -99,7 +98,7 @@ final class SystemViews implements AutoCloseable {
         }
     }
 
-    void add(TableDefinition table) throws SQLException {
+    void add(TableDefinition table, int codePage) throws SQLException {
         String schema = table.name.schema;
         String name = table.name.name;
         insert(
@@ -111,29 +110,51 @@ final class SystemViews implements AutoCloseable {
                 table.parents.size(),
                 table.children.size(),
                 Collections.frequency(table.parents, table.name),
-                TableLimits.tableSpace(table.pageSize));
+                TableLimits.tableSpace(table.pageSize),
+                table.byColumn ? "C" : "R",
+                "N");
         insert("SYSIBMADM.ADMINTABINFO", schema, name, table.pendingAlters > 0 ? "Y" : "N");
         int number = 0;
         for (Column column : table.columns.values()) {
-            add(table, column, number++);
+            add(table, column, number++, codePage);
+            if (column.type.kind == SqlTypeKind.XML) {
+                addOwnIndex(table, "XPTH", column.name);
+            }
+        }
+        if (table.byColumn) {
+            addOwnIndex(table, "CPMA", "SQLNOTAPPLICABLE");
         }
         for (Index index : table.indexes) {
-            boolean excludesNulls = index.nullsDistinct && !table.isIndexOfConstraint(index.name);
-            insert(
-                    "SYSCAT.INDEXES",
-                    schema,
-                    name,
-                    schema,
-                    index.name,
-                    index.uniqueRule,
-                    excludesNulls ? "N" : "Y");
-            for (String column : index.columns) {
-                int at = index.columns.indexOf(column) + 1;
-                insert("SYSCAT.INDEXCOLUSE", schema, name, schema, index.name, column, at, "A");
-            }
+            add(table, index, "REG");
         }
         for (TableConstraint constraint : table.constraints) {
             add(schema, name, constraint);
+        }
+    }
+
+    /** Db2 lists the indexes that it keeps for itself along with the user's. */
+    private void addOwnIndex(TableDefinition table, String type, String column)
+            throws SQLException {
+        String name = String.join(" ", "SQL", type, table.name.name, column);
+        add(table, new Index(name, Index.UNIQUE, List.of(column)), type);
+    }
+
+    private void add(TableDefinition table, Index index, String type) throws SQLException {
+        String schema = table.name.schema;
+        String name = table.name.name;
+        String nullKeys = index.nullsDistinct && !table.isIndexOfConstraint(index.name) ? "N" : "Y";
+        insert(
+                "SYSCAT.INDEXES",
+                schema,
+                name,
+                schema,
+                index.name,
+                index.uniqueRule,
+                nullKeys,
+                type);
+        for (String column : index.columns) {
+            int at = index.columns.indexOf(column) + 1;
+            insert("SYSCAT.INDEXCOLUSE", schema, name, schema, index.name, column, at, "A");
         }
     }
 
@@ -164,12 +185,15 @@ final class SystemViews implements AutoCloseable {
         }
     }
 
-    private void add(TableDefinition table, Column column, int number) throws SQLException {
+    private void add(TableDefinition table, Column column, int number, int textCodePage)
+            throws SQLException {
         SqlDataType type = column.type;
         SqlDataType.Units units = type.bitData ? null : type.units;
         int keyPosition = table.primaryKey().indexOf(column.name) + 1;
         int codePage =
-                units == null ? 0 : type.kind.family == SqlTypeKind.Family.GRAPHIC ? UTF_16 : UTF_8;
+                units == null
+                        ? 0
+                        : type.kind.family == SqlTypeKind.Family.GRAPHIC ? UTF_16 : textCodePage;
         insert(
                 "SYSCAT.COLUMNS",
                 table.name.schema,
@@ -186,7 +210,8 @@ final class SystemViews implements AutoCloseable {
                 column.defaultValue,
                 keyPosition == 0 ? null : keyPosition,
                 column.generated,
-                column.hidden ? "I" : " ");
+                column.hidden ? "I" : " ",
+                column.identity ? "Y" : "N");
     }
 
     private void insert(String view, @Nullable Object... values) throws SQLException {

@@ -32,6 +32,7 @@ public final class TableClauses {
 
     private static final String[] CLAUSE_STARTS = {"ADD", "ALTER", "DROP", "RENAME"};
     private static final String SCRATCH_COLUMN = SqlTokens.quote(" SCRATCH");
+    private static final int MAX_CONSTANT_DIGITS = 31;
     private static final long GENERATED_NAMES = 1_000_000_000_000_000L;
 
     public final TableDefinition draft;
@@ -48,10 +49,12 @@ public final class TableClauses {
     public boolean needsReorg;
 
     private final String currentSchema;
+    private final boolean enforcesKeys;
     private final Set<String> keyColumns = new LinkedHashSet<>();
     private final Set<String> newConstraints = new LinkedHashSet<>();
 
-    public TableClauses(TableDefinition draft, String currentSchema) {
+    public TableClauses(TableDefinition draft, String currentSchema, DatabaseConfig config) {
+        this.enforcesKeys = config.value("ddl_constraint_def").equals("YES");
         this.draft = draft;
         this.currentSchema = currentSchema;
     }
@@ -63,6 +66,9 @@ public final class TableClauses {
 
     /** Translates the next clause of an ALTER TABLE into the statements that H2 needs, if any. */
     public List<String> alteration(SqlTokens sql) throws SQLException {
+        if (draft.byColumn && Set.of("VOLATILE", "RENAME", "ALTER").contains(sql.peek())) {
+            throw SqlCode.NOT_FOR_COLUMN_TABLES.error(draft.name + ";" + sql.peek());
+        }
         if (sql.accept("VOLATILE") || sql.accept("NOT", "VOLATILE")) {
             sql.accept("CARDINALITY");
             return List.of();
@@ -219,13 +225,31 @@ public final class TableClauses {
                 if (sql.startsWith("(")) {
                     out.add("(" + sql.group().toString().replace(",", "") + ")");
                 }
+            } else if (sql.startsWith("PRIMARY", "KEY") || sql.startsWith("UNIQUE")) {
+                out.add(key(sql));
             } else if (sql.accept("INLINE", "LENGTH")) {
                 sql.number();
             } else if (!skipIgnored(sql)) {
-                out.add(sql.next());
+                out.add(checkConstant(sql.next()));
             }
         }
         return new SqlTranslator(currentSchema).translate(SqlTokens.of(out.toString()));
+    }
+
+    /** A key that is not enforced has no index. H2 has no such keys, so it gets none. */
+    private String key(SqlTokens sql) throws SQLException {
+        String kind = sql.accept("PRIMARY", "KEY") ? "PRIMARY KEY" : sql.next();
+        String columns = sql.startsWith("(") ? " (" + sql.group() + ")" : "";
+        boolean enforced =
+                sql.accept("ENFORCED") || (!sql.accept("NOT", "ENFORCED") && enforcesKeys);
+        return enforced ? kind + columns : "CHECK (TRUE)";
+    }
+
+    private static String checkConstant(String token) throws SQLException {
+        if (token.matches("[0-9.]+") && token.replace(".", "").length() > MAX_CONSTANT_DIGITS) {
+            throw SqlCode.CONSTANT_OUT_OF_RANGE.error(token);
+        }
+        return token;
     }
 
     private static boolean skipIgnored(SqlTokens sql) {
@@ -252,7 +276,7 @@ public final class TableClauses {
     private String alterColumn(Column column, SqlTokens sql) throws SQLException {
         if (sql.accept("SET", "DATA", "TYPE")) {
             SqlDataType type = SqlDataType.read(sql);
-            if (!canAlter(column.type, type)) {
+            if (column.identity || !canAlter(column.type, type)) {
                 throw SqlCode.INCOMPATIBLE_ALTER.error(draft.name + ";" + column.name);
             }
             boolean resizable = type.kind.isVarying() || type.kind.isLob();

@@ -32,10 +32,11 @@ public final class TableDefinition {
         /** A for always, D for by default, else a blank. */
         final String generated;
 
+        final boolean identity;
         final boolean hidden;
 
         Column(String name, SqlDataType type, boolean nullable) {
-            this(name, type, nullable, null, " ", false);
+            this(name, type, nullable, null, " ", false, false);
         }
 
         Column(
@@ -44,7 +45,9 @@ public final class TableDefinition {
                 boolean nullable,
                 @Nullable String defaultValue,
                 String generated,
+                boolean identity,
                 boolean hidden) {
+            this.identity = identity;
             this.name = name;
             this.type = type;
             this.nullable = nullable;
@@ -87,6 +90,7 @@ public final class TableDefinition {
 
     final List<QualifiedName> children = new ArrayList<>();
     public boolean hasEnforcedChildren;
+    public boolean byColumn;
     boolean view;
     @Nullable String remarks;
     public int pageSize = TableLimits.DEFAULT_PAGE_SIZE;
@@ -128,6 +132,7 @@ public final class TableDefinition {
         draft.indexes.addAll(indexes);
         draft.constraints.addAll(constraints);
         draft.pageSize = pageSize;
+        draft.byColumn = byColumn;
         return draft;
     }
 

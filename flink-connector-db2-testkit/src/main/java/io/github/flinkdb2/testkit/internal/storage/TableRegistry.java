@@ -39,6 +39,9 @@ public final class TableRegistry implements AutoCloseable {
     public void configure(String parameter, String value) throws SQLException {
         config.set(parameter, value);
         storage.alone(() -> views.setConfig(config));
+        if (parameter.equalsIgnoreCase("codepage")) {
+            reloadAll();
+        }
     }
 
     public void setPageSizes(int... bytes) throws SQLException {
@@ -114,7 +117,7 @@ public final class TableRegistry implements AutoCloseable {
         Optional<TableDefinition> table = dictionary.read(name);
         views.remove(name);
         if (table.isPresent()) {
-            views.add(table.get());
+            views.add(table.get(), (int) config.number("codepage"));
             tables.put(name, table.get());
         } else {
             tables.remove(name);

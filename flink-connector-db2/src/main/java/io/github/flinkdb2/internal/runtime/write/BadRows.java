@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.jdbc.CodePage;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.ColumnChanges;
 import io.github.flinkdb2.internal.model.Placement;
@@ -13,6 +14,8 @@ import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.sql.BookkeepingLayout;
+import io.github.flinkdb2.internal.sql.Db2Column;
+import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
@@ -63,7 +66,7 @@ final class BadRows {
 
     void setDeadLetterTable(BoundShape table) {
         deadLetters = table;
-        PendingRow sample = letter(new RejectedRow(null, null, "", null));
+        PendingRow sample = letter(new RejectedRow(null, null, "sample", null));
         insertLetter = table.target.statementFor(RoutedRow.Op.INSERT, sample.values);
     }
 
@@ -117,10 +120,10 @@ final class BadRows {
     private PendingRow letter(RejectedRow rejection) {
         @Nullable Object[] values = {
             Instant.now().truncatedTo(ChronoUnit.MICROS),
-            truncate(rejection.table, LETTER.get(1)),
-            truncate(rejection.origin, LETTER.get(2)),
-            truncate(rejection.problem, LETTER.get(3)),
-            storable(rejection.event)
+            truncate(inCodePage(rejection.table, 1), LETTER.get(1)),
+            truncate(inCodePage(rejection.origin, 2), LETTER.get(2)),
+            truncate(inCodePage(rejection.problem, 3), LETTER.get(3)),
+            inCodePage(storable(rejection.event), 4)
         };
         try {
             return requireNonNull(deadLetters)
@@ -129,6 +132,13 @@ final class BadRows {
             throw new BadInputException(
                     "A bad row does not fit the dead-letter table. " + problem.getMessage());
         }
+    }
+
+    /** A character that the database cannot hold may be why the row is bad. */
+    private @Nullable String inCodePage(@Nullable String text, int column) {
+        Db2Table table = ((TableTarget) requireNonNull(deadLetters).target).table;
+        Db2Column found = table.column(LETTER.get(column).getName()).orElse(null);
+        return text == null || found == null ? text : new CodePage(found.type()).escape(text);
     }
 
     private static @Nullable String truncate(@Nullable String text, Column column) {

@@ -99,7 +99,16 @@ final class BoundShape {
     private Runnable warnOnce(Db2Column column) {
         AtomicBoolean warned = new AtomicBoolean();
         return () -> {
-            if (!warned.getAndSet(true)) {
+            if (warned.getAndSet(true)) {
+                return;
+            }
+            if (column.type().isText()) {
+                LOG.warn(
+                        "In column {} of {}, empty strings are stored as NULL, because the database"
+                                + " has varchar2_compat on.",
+                        column.name(),
+                        target.name);
+            } else {
                 LOG.warn(
                         "Column {} of {} is {}, so further fraction digits of its values are cut"
                                 + " off.",

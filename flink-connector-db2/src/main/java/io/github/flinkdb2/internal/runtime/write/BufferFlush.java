@@ -15,6 +15,7 @@ import io.github.flinkdb2.internal.sql.SqlFailure;
 import java.sql.BatchUpdateException;
 import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -81,7 +82,13 @@ final class BufferFlush implements CommitProtocol.Writes {
                             : batch.statement.sql.nullTypes;
             for (int sent = 0; sent < batch.rows.size(); ) {
                 int end = Math.min(sent + Db2Limits.MAX_BATCH_ROWS, batch.rows.size());
-                sent += sendBatch(statement, batch, nullTypes, batch.rows.subList(sent, end));
+                sent +=
+                        sendBatch(
+                                session,
+                                statement,
+                                batch,
+                                nullTypes,
+                                batch.rows.subList(sent, end));
             }
         } catch (SQLException e) {
             throw SqlFailure.of(e).toException("Writing to " + batch.statement.target.name);
@@ -109,6 +116,7 @@ final class BufferFlush implements CommitProtocol.Writes {
 
     /** Returns how many of the rows were written or rejected. The caller sends the rest again. */
     private int sendBatch(
+            Db2Session session,
             PreparedStatement statement,
             StatementBatch batch,
             int[] nullTypes,
@@ -117,7 +125,7 @@ final class BufferFlush implements CommitProtocol.Writes {
         int bound = 0;
         try {
             for (; bound < rows.size(); bound++) {
-                bind(statement, batch.statement.sql.markers, nullTypes, rows.get(bound));
+                bind(statement, batch.statement.sql, nullTypes, rows.get(bound));
                 statement.addBatch();
             }
         } catch (SQLException e) {
@@ -130,7 +138,7 @@ final class BufferFlush implements CommitProtocol.Writes {
             }
         }
         try {
-            checkCounts(batch, rows, statement.executeBatch());
+            checkCounts(session, batch, rows, statement.executeBatch());
             return bound;
         } catch (BatchUpdateException e) {
             if (SqlFailure.of(e).kind() != SqlFailure.Kind.BAD_ROW || e.getUpdateCounts() == null) {
@@ -139,11 +147,11 @@ final class BufferFlush implements CommitProtocol.Writes {
             statement.clearBatch();
             if (failedAsAWhole(e, bound)) {
                 for (PendingRow row : rows.subList(0, bound)) {
-                    sendBatch(statement, batch, nullTypes, List.of(row));
+                    sendBatch(session, statement, batch, nullTypes, List.of(row));
                 }
                 return bound;
             }
-            return refuseFailedRows(batch, rows.subList(0, bound), e);
+            return refuseFailedRows(session, batch, rows.subList(0, bound), e);
         }
     }
 
@@ -156,10 +164,11 @@ final class BufferFlush implements CommitProtocol.Writes {
                 && SqlFailure.entriesOf(e).size() != rows;
     }
 
-    private void bind(PreparedStatement statement, int[] markers, int[] nullTypes, PendingRow row)
+    private void bind(
+            PreparedStatement statement, RowStatement sql, int[] nullTypes, PendingRow row)
             throws SQLException {
-        for (int i = 0; i < markers.length; i++) {
-            Object value = row.values[markers[i]];
+        for (int i = 0; i < sql.markers.length; i++) {
+            Object value = sql.valueOf(i, row.values);
             if (value == null) {
                 statement.setNull(i + 1, nullTypes[i]);
             } else {
@@ -174,9 +183,14 @@ final class BufferFlush implements CommitProtocol.Writes {
         }
     }
 
-    private void checkCounts(StatementBatch batch, List<PendingRow> rows, int[] counts) {
-        for (int i = 0; batch.statement.sql.lackedColumn != null && i < counts.length; i++) {
-            if (counts[i] == 0) {
+    /** Refuses the rows that an update did not find. */
+    private void checkCounts(
+            Db2Session session, StatementBatch batch, List<PendingRow> rows, int[] counts)
+            throws SQLException {
+        RowStatement lookUp = batch.statement.sql.lookUp;
+        for (int i = 0; lookUp != null && i < counts.length; i++) {
+            boolean unknown = counts[i] == Statement.SUCCESS_NO_INFO;
+            if (unknown ? !exists(session, lookUp, rows.get(i)) : counts[i] == 0) {
                 refuse(
                         batch,
                         rows.get(i),
@@ -190,9 +204,19 @@ final class BufferFlush implements CommitProtocol.Writes {
         }
     }
 
+    /** Asks for the row, since a second update would fire triggers again. */
+    private boolean exists(Db2Session session, RowStatement lookUp, PendingRow row)
+            throws SQLException {
+        PreparedStatement query = session.prepare(lookUp.text);
+        bind(query, lookUp, lookUp.nullTypes, row);
+        try (ResultSet found = query.executeQuery()) {
+            return found.next();
+        }
+    }
+
     /** IBM's driver continues after a bad row. Others may stop, with fewer counts than rows. */
     private int refuseFailedRows(
-            StatementBatch batch, List<PendingRow> rows, BatchUpdateException e)
+            Db2Session session, StatementBatch batch, List<PendingRow> rows, BatchUpdateException e)
             throws SQLException {
         int[] counts = e.getUpdateCounts();
         int dealtWith = Math.min(counts.length + 1, rows.size());
@@ -208,7 +232,7 @@ final class BufferFlush implements CommitProtocol.Writes {
             SqlFailure cause = causes.size() == failed.length ? causes.get(i) : SqlFailure.of(e);
             refuse(batch, rows.get(failed[i]), cause.describe(), e);
         }
-        checkCounts(batch, rows, counts);
+        checkCounts(session, batch, rows, counts);
         return dealtWith;
     }
 
