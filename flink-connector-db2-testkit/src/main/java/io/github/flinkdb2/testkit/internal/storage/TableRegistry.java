@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableRegistry implements AutoCloseable {
 
     public final TableLimits limits = new TableLimits();
+    public final DatabaseConfig config = new DatabaseConfig();
     public final H2Constraints constraints;
 
     private final H2Storage storage;
@@ -31,7 +32,16 @@ public final class TableRegistry implements AutoCloseable {
         this.constraints = new H2Constraints(storage.admin);
         this.dictionary = new H2Dictionary(storage.admin, constraints);
         views.setTableSpaces(limits.pageSizes());
+        views.setConfig(config);
         reloadAll();
+    }
+
+    public void configure(String parameter, String value) throws SQLException {
+        config.set(parameter, value);
+        storage.alone(() -> views.setConfig(config));
+        if (parameter.equalsIgnoreCase("codepage")) {
+            reloadAll();
+        }
     }
 
     public void setPageSizes(int... bytes) throws SQLException {
@@ -107,7 +117,7 @@ public final class TableRegistry implements AutoCloseable {
         Optional<TableDefinition> table = dictionary.read(name);
         views.remove(name);
         if (table.isPresent()) {
-            views.add(table.get());
+            views.add(table.get(), (int) config.number("codepage"));
             tables.put(name, table.get());
         } else {
             tables.remove(name);
