@@ -53,5 +53,7 @@ SELECT COUNT(*) FROM "APP"."EVENTS";
 -- It then shows the first rows of up to ten of those tables, in the order of the key.
 SELECT "ID", "LINE" FROM "APP"."LINES" ORDER BY "ID", "LINE" FETCH FIRST 5 ROWS ONLY;
 
--- A table with no key is shown in any order. At most eight columns are read.
-SELECT "A", "B", "C", "D", "E", "F", "G", "H" FROM "APP"."EVENTS" FETCH FIRST 5 ROWS ONLY;
+-- A table with no key is shown in any order. At most eight columns are read. A TIME, such as B, is
+-- always read as text, because IBM's driver would turn 24:00:00 into 00:00:00.
+SELECT "A", CHAR("B", JIS), "C", "D", "E", "F", "G", "H"
+FROM "APP"."EVENTS" FETCH FIRST 5 ROWS ONLY;

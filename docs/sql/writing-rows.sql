@@ -213,6 +213,17 @@ WHEN NOT MATCHED
 THEN INSERT ("ID", "C1", "C2", "C3", "C4", "C5")
 VALUES (S."ID", S."C1", S."C2", S."C3", S."C4", S."C5");
 
+-- 24:00:00 is sent as text, because IBM's driver would turn it into 00:00:00 for a TIME marker.
+MERGE INTO "APP"."SHIFTS" AS T
+USING (VALUES (CAST(? AS INTEGER), CAST(CAST(? AS VARCHAR(8)) AS TIME)))
+AS S ("ID", "ENDS")
+ON T."ID" = S."ID"
+WHEN MATCHED
+THEN UPDATE SET "ENDS" = S."ENDS"
+WHEN NOT MATCHED
+THEN INSERT ("ID", "ENDS")
+VALUES (S."ID", S."ENDS");
+
 -- The casts for text in a UTF-8 database.
 MERGE INTO "APP"."TEXTS" AS T
 USING (VALUES (CAST(? AS INTEGER), CAST(? AS CHAR(3 OCTETS)), CAST(? AS VARCHAR(20 OCTETS)),

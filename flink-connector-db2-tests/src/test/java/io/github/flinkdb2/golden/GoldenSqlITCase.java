@@ -78,6 +78,8 @@ class GoldenSqlITCase extends JobTestBase {
                 .set(Db2SinkOptions.TRUNCATES, TruncatePolicy.APPLY)
                 .run(truncates(), wholeRows(), partialRows(), rowsOfEveryType());
         db.embedded().setBatchCounts(false);
+        existing("SHIFTS", ID + ", ENDS TIME");
+        job().run(insert(keyed("shifts", Column.of("ends", ColumnType.TIME)), 1, "24:00:00"));
         writeWithVersions();
         writeSoftDeletes();
         writeOnlyWhatChanged();

@@ -216,6 +216,67 @@ class PostgresEventsITCase extends JobTestBase {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 4})
+    void theEndOfTheDayIsStoredAndIsAKeyOfItsOwn(int parallelism) {
+        String end = "86400000000";
+        String byTime = "{'field':'id','optional':false," + TIME + "},{'field':'c','type':'int32'}";
+        SinkJob job =
+                job().parallelism(parallelism)
+                        .set(Db2SinkOptions.TABLE_NAME, "APP.${table_name}")
+                        .sink(sink -> sink.setPrimaryKey("app.(t|slots)", "id"))
+                        .set(Db2SinkOptions.FLUSH_MAX_ROWS, 1);
+        send(job, "t", column(TIME + ",'default':" + end), "86399000000", end, "0", "null");
+        send(job, "no_key", column(TIME), end, "0");
+        job.run(
+                event("t", column(TIME + ",'default':" + end), "c", null, "{'id':4}"),
+                event("slots", byTime, "c", null, "{'id':0,'c':1}"),
+                event("slots", byTime, "c", null, "{'id':" + end + ",'c':2}"),
+                event("slots", byTime, "d", "{'id':" + end + "}", null));
+
+        assertThat(values("T"))
+                .containsExactly("23:59:59", "24:00:00", "00:00", "null", "24:00:00");
+        assertThat(rows("SELECT CHAR(C, JIS) FROM APP.NO_KEY ORDER BY ID"))
+                .containsExactly("24:00:00", "00:00:00");
+        assertThat(rows("SELECT * FROM APP.SLOTS")).containsExactly("00:00|1");
+    }
+
+    @Test
+    void theEndOfTheDayNeedsATextMarkerInTheUsersStatement() {
+        db.execute("CREATE TABLE APP.T (ID INTEGER, C TIME)");
+        SinkJob refused = job().set(Db2SinkOptions.STATEMENT, "INSERT INTO APP.T VALUES (?, ?)");
+        send(refused, "t", column(TIME), "0", "86400000000");
+        String marker = "CAST(CAST(? AS VARCHAR(8)) AS TIME)";
+        assertThat(refused.runToFailure()).hasMessageContainingAll("event 1", "24:00:00", marker);
+
+        SinkJob mended =
+                job().set(Db2SinkOptions.STATEMENT, "INSERT INTO APP.T VALUES (?, " + marker + ")");
+        send(mended, "t", column(TIME), "0", "86400000000");
+        mended.run();
+
+        assertThat(values("T")).containsExactly("00:00", "24:00:00");
+    }
+
+    @Test
+    void theNamesOfNanAndTheInfinitiesReachADecfloatColumn() {
+        SinkJob job = keyedJob(1);
+        for (String table : List.of("described", "bare")) {
+            db.execute(
+                    "CREATE TABLE APP." + table + " (ID INTEGER NOT NULL PRIMARY KEY, C DECFLOAT)");
+            send(
+                    job,
+                    table,
+                    table.equals("bare") ? null : column("'type':'string'"),
+                    "'NAN'",
+                    "'NEGATIVE_INFINITY'");
+        }
+
+        job.run();
+
+        assertThat(values("DESCRIBED")).containsExactly("NaN", "-Infinity");
+        assertThat(values("BARE")).containsExactly("NaN", "-Infinity");
+    }
+
     @Test
     void aColumnTypeMatchesSchemaAndTableAsRoutesAndKeysDo() {
         job().json(

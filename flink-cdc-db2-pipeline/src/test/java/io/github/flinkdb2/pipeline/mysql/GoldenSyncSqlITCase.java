@@ -44,7 +44,7 @@ class GoldenSyncSqlITCase extends MySqlTestBase {
         db2.execute(
                 "CREATE TABLE APP.LINES (ID INTEGER NOT NULL, LINE INTEGER NOT NULL,"
                         + " PRIMARY KEY (ID, LINE))",
-                "CREATE TABLE APP.EVENTS (A INT, B INT, C INT, D INT, E INT, F INT, G INT, H INT,"
+                "CREATE TABLE APP.EVENTS (A INT, B TIME, C INT, D INT, E INT, F INT, G INT, H INT,"
                         + " I INT)");
         Path events =
                 Files.writeString(

@@ -155,6 +155,22 @@ class MySqlValuesITCase extends MySqlTestBase {
     }
 
     @Test
+    void theEndOfTheDayIsCopiedAndToldFromItsStart() throws IOException {
+        sql(
+                "CREATE TABLE t (id INT PRIMARY KEY, ends TIME); INSERT INTO t VALUES (1,"
+                        + " '24:00:00'), (2, '00:00:00')");
+        String once = "  scan.startup.mode: snapshot\n";
+
+        assertThat(InProcess.job(pipeline(once, "")).endsWith(0)).contains("24:00:00");
+        assertThat(rows("SELECT ENDS FROM APP.T ORDER BY ID")).containsExactly("24:00:00", "00:00");
+        InProcess.db2Sync("verify", pipeline(once, "")).endsWith(0);
+
+        db2.execute("UPDATE APP.T SET ENDS = '00:00:00'");
+        assertThat(InProcess.db2Sync("verify", pipeline(once, "")).endsWith(3))
+                .contains("ID=1 in ENDS");
+    }
+
+    @Test
     void whatDb2CannotHoldIsABadRowUnlessItsColumnIsMadeText() throws IOException {
         String wide = "9".repeat(35) + "." + "1".repeat(30);
         sql(

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.jdbc;
 
+import io.github.flinkdb2.internal.field.NumberFields;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RowValues;
 import io.github.flinkdb2.internal.sql.Db2Limits;
@@ -8,7 +9,6 @@ import io.github.flinkdb2.internal.sql.Db2Type;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Converts numbers to Db2's numeric types, and rejects those that do not fit. */
@@ -17,7 +17,6 @@ final class NumberFitting {
     private static final int MAX_TEXT_LENGTH = 1000;
 
     private static final int LONG_DIGITS = 19;
-    private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
 
     private NumberFitting() {}
 
@@ -25,7 +24,8 @@ final class NumberFitting {
         if (text.length() > MAX_TEXT_LENGTH) {
             throw new NumberFormatException();
         }
-        return NOT_FINITE.contains(text) ? Double.valueOf(text) : new BigDecimal(text);
+        Object special = NumberFields.decodeNotFinite(text);
+        return special instanceof Double ? (Double) special : new BigDecimal(text);
     }
 
     static Number convert(Number value, Db2Type type, @Nullable Runnable onFractionLost) {

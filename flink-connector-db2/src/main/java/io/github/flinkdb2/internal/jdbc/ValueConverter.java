@@ -104,7 +104,7 @@ public final class ValueConverter {
             case DATE:
                 return toDate(value);
             case TIME:
-                return toTime(value);
+                return Db2Limits.END_OF_DAY.equals(value) ? value : toTime(value);
             case TIMESTAMP:
                 return toTimestamp(value);
             default:

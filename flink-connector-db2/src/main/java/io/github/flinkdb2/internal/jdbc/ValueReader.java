@@ -2,10 +2,11 @@
 package io.github.flinkdb2.internal.jdbc;
 
 import io.github.flinkdb2.internal.sql.Db2Column;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.Db2Type;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Time;
+import java.time.LocalTime;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
@@ -35,8 +36,8 @@ public final class ValueReader {
         } else if (type.isNumber() || type.kind() == Db2Type.Kind.BOOLEAN) {
             return row.getObject(index);
         } else if (type.kind() == Db2Type.Kind.TIME) {
-            Time time = row.getTime(index);
-            return time == null ? null : time.toLocalTime();
+            String text = row.getString(index);
+            return text == null || text.equals(Db2Limits.END_OF_DAY) ? text : LocalTime.parse(text);
         }
         return row.getString(index);
     }

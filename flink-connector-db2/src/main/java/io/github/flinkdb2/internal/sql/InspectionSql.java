@@ -21,8 +21,16 @@ public final class InspectionSql {
     }
 
     private static SqlText allRows(TableName table, List<Db2Column> columns) {
-        String names = columns.stream().map(Db2Column::sql).collect(Collectors.joining(", "));
+        String names =
+                columns.stream().map(InspectionSql::selected).collect(Collectors.joining(", "));
         return new SqlText("SELECT " + names + " FROM " + table.sql());
+    }
+
+    /** A TIME is read as text, because IBM's driver would turn 24:00:00 into 00:00:00. */
+    private static String selected(Db2Column column) {
+        return column.type().kind() == Db2Type.Kind.TIME
+                ? "CHAR(" + column.sql() + ", JIS)"
+                : column.sql();
     }
 
     /** The rows that have one of the given whole numbers in each of the given columns. */

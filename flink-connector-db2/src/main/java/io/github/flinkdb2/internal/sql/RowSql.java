@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.sql;
 
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -26,6 +27,7 @@ public final class RowSql {
     private final List<Integer> key;
     private final int versionColumn;
     private final IntPredicate compared;
+    private final Set<String> endOfDay;
 
     /**
      * @param versionColumn is -1 if the table has none
@@ -33,16 +35,36 @@ public final class RowSql {
      *     changed. If it selects none, the row is always updated.
      */
     public RowSql(Db2Table table, int[] key, int versionColumn, IntPredicate compared) {
+        this(
+                table,
+                Arrays.stream(key).boxed().collect(Collectors.toList()),
+                versionColumn,
+                compared,
+                Set.of());
+    }
+
+    private RowSql(
+            Db2Table table,
+            List<Integer> key,
+            int versionColumn,
+            IntPredicate compared,
+            Set<String> endOfDay) {
         this.table = table;
         this.name = table.name().sql();
-        this.key = Arrays.stream(key).boxed().collect(Collectors.toList());
+        this.key = key;
+        this.endOfDay = endOfDay;
         this.versionColumn = versionColumn;
         this.compared = compared;
     }
 
+    /** For rows that have 24:00:00 in these TIME columns. */
+    public RowSql withEndOfDayIn(Set<String> columns) {
+        return new RowSql(table, key, versionColumn, compared, columns);
+    }
+
     public RowStatement insert(List<Integer> present) {
         String names = join(present, ", ", Db2Column::sql);
-        String markers = join(present, ", ", RowSql::marker);
+        String markers = join(present, ", ", this::marker);
         String sql = "INSERT INTO " + name + " (" + names + ") VALUES (" + markers + ")";
         return statement(sql, present);
     }
@@ -102,7 +124,7 @@ public final class RowSql {
         String names = join(present, ", ", Db2Column::sql);
         StringBuilder sql =
                 new StringBuilder("MERGE INTO " + name)
-                        .append(" AS T USING (VALUES (" + join(present, ", ", RowSql::cast) + "))")
+                        .append(" AS T USING (VALUES (" + join(present, ", ", this::cast) + "))")
                         .append(" AS S (" + names + ") ON ")
                         .append(join(key, " AND ", column -> "T." + assignedFromSource(column)));
         if (!data.isEmpty()) {
@@ -147,11 +169,11 @@ public final class RowSql {
     }
 
     private String update(List<Integer> assigned) {
-        return "UPDATE " + name + " SET " + join(assigned, ", ", RowSql::equalToMarker);
+        return "UPDATE " + name + " SET " + join(assigned, ", ", this::equalToMarker);
     }
 
     private String whereKey() {
-        return " WHERE " + join(key, " AND ", RowSql::equalToMarker);
+        return " WHERE " + join(key, " AND ", this::equalToMarker);
     }
 
     private String versionIsNullOr(String qualifier, String test) {
@@ -166,12 +188,17 @@ public final class RowSql {
         return table.columns().get(position);
     }
 
-    private static String cast(Db2Column column) {
+    private String cast(Db2Column column) {
         Db2Type type = column.type();
         switch (type.kind()) {
             case DECFLOAT:
                 // IBM's driver cannot send NaN or an infinity to a DECFLOAT marker.
                 return "CAST(CAST(? AS VARCHAR(" + DECFLOAT_TEXT_LENGTH + ")) AS " + type + ")";
+            case TIME:
+                // IBM's driver turns 24:00:00 into 00:00:00 for a TIME marker, even as a string.
+                return endOfDay.contains(column.name())
+                        ? "CAST(CAST(? AS VARCHAR(8)) AS TIME)"
+                        : castTo(type);
             case LONG_VARCHAR:
                 // CAST does not know the LONG types.
                 return castTo(type.with(Db2Type.Kind.VARCHAR, Db2Limits.MAX_VARCHAR_BYTES));
@@ -187,11 +214,17 @@ public final class RowSql {
     }
 
     /** For a place where Db2 takes the marker's type from the column. */
-    private static String marker(Db2Column column) {
-        return column.type().kind() == Db2Type.Kind.DECFLOAT ? cast(column) : "?";
+    private String marker(Db2Column column) {
+        boolean asText =
+                column.type().kind() == Db2Type.Kind.DECFLOAT || endOfDay.contains(column.name());
+        return asText ? cast(column) : "?";
     }
 
-    private static String equalToMarker(Db2Column column) {
+    private int markerType(Db2Column column) {
+        return endOfDay.contains(column.name()) ? Types.VARCHAR : column.type().jdbcType();
+    }
+
+    private String equalToMarker(Db2Column column) {
         return column.sql() + " = " + marker(column);
     }
 
@@ -211,7 +244,7 @@ public final class RowSql {
 
     private RowStatement statement(String sql, List<Integer> markers) {
         int[] positions = markers.stream().mapToInt(Integer::intValue).toArray();
-        int[] types = markers.stream().mapToInt(i -> column(i).type().jdbcType()).toArray();
+        int[] types = markers.stream().mapToInt(i -> markerType(column(i))).toArray();
         return new RowStatement(new SqlText(sql), positions, types);
     }
 

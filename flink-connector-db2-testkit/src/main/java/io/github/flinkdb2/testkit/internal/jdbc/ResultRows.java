@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit.internal.jdbc;
 
+import io.github.flinkdb2.testkit.internal.sql.EndOfDay;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -68,7 +69,9 @@ public final class ResultRows {
             case Types.DATE:
                 return local(result.getDate(column, utc()), LocalDateTime::toLocalDate);
             case Types.TIME:
-                return local(result.getTime(column, utc()), LocalDateTime::toLocalTime);
+                return EndOfDay.IN_H2.equals(result.getString(column))
+                        ? EndOfDay.IN_DB2
+                        : local(result.getTime(column, utc()), LocalDateTime::toLocalTime);
             case Types.TIMESTAMP:
                 Timestamp timestamp = result.getTimestamp(column, utc());
                 return local(timestamp, time -> time.withNano(timestamp.getNanos()));

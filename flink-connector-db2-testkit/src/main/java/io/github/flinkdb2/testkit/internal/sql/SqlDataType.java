@@ -169,6 +169,9 @@ public final class SqlDataType {
                 return name + "(" + length + ", " + scale + ")";
             case DECFLOAT:
                 return name + "(" + length + ")";
+            case TIME:
+                // The fraction is there only for EndOfDay.
+                return name + "(" + H2_MAX_FRACTION + ")";
             case TIMESTAMP:
                 return name + "(" + Math.min(length, H2_MAX_FRACTION) + ")";
             default:

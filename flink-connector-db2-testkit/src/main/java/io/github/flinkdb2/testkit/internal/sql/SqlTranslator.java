@@ -47,6 +47,8 @@ public final class SqlTranslator {
                 SqlTokens document = sql.group();
                 document.expect("DOCUMENT");
                 return translate(document.until("PRESERVE", "STRIP"));
+            case "CHAR":
+                return sql.startsWith("(") ? charFunction(sql.group()) : token;
             case "CURRENT":
                 return register(sql);
             case "CURRENT_TIMESTAMP":
@@ -88,7 +90,17 @@ public final class SqlTranslator {
         if (operand.toString().equals("?")) {
             return "CAST(" + marker(type) + " AS " + type.h2MarkerType() + ")";
         }
+        if (type.kind == SqlTypeKind.TIME
+                && operand.startsWith("CAST", "(", "?", "AS", "VARCHAR")) {
+            return EndOfDay.toTime(translate(operand));
+        }
         return "CAST(" + translate(operand) + " AS " + type.h2Type() + ")";
+    }
+
+    private String charFunction(SqlTokens inside) throws SQLException {
+        return inside.contains(",", "JIS")
+                ? EndOfDay.toText(translate(inside.until(",")))
+                : "CHAR(" + translate(inside) + ")";
     }
 
     private String tableFunction(SqlTokens inside) throws SQLException {

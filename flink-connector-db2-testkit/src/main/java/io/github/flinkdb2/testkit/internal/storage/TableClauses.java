@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit.internal.storage;
 
+import io.github.flinkdb2.testkit.internal.sql.EndOfDay;
 import io.github.flinkdb2.testkit.internal.sql.QualifiedName;
 import io.github.flinkdb2.testkit.internal.sql.SqlCode;
 import io.github.flinkdb2.testkit.internal.sql.SqlDataType;
@@ -197,7 +198,11 @@ public final class TableClauses {
         }
         // H2 takes this option only right after the type.
         String visibility = sql.contains("IMPLICITLY", "HIDDEN") ? " INVISIBLE " : " ";
-        return SqlTokens.quote(name) + " " + h2Type(type) + visibility + options(sql);
+        String options = options(sql);
+        if (type.kind == SqlTypeKind.TIME) {
+            options = options.replace(EndOfDay.IN_DB2, EndOfDay.IN_H2);
+        }
+        return SqlTokens.quote(name) + " " + h2Type(type) + visibility + options;
     }
 
     private String h2Type(SqlDataType type) {

@@ -18,6 +18,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -29,6 +30,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends one buffer to Db2 on the I/O thread. It can send all of it again after a rollback. */
 final class BufferFlush implements CommitProtocol.Writes {
+
+    private static final String END_OF_DAY_LOST =
+            "IBM's driver would send 24:00:00 as 00:00:00. Write its marker as CAST(CAST(? AS"
+                    + " VARCHAR(8)) AS TIME).";
 
     private final List<StatementBatch> batches;
     private final List<RejectedRow> refusedByClient;
@@ -125,6 +130,13 @@ final class BufferFlush implements CommitProtocol.Writes {
         int bound = 0;
         try {
             for (; bound < rows.size(); bound++) {
+                if (losesEndOfDay(batch.statement, nullTypes, rows.get(bound))) {
+                    if (bound > 0) {
+                        break;
+                    }
+                    refuse(batch, rows.get(0), END_OF_DAY_LOST, null);
+                    return 1;
+                }
                 bind(statement, batch.statement.sql, nullTypes, rows.get(bound));
                 statement.addBatch();
             }
@@ -153,6 +165,16 @@ final class BufferFlush implements CommitProtocol.Writes {
             }
             return refuseFailedRows(session, batch, rows.subList(0, bound), e);
         }
+    }
+
+    /** Only in the user's own statement can 24:00:00 meet a TIME marker. */
+    private static boolean losesEndOfDay(WriteStatement statement, int[] types, PendingRow row) {
+        return statement.op == RoutedRow.Op.EXECUTE
+                && IntStream.range(0, types.length)
+                        .anyMatch(
+                                i ->
+                                        types[i] == Types.TIME
+                                                && Db2Limits.END_OF_DAY.equals(row.values[i]));
     }
 
     /** A driver that runs a batch as one statement marks the good rows as failed too. */

@@ -7,7 +7,9 @@ import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.Placement;
 import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.Db2Type;
 import io.github.flinkdb2.internal.sql.RowSql;
 import io.github.flinkdb2.internal.sql.RowStatement;
 import io.github.flinkdb2.options.Db2SinkOptions;
@@ -37,7 +39,8 @@ final class TableTarget extends WriteTarget {
     final int versionColumn;
 
     private final int deletedColumn;
-    private final RowSql sql;
+    private final int[] timeColumns;
+    private final RowSql rowSql;
     private final Map<Map.Entry<RoutedRow.Op, BitSet>, WriteStatement> statements = new HashMap<>();
     private final @Nullable WriteStatement[] latest =
             new WriteStatement[RoutedRow.Op.values().length];
@@ -53,6 +56,10 @@ final class TableTarget extends WriteTarget {
         this.table = table;
         this.latestPresent = new boolean[latest.length][table.columns().size()];
 
+        this.timeColumns =
+                IntStream.range(0, table.columns().size())
+                        .filter(i -> table.columns().get(i).type().kind() == Db2Type.Kind.TIME)
+                        .toArray();
         Optional<String> version = config.find(Db2SinkOptions.VERSION_COLUMN);
         this.versionColumn = positionOf(version, config);
         if (version.isPresent() && versionColumn < 0 && key.length > 0) {
@@ -69,7 +76,7 @@ final class TableTarget extends WriteTarget {
         int time = positionOf(config.find(Db2SinkOptions.SOURCE_TIME_COLUMN), config);
         boolean skipUnchanged = config.get(Db2SinkOptions.SKIP_UNCHANGED);
         IntPredicate compared = column -> skipUnchanged && column != operation && column != time;
-        this.sql = new RowSql(table, key, versionColumn, compared);
+        this.rowSql = new RowSql(table, key, versionColumn, compared);
     }
 
     private int positionOf(Optional<String> column, SinkConfig config) {
@@ -85,6 +92,11 @@ final class TableTarget extends WriteTarget {
 
     @Override
     WriteStatement statementFor(RoutedRow.Op op, @Nullable Object[] values) {
+        for (int column : timeColumns) {
+            if (Db2Limits.END_OF_DAY.equals(values[column])) {
+                return lookUp(op, values);
+            }
+        }
         boolean[] present = latestPresent[op.ordinal()];
         WriteStatement statement = latest[op.ordinal()];
         for (int i = 0; i < values.length; i++) {
@@ -96,22 +108,36 @@ final class TableTarget extends WriteTarget {
         if (statement == null) {
             // If sqlFor throws, the next row must not get the statement for other columns.
             latest[op.ordinal()] = null;
-            BitSet columns = new BitSet();
-            IntStream.range(0, present.length).filter(i -> present[i]).forEach(columns::set);
-            if (statements.size() >= MAX_CACHED_STATEMENTS) {
-                statements.clear();
-            }
-            statement =
-                    statements.computeIfAbsent(
-                            Map.entry(op, columns),
-                            form -> new WriteStatement(this, op, sqlFor(op, columns)));
+            statement = lookUp(op, values);
             latest[op.ordinal()] = statement;
         }
         return statement;
     }
 
-    private RowStatement sqlFor(RoutedRow.Op op, BitSet columns) {
-        List<Integer> present = columns.stream().boxed().collect(Collectors.toList());
+    private WriteStatement lookUp(RoutedRow.Op op, @Nullable Object[] values) {
+        // One bit for each column that has a value, then one for each that has 24:00:00.
+        BitSet form = new BitSet();
+        IntStream.range(0, values.length)
+                .filter(i -> values[i] != Change.ABSENT)
+                .forEach(form::set);
+        for (int column : timeColumns) {
+            form.set(values.length + column, Db2Limits.END_OF_DAY.equals(values[column]));
+        }
+        if (statements.size() >= MAX_CACHED_STATEMENTS) {
+            statements.clear();
+        }
+        return statements.computeIfAbsent(
+                Map.entry(op, form), missing -> new WriteStatement(this, op, sqlFor(op, form)));
+    }
+
+    private RowStatement sqlFor(RoutedRow.Op op, BitSet form) {
+        int width = table.columns().size();
+        List<Integer> present = form.get(0, width).stream().boxed().collect(Collectors.toList());
+        RowSql sql =
+                rowSql.withEndOfDayIn(
+                        form.get(width, 2 * width).stream()
+                                .mapToObj(this::columnName)
+                                .collect(Collectors.toSet()));
         switch (op) {
             case INSERT:
                 if (present.isEmpty()) {
