@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.cli;
 
-import java.util.stream.Stream;
-
 import static io.github.flinkdb2.pipeline.cli.InProcess.db2Sync;
 import static io.github.flinkdb2.pipeline.cli.InProcess.job;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,8 +105,17 @@ class JsonSyncITCase {
                 """;
         Files.write(
                 folder.resolve("events"),
-                Stream.of(insert("t", 1, "NAN"), insert("t", 2, "NEGATIVE_INFINITY"), insert("t", 3, "1.25"))
-                        .map(event -> "{\"schema\":" + schema + ",\"payload\":" + event.strip() + "}")
+                Stream.of(
+                                insert("t", 1, "NAN"),
+                                insert("t", 2, "NEGATIVE_INFINITY"),
+                                insert("t", 3, "1.25"))
+                        .map(
+                                event ->
+                                        "{\"schema\":"
+                                                + schema
+                                                + ",\"payload\":"
+                                                + event.strip()
+                                                + "}")
                         .toList());
 
         assertThat(job(pipeline("events", "")).endsWith(0))
