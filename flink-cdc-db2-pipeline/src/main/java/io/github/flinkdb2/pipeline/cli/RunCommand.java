@@ -15,6 +15,7 @@ import io.github.flinkdb2.pipeline.run.LocalRun;
 import io.github.flinkdb2.pipeline.run.StateDirectory;
 import io.github.flinkdb2.pipeline.run.Terminal;
 import io.github.flinkdb2.pipeline.source.CheckResult;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -171,12 +172,19 @@ final class RunCommand {
     private static List<String> cells(@Nullable Object[] row) {
         List<String> cells = new ArrayList<>();
         for (Object value : row) {
-            String text =
-                    value instanceof byte[]
-                            ? StringUtils.byteToHexString((byte[]) value)
-                            : Objects.toString(value, "NULL");
-            cells.add(TextTable.shorten(text, CELL_CHARACTERS));
+            cells.add(TextTable.shorten(textOf(value), CELL_CHARACTERS));
         }
         return cells;
+    }
+
+    private static String textOf(@Nullable Object value) {
+        // A DECFLOAT can hold 10 as 1E+1. The exponent stays if the digits would not fit a cell.
+        if (value instanceof BigDecimal
+                && ((BigDecimal) value).toPlainString().length() <= CELL_CHARACTERS) {
+            return ((BigDecimal) value).toPlainString();
+        }
+        return value instanceof byte[]
+                ? StringUtils.byteToHexString((byte[]) value)
+                : Objects.toString(value, "NULL");
     }
 }

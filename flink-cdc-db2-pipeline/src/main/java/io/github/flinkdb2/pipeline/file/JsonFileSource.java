@@ -42,6 +42,7 @@ public final class JsonFileSource implements SyncSource<DebeziumRecord> {
                         DebeziumJsonOptions.BINARY_HANDLING_MODE,
                         DebeziumJsonOptions.TIME_PRECISION_MODE,
                         DebeziumJsonOptions.UNAVAILABLE_VALUE_PLACEHOLDER,
+                        DebeziumJsonOptions.CLAMP_TIMES,
                         DebeziumJsonOptions.DEFAULT_TABLE,
                         DebeziumJsonOptions.MAX_EVENT_SIZE)
                 .forEach(option -> known.add(option.key()));

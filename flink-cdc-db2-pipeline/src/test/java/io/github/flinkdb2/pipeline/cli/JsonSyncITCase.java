@@ -123,6 +123,21 @@ class JsonSyncITCase {
     }
 
     @Test
+    void specialValuesOfPostgresAreStoredAndPrinted() throws IOException {
+        Files.writeString(
+                folder.resolve("events"),
+                """
+                {"op":"c","source":{"db":"pg","schema":"app","table":"t"},"after":\
+                {"id":{"scale":0,"value":"Cg=="},"due":-2147472692,"ends":86400000000}}
+                """);
+        String types = "events\n  column-types.app.t.due: DATE\n  column-types.app.t.ends: TIME";
+
+        assertThat(job(pipeline(types, "")).endsWith(1)).contains("Set clamp-times to infinite");
+        assertThat(job(pipeline(types + "\n  clamp-times: infinite", "")).endsWith(0))
+                .containsPattern("10 +9999-12-31 +24:00:00");
+    }
+
+    @Test
     void aBadEventStopsTheJobAtOnceWithItsLine() throws IOException {
         Files.writeString(
                 folder.resolve("events"),
