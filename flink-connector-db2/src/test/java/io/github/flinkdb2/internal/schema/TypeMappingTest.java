@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.schema;
 
+import io.github.flinkdb2.internal.field.SourceType;
+
 import static io.github.flinkdb2.internal.sql.Db2Types.db2;
 import static io.github.flinkdb2.internal.sql.Db2Types.source;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +16,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TypeMappingTest {
     private static final long AMPLE_ROOM = 1_000_000;
+
+@Test
+void sizesALobAsDebeziumsSourceTypeSays() {
+assertThat(TypeMapping.forSource(SourceType.parse("tinytext").stringType())).hasToString("CLOB(1020 OCTETS)");
+assertThat(TypeMapping.forSource(SourceType.parse("MEDIUMBLOB").binaryType())).hasToString("BLOB(16777215)");
+assertThat(SourceType.parse("TEXT").stringType()).isEqualTo(ColumnType.TEXT);
+}
 
     @ParameterizedTest
     @CsvSource(
