@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.cli;
 
+import io.github.flinkdb2.internal.model.StatementShape;
+
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.admin.SinkInspector;
@@ -88,10 +90,11 @@ final class CheckCommand {
                 RowShape shape = db2.route(table);
                 if (shape instanceof TableShape) {
                     TableShape routed = (TableShape) shape;
-                    checkTable(db2, routed, seen.add(routed.table()));
+                    checkTable(db2, table, routed, seen.add(routed.table()));
                     checkFit(db2, table);
                 } else {
                     terminal.print(table.getId() + " -> sink.statement");
+                    showTrial("sink.statement", db2.tryStatement((StatementShape) shape));
                 }
             } catch (Db2SinkException | BadRowException e) {
                 show(CheckResult.failed(table.getId() + ": " + e.getMessage()));
@@ -116,7 +119,7 @@ final class CheckCommand {
         }
     }
 
-    private void checkTable(SinkInspector db2, TableShape shape, boolean firstSource) {
+    private void checkTable(SinkInspector db2, TableSchema source, TableShape shape, boolean firstSource) {
         TableName name = shape.table();
         String key =
                 IntStream.of(shape.key())
@@ -126,14 +129,10 @@ final class CheckCommand {
         Optional<Db2Table> existing = db2.catalog().read(name);
         List<SqlText> ddl = firstSource || existing.isPresent() ? db2.plannedDdl(shape) : List.of();
         ddl.forEach(statement -> terminal.print("  " + statement + ";"));
-        if (firstSource && existing.isPresent()) {
-            existing.get().columns().stream()
-                    .filter(Db2Column::isWritable)
-                    .findFirst()
-                    .ifPresent(
-                            column -> showTrial("writing to " + name, db2.tryWrite(name, column)));
+        if (existing.isPresent()) {
+            showTrial("writing to " + name, db2.tryWrite(source, shape, existing.get()));
         } else if (firstSource) {
-            showTrial("creating " + name, db2.tryCreate(name, ddl));
+            showTrial("creating " + name, db2.tryCreate(source, shape, ddl));
         }
     }
 

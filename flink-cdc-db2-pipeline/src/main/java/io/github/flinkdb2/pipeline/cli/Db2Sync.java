@@ -85,7 +85,7 @@ public final class Db2Sync implements Callable<Integer> {
     private final Map<String, String> environment;
     private final StopRequest stopRequest;
 
-    /** Only a running job listens for Ctrl-C, so that Ctrl-C ends the other commands at once. */
+    /** Only what must clean up listens for Ctrl-C, so that it ends the other commands at once. */
     interface StopRequest {
         Future<?> listen();
     }
@@ -156,7 +156,17 @@ public final class Db2Sync implements Callable<Integer> {
             description =
                     "Checks the source and Db2, and prints each route and the DDL that a run would"
                             + " start with. It changes none of your tables.")
-    int check(@Parameters(paramLabel = "FILE", description = FILE) Path path) throws Exception {
+    int check(
+            @Parameters(paramLabel = "FILE", description = FILE) Path path,
+            @Option(names = "--server", description = "Proves instead, on scratch tables, that Db2 does all that the sink relies on.") boolean server,
+            @Option(names = "--schema", paramLabel = "NAME", description = "With --server: an existing schema for the scratch tables, in place of a new one.") @Nullable String schema,
+            @Option(names = "--time-limit", paramLabel = "SECONDS", description = "With --server: stops after this time. The default is 60.") @Nullable Integer seconds)
+            throws Exception {
+        if (server) {
+            return new ServerCheckCommand(read(path), schema, seconds, terminal).run(stopRequest) ? OK : FOUND_PROBLEMS;
+        } else if (schema != null || seconds != null) {
+            throw usageError("--schema and --time-limit need --server");
+        }
         return new CheckCommand(read(path), terminal).run() ? OK : FOUND_PROBLEMS;
     }
 

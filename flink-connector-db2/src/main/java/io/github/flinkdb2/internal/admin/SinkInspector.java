@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.admin;
 
+import io.github.flinkdb2.internal.sql.DdlSql;
+import io.github.flinkdb2.internal.runtime.write.PlannedStatements;
+import io.github.flinkdb2.internal.model.StatementShape;
+import org.apache.flink.util.function.ThrowingConsumer;
+
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
@@ -162,29 +167,58 @@ public final class SinkInspector implements AutoCloseable {
         return new TableKeeper(db2, 0).plan(shape);
     }
 
-    /** Tries the table's DDL under another name. Returns Db2's error, if there is one. */
-    public Optional<String> tryCreate(TableName table, List<SqlText> ddl) {
-        return tryOut(InspectionSql.trialOfCreate(table, ddl.get(0)));
+    /**
+     * Creates the table under another name, and prepares the sink's statements for it. Returns
+     * Db2's error, if there is one.
+     */
+    public Optional<String> tryCreate(TableSchema source, TableShape shape, List<SqlText> ddl) {
+        TableName scratch = InspectionSql.trialName(shape.table());
+        return tryOut(session -> {
+            for (SqlText statement : InspectionSql.trialOfCreate(shape.table(), ddl, scratch)) {
+                session.execute(statement);
+            }
+            prepareWrites(session, source, shape, catalog().read(scratch).orElseThrow());
+            session.execute(DdlSql.dropTable(scratch));
+        });
     }
 
-    /** Tries each kind of write. Returns Db2's error, if there is one. */
-    public Optional<String> tryWrite(TableName table, Db2Column writable) {
-        return tryOut(InspectionSql.trialOfWrite(table, writable));
+    /** Tries each kind of write, and prepares the sink's statements. Returns Db2's error, if any. */
+    public Optional<String> tryWrite(TableSchema source, TableShape shape, Db2Table table) {
+        List<SqlText> writes = table.columns().stream().filter(Db2Column::isWritable).findFirst()
+                .map(column -> InspectionSql.trialOfWrite(table.name(), column)).orElse(List.of());
+        return tryOut(session -> {
+            for (SqlText statement : writes) {
+                session.execute(statement);
+            }
+            prepareWrites(session, source, shape, table);
+        });
+    }
+
+    /** Prepares the user's own statement. Returns Db2's error, if there is one. */
+    public Optional<String> tryStatement(StatementShape shape) {
+        return tryOut(session -> prepare(session, PlannedStatements.of(shape)));
+    }
+
+    private void prepareWrites(Db2Session session, TableSchema source, TableShape shape, Db2Table table) throws SQLException {
+        for (SqlText statement : PlannedStatements.of(shape, source.getColumns().size(), table, config())) {
+            prepare(session, statement);
+        }
+    }
+
+    /** IBM's driver sends a statement to Db2 only once it is run or described. */
+    private static void prepare(Db2Session session, SqlText statement) throws SQLException {
+        session.prepare(statement).getParameterMetaData();
     }
 
     /**
-     * Runs statements in a transaction that is rolled back. Reading the catalog's grants would miss
-     * privileges that come through groups and roles.
+     * Works in a transaction that is rolled back. Reading the catalog's grants would miss privileges
+     * that come through groups and roles.
      */
-    private Optional<String> tryOut(List<SqlText> statements) {
+    private Optional<String> tryOut(ThrowingConsumer<Db2Session, SQLException> work) {
         try {
             Db2Session session = session();
             session.connection().setAutoCommit(false);
-            try {
-                for (SqlText statement : statements) {
-                    session.execute(statement);
-                }
-            } finally {
+            try { work.accept(session); } finally {
                 session.connection().rollback();
                 session.connection().setAutoCommit(true);
             }

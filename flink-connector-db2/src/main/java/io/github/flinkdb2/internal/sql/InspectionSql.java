@@ -52,13 +52,15 @@ public final class InspectionSql {
         return new SqlText("SELECT COUNT(*) FROM " + table.sql());
     }
 
-    /** Tests a CREATE TABLE by running it under a scratch name and dropping the result. */
-    public static List<SqlText> trialOfCreate(TableName table, SqlText create) {
+    /** A name beside the table's, under which its creation can be tried. */
+    public static TableName trialName(TableName table) {
         String random = Integer.toHexString(UUID.randomUUID().hashCode());
-        TableName scratch = new TableName(table.schema(), "FLINK_DB2_CHECK_" + random);
-        return List.of(
-                new SqlText(create.toString().replace(table.sql(), scratch.sql())),
-                DdlSql.dropTable(scratch));
+        return new TableName(table.schema(), "FLINK_DB2_CHECK_" + random);
+    }
+
+    /** The statements that create a table, changed to create it under another name. */
+    public static List<SqlText> trialOfCreate(TableName table, List<SqlText> ddl, TableName scratch) {
+        return ddl.stream().map(sql -> new SqlText(sql.toString().replace(table.sql(), scratch.sql()))).collect(Collectors.toList());
     }
 
     /** Tests the privileges for writing, with statements that change no row. */

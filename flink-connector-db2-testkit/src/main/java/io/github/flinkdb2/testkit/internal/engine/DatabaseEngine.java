@@ -31,6 +31,7 @@ public final class DatabaseEngine {
     final TableLocks locks = new TableLocks();
     public final GlobalTransactions branches = new GlobalTransactions(this);
     public final List<Interceptor> faults = new CopyOnWriteArrayList<>();
+    public final BrokenRules brokenRules = new BrokenRules(this);
     public final ActivityMonitor monitor = new ActivityMonitor();
     public volatile long logLimitRows = Long.MAX_VALUE;
 

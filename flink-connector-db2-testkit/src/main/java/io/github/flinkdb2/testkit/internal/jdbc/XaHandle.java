@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit.internal.jdbc;
 
+import io.github.flinkdb2.testkit.internal.engine.BrokenRule;
+
 import io.github.flinkdb2.testkit.internal.engine.CallType;
 import io.github.flinkdb2.testkit.internal.engine.ClientLink;
 import io.github.flinkdb2.testkit.internal.engine.GlobalTransaction;
@@ -93,7 +95,9 @@ final class XaHandle implements XAConnection, XAResource {
 
     @Override
     public void commit(Xid xid, boolean onePhase) throws XAException {
-        run(CallType.COMMIT, xid, () -> inactive(xid).commit(onePhase));
+        if (!breaks(BrokenRule.COMMITS_UNKNOWN) || link.database.branches.find(XidValue.of(xid)).isPresent()) {
+            run(CallType.COMMIT, xid, () -> inactive(xid).commit(onePhase));
+        }
     }
 
     @Override
@@ -105,7 +109,7 @@ final class XaHandle implements XAConnection, XAResource {
     public Xid[] recover(int flags) throws XAException {
         try {
             SqlSupplier<List<Xid>> scan =
-                    (flags & TMSTARTRSCAN) == 0 ? List::of : link.database.branches::inDoubt;
+                    (flags & TMSTARTRSCAN) == 0 || breaks(BrokenRule.HIDES_PREPARED) ? List::of : link.database.branches::inDoubt;
             return link.call(CallType.RECOVER, List.of(), scan).toArray(new Xid[0]);
         } catch (SQLException e) {
             throw XaError.toXaException(e);
@@ -182,8 +186,12 @@ final class XaHandle implements XAConnection, XAResource {
 
     @Override
     public boolean setTransactionTimeout(int seconds) {
-        timeoutSeconds = seconds;
+        timeoutSeconds = breaks(BrokenRule.NEVER_TIMES_OUT) ? 0 : seconds;
         return true;
+    }
+
+    private boolean breaks(BrokenRule rule) {
+        return link.database.brokenRules.has(rule);
     }
 
     @Override
