@@ -1,17 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.cli;
 
-import io.github.flinkdb2.internal.model.StatementShape;
-
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.admin.SinkInspector;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.StatementShape;
 import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.schema.MirrorPlan;
 import io.github.flinkdb2.internal.schema.MirrorRequest;
-import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
@@ -119,7 +117,8 @@ final class CheckCommand {
         }
     }
 
-    private void checkTable(SinkInspector db2, TableSchema source, TableShape shape, boolean firstSource) {
+    private void checkTable(
+            SinkInspector db2, TableSchema source, TableShape shape, boolean firstSource) {
         TableName name = shape.table();
         String key =
                 IntStream.of(shape.key())

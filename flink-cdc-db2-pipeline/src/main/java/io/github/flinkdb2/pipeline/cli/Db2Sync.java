@@ -158,12 +158,30 @@ public final class Db2Sync implements Callable<Integer> {
                             + " start with. It changes none of your tables.")
     int check(
             @Parameters(paramLabel = "FILE", description = FILE) Path path,
-            @Option(names = "--server", description = "Proves instead, on scratch tables, that Db2 does all that the sink relies on.") boolean server,
-            @Option(names = "--schema", paramLabel = "NAME", description = "With --server: an existing schema for the scratch tables, in place of a new one.") @Nullable String schema,
-            @Option(names = "--time-limit", paramLabel = "SECONDS", description = "With --server: stops after this time. The default is 60.") @Nullable Integer seconds)
+            @Option(
+                            names = "--server",
+                            description =
+                                    "Proves instead, on scratch tables, that Db2 does all that the"
+                                            + " sink relies on.")
+                    boolean server,
+            @Option(
+                            names = "--schema",
+                            paramLabel = "NAME",
+                            description =
+                                    "With --server: an existing schema for the scratch tables, in"
+                                            + " place of a new one.")
+                    @Nullable String schema,
+            @Option(
+                            names = "--time-limit",
+                            paramLabel = "SECONDS",
+                            description =
+                                    "With --server: stops after this time. The default is 60.")
+                    @Nullable Integer seconds)
             throws Exception {
         if (server) {
-            return new ServerCheckCommand(read(path), schema, seconds, terminal).run(stopRequest) ? OK : FOUND_PROBLEMS;
+            return new ServerCheckCommand(read(path), schema, seconds, terminal).run(stopRequest)
+                    ? OK
+                    : FOUND_PROBLEMS;
         } else if (schema != null || seconds != null) {
             throw usageError("--schema and --time-limit need --server");
         }

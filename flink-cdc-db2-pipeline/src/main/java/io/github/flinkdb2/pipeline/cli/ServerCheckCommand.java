@@ -2,15 +2,15 @@
 package io.github.flinkdb2.pipeline.cli;
 
 import io.github.flinkdb2.error.BadInputException;
-import io.github.flinkdb2.pipeline.config.ConfigException;
-import java.time.Duration;
-import java.util.concurrent.Future;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import io.github.flinkdb2.internal.admin.server.ServerCheck;
-import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.internal.sql.TableName;
+import io.github.flinkdb2.pipeline.SyncJob;
+import io.github.flinkdb2.pipeline.config.ConfigException;
 import io.github.flinkdb2.pipeline.run.Terminal;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the server check with a pipeline's connection. It never contacts the source. */
 final class ServerCheckCommand {
@@ -21,7 +21,8 @@ final class ServerCheckCommand {
     private final Duration timeLimit;
     private final Terminal terminal;
 
-    ServerCheckCommand(SyncJob<?> job, @Nullable String schema, @Nullable Integer seconds, Terminal terminal) {
+    ServerCheckCommand(
+            SyncJob<?> job, @Nullable String schema, @Nullable Integer seconds, Terminal terminal) {
         if (seconds != null && seconds < 1) {
             throw new ConfigException("--time-limit: Give at least 1 second.");
         }
@@ -33,7 +34,10 @@ final class ServerCheckCommand {
 
     /** As in SQL, a name keeps its case only in double quotes. */
     private static String schemaOf(String given) {
-        String name = given.matches("\".*\"") ? given.substring(1, given.length() - 1) : given.toUpperCase(Locale.ROOT);
+        String name =
+                given.matches("\".*\"")
+                        ? given.substring(1, given.length() - 1)
+                        : given.toUpperCase(Locale.ROOT);
         try {
             return TableName.checkName(name);
         } catch (BadInputException e) {
@@ -43,7 +47,7 @@ final class ServerCheckCommand {
 
     boolean run(Db2Sync.StopRequest stopRequest) {
         Future<?> stop = stopRequest.listen();
-        // The warnings of the sink would be about scratch tables.
-        return new ServerCheck(job.sinkConfig(), schema, timeLimit, stop::isDone, terminal::print).run();
+        return new ServerCheck(job.sinkConfig(), schema, timeLimit, stop::isDone, terminal::print)
+                .run();
     }
 }

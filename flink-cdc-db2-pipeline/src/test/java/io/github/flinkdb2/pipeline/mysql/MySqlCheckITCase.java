@@ -29,6 +29,36 @@ class MySqlCheckITCase extends MySqlTestBase {
     }
 
     @Test
+    void triesAllOfTheDdlAndPreparesTheRealStatements() throws IOException {
+        db2.execute("CREATE TABLE APP.A (ID INTEGER NOT NULL PRIMARY KEY, NAME VARCHAR(40))");
+        // The trial of the privileges names only ID, so only the MERGE can miss this column.
+        db2.faults()
+                .before(Call.WRITE)
+                .matching("\"APP\".\"A\"")
+                .run(() -> db2.execute("ALTER TABLE APP.A RENAME COLUMN NAME TO OTHER"));
+        db2.faults().before(Call.DDL).matching("\"APP\".\"FLINK_DB2_CHECK").skip(1).fail(-1667);
+
+        assertThat(
+                        db2Sync("check", pipeline("", ""))
+                                .endsWith(3)
+                                .lines()
+                                .filter(line -> line.startsWith("FAILED")))
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("writing to APP.A", "NAME"),
+                        line -> assertThat(line).contains("creating APP.B", "-1667"));
+
+        db2Sync("check", pipeline("", "  sink.deletes: soft\n")).endsWith(0);
+        assertThat(db2.statements())
+                .anyMatch(sql -> sql.matches("UPDATE .*CHECK.* SET \"IS_DELETED\" = \\? WHERE .*"));
+
+        Path own = pipeline("", "  sink.statement: INSERT INTO APP.OWN VALUES (?, ?)\n");
+        assertThat(db2Sync("check", own).endsWith(3))
+                .contains("FAILED  Db2 trial of sink.statement");
+        db2.execute("CREATE TABLE APP.OWN (ID INTEGER, NAME VARCHAR(40))");
+        db2Sync("check", own).endsWith(0);
+    }
+
+    @Test
     void showsRoutesAndDdlAndChangesNoTable() throws IOException {
         sql(
                 "CREATE TABLE keyless (n INT); CREATE TABLE child (id INT PRIMARY KEY, FOREIGN KEY"

@@ -39,8 +39,12 @@ public abstract class Running implements AutoCloseable {
     }
 
     public String stop() {
+        return stopWith(0);
+    }
+
+    public String stopWith(int exitCode) {
         interrupt();
-        return endsWith(0);
+        return endsWith(exitCode);
     }
 
     /** Repeats the assertion until it holds, for as long as the command runs. */

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.admin;
 
-import io.github.flinkdb2.internal.sql.DdlSql;
-import io.github.flinkdb2.internal.runtime.write.PlannedStatements;
-import io.github.flinkdb2.internal.model.StatementShape;
-import org.apache.flink.util.function.ThrowingConsumer;
-
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
@@ -22,7 +17,9 @@ import io.github.flinkdb2.internal.jdbc.ValueReader;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.RowValues;
+import io.github.flinkdb2.internal.model.StatementShape;
 import io.github.flinkdb2.internal.model.TableShape;
+import io.github.flinkdb2.internal.runtime.write.PlannedStatements;
 import io.github.flinkdb2.internal.schema.BookkeepingTable;
 import io.github.flinkdb2.internal.schema.ShapePlanner;
 import io.github.flinkdb2.internal.schema.TableKeeper;
@@ -30,6 +27,7 @@ import io.github.flinkdb2.internal.schema.TableMirror;
 import io.github.flinkdb2.internal.sql.BookkeepingLayout;
 import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.DdlSql;
 import io.github.flinkdb2.internal.sql.InspectionSql;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.SqlText;
@@ -52,6 +50,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** What db2-sync needs of the sink's database, outside of the writers. Not thread-safe. */
@@ -173,25 +172,34 @@ public final class SinkInspector implements AutoCloseable {
      */
     public Optional<String> tryCreate(TableSchema source, TableShape shape, List<SqlText> ddl) {
         TableName scratch = InspectionSql.trialName(shape.table());
-        return tryOut(session -> {
-            for (SqlText statement : InspectionSql.trialOfCreate(shape.table(), ddl, scratch)) {
-                session.execute(statement);
-            }
-            prepareWrites(session, source, shape, catalog().read(scratch).orElseThrow());
-            session.execute(DdlSql.dropTable(scratch));
-        });
+        return tryOut(
+                session -> {
+                    for (SqlText statement :
+                            InspectionSql.trialOfCreate(shape.table(), ddl, scratch)) {
+                        session.execute(statement);
+                    }
+                    prepareWrites(session, source, shape, catalog().read(scratch).orElseThrow());
+                    session.execute(DdlSql.dropTable(scratch));
+                });
     }
 
-    /** Tries each kind of write, and prepares the sink's statements. Returns Db2's error, if any. */
+    /**
+     * Tries each kind of write, and prepares the sink's statements. Returns Db2's error, if any.
+     */
     public Optional<String> tryWrite(TableSchema source, TableShape shape, Db2Table table) {
-        List<SqlText> writes = table.columns().stream().filter(Db2Column::isWritable).findFirst()
-                .map(column -> InspectionSql.trialOfWrite(table.name(), column)).orElse(List.of());
-        return tryOut(session -> {
-            for (SqlText statement : writes) {
-                session.execute(statement);
-            }
-            prepareWrites(session, source, shape, table);
-        });
+        List<SqlText> writes =
+                table.columns().stream()
+                        .filter(Db2Column::isWritable)
+                        .findFirst()
+                        .map(column -> InspectionSql.trialOfWrite(table.name(), column))
+                        .orElse(List.of());
+        return tryOut(
+                session -> {
+                    for (SqlText statement : writes) {
+                        session.execute(statement);
+                    }
+                    prepareWrites(session, source, shape, table);
+                });
     }
 
     /** Prepares the user's own statement. Returns Db2's error, if there is one. */
@@ -199,8 +207,11 @@ public final class SinkInspector implements AutoCloseable {
         return tryOut(session -> prepare(session, PlannedStatements.of(shape)));
     }
 
-    private void prepareWrites(Db2Session session, TableSchema source, TableShape shape, Db2Table table) throws SQLException {
-        for (SqlText statement : PlannedStatements.of(shape, source.getColumns().size(), table, config())) {
+    private void prepareWrites(
+            Db2Session session, TableSchema source, TableShape shape, Db2Table table)
+            throws SQLException {
+        for (SqlText statement :
+                PlannedStatements.of(shape, source.getColumns().size(), table, config())) {
             prepare(session, statement);
         }
     }
@@ -211,14 +222,16 @@ public final class SinkInspector implements AutoCloseable {
     }
 
     /**
-     * Works in a transaction that is rolled back. Reading the catalog's grants would miss privileges
-     * that come through groups and roles.
+     * Works in a transaction that is rolled back. Reading the catalog's grants would miss
+     * privileges that come through groups and roles.
      */
     private Optional<String> tryOut(ThrowingConsumer<Db2Session, SQLException> work) {
         try {
             Db2Session session = session();
             session.connection().setAutoCommit(false);
-            try { work.accept(session); } finally {
+            try {
+                work.accept(session);
+            } finally {
                 session.connection().rollback();
                 session.connection().setAutoCommit(true);
             }

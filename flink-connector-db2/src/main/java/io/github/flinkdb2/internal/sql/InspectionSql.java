@@ -59,8 +59,11 @@ public final class InspectionSql {
     }
 
     /** The statements that create a table, changed to create it under another name. */
-    public static List<SqlText> trialOfCreate(TableName table, List<SqlText> ddl, TableName scratch) {
-        return ddl.stream().map(sql -> new SqlText(sql.toString().replace(table.sql(), scratch.sql()))).collect(Collectors.toList());
+    public static List<SqlText> trialOfCreate(
+            TableName table, List<SqlText> ddl, TableName scratch) {
+        return ddl.stream()
+                .map(sql -> new SqlText(sql.toString().replace(table.sql(), scratch.sql())))
+                .collect(Collectors.toList());
     }
 
     /** Tests the privileges for writing, with statements that change no row. */

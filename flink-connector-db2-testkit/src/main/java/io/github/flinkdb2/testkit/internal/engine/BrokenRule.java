@@ -2,8 +2,8 @@
 package io.github.flinkdb2.testkit.internal.engine;
 
 import io.github.flinkdb2.testkit.internal.storage.DataLocation;
-import org.apache.flink.annotation.Internal;
 import java.sql.SQLException;
+import org.apache.flink.annotation.Internal;
 
 /** A way in which the database can be told to differ from Db2, to show that a check notices. */
 @Internal

@@ -1,22 +1,23 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.testkit.internal.engine;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
 import io.github.flinkdb2.testkit.internal.sql.BatchFailure;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.flink.annotation.Internal;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.github.flinkdb2.testkit.internal.sql.ParsedSql;
 import io.github.flinkdb2.testkit.internal.sql.QualifiedName;
-import java.sql.SQLException;
-import java.util.Set;
 import io.github.flinkdb2.testkit.internal.sql.SqlDataType;
-import static java.util.Objects.requireNonNull;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /** The rules that one database has been told to break, and what it then does. */
 @Internal
@@ -43,7 +44,8 @@ public final class BrokenRules {
     }
 
     /** Runs a batch, with whatever the broken rules do to its rows and its result. */
-    public int[] runBatch(SqlExecution execution, ParsedSql command, List<@Nullable Object[]> rows) throws SQLException {
+    public int[] runBatch(SqlExecution execution, ParsedSql command, List<@Nullable Object[]> rows)
+            throws SQLException {
         if (rules.isEmpty()) {
             return execution.batch(rows);
         }
@@ -56,7 +58,9 @@ public final class BrokenRules {
             Collections.reverse(rows);
         }
         try {
-            return Arrays.stream(execution.batch(rows)).map(count -> has(BrokenRule.COUNTS_MISSING_ROWS) ? 1 : count).toArray();
+            return Arrays.stream(execution.batch(rows))
+                    .map(count -> has(BrokenRule.COUNTS_MISSING_ROWS) ? 1 : count)
+                    .toArray();
         } catch (BatchFailure e) {
             if (e.wasStopped() || !has(BrokenRule.HIDES_REFUSED_ROWS)) {
                 throw e;
@@ -82,9 +86,11 @@ public final class BrokenRules {
         return text.isEmpty() && has(BrokenRule.EMPTY_IS_NULL) ? null : text;
     }
 
-    private void lockTable(CallType call, boolean before, Collection<String> sql, ClientLink link) throws SQLException {
+    private void lockTable(CallType call, boolean before, Collection<String> sql, ClientLink link)
+            throws SQLException {
         if (call == CallType.WRITE && before) {
-            QualifiedName table = requireNonNull(new ParsedSql(sql.iterator().next(), link.currentSchema).target);
+            QualifiedName table =
+                    requireNonNull(new ParsedSql(sql.iterator().next(), link.currentSchema).target);
             database.locks.lockExclusively(link.transaction(), table, true, new LockWait(link));
         }
     }
@@ -92,7 +98,8 @@ public final class BrokenRules {
     /** A transaction is first seen as prepared right after the call of the link that did it. */
     private void losePrepared(ClientLink link) throws SQLException {
         for (GlobalTransaction branch : database.branches.unfinished()) {
-            if (branch.state() == GlobalTransaction.State.PREPARED && !preparedBy.computeIfAbsent(branch, unseen -> link).isAlive()) {
+            if (branch.state() == GlobalTransaction.State.PREPARED
+                    && !preparedBy.computeIfAbsent(branch, unseen -> link).isAlive()) {
                 branch.finish(false);
             }
         }

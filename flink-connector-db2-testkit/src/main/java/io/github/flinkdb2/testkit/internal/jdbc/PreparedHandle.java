@@ -97,7 +97,10 @@ final class PreparedHandle extends StatementHandle {
         }
         try {
             SqlExecution execution = new SqlExecution(link, command());
-            return link.call(CallType.WRITE, List.of(sql), () -> link.database.brokenRules.runBatch(execution, command(), batch));
+            return link.call(
+                    CallType.WRITE,
+                    List.of(sql),
+                    () -> link.database.brokenRules.runBatch(execution, command(), batch));
         } catch (BatchFailure e) {
             throw e;
         } catch (SQLException e) {

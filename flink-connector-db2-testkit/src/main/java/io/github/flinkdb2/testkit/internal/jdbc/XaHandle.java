@@ -2,7 +2,6 @@
 package io.github.flinkdb2.testkit.internal.jdbc;
 
 import io.github.flinkdb2.testkit.internal.engine.BrokenRule;
-
 import io.github.flinkdb2.testkit.internal.engine.CallType;
 import io.github.flinkdb2.testkit.internal.engine.ClientLink;
 import io.github.flinkdb2.testkit.internal.engine.GlobalTransaction;
@@ -95,7 +94,8 @@ final class XaHandle implements XAConnection, XAResource {
 
     @Override
     public void commit(Xid xid, boolean onePhase) throws XAException {
-        if (!breaks(BrokenRule.COMMITS_UNKNOWN) || link.database.branches.find(XidValue.of(xid)).isPresent()) {
+        if (!breaks(BrokenRule.COMMITS_UNKNOWN)
+                || link.database.branches.find(XidValue.of(xid)).isPresent()) {
             run(CallType.COMMIT, xid, () -> inactive(xid).commit(onePhase));
         }
     }
@@ -109,7 +109,9 @@ final class XaHandle implements XAConnection, XAResource {
     public Xid[] recover(int flags) throws XAException {
         try {
             SqlSupplier<List<Xid>> scan =
-                    (flags & TMSTARTRSCAN) == 0 || breaks(BrokenRule.HIDES_PREPARED) ? List::of : link.database.branches::inDoubt;
+                    (flags & TMSTARTRSCAN) == 0 || breaks(BrokenRule.HIDES_PREPARED)
+                            ? List::of
+                            : link.database.branches::inDoubt;
             return link.call(CallType.RECOVER, List.of(), scan).toArray(new Xid[0]);
         } catch (SQLException e) {
             throw XaError.toXaException(e);

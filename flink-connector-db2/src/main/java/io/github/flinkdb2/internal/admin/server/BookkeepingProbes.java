@@ -1,23 +1,24 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.admin.server;
 
+import static io.github.flinkdb2.internal.admin.server.ScratchTable.row;
+import static io.github.flinkdb2.internal.admin.server.ServerProbe.expect;
+import static io.github.flinkdb2.internal.admin.server.ServerProbe.refusal;
+import static io.github.flinkdb2.internal.admin.server.ServerProbe.require;
+
+import io.github.flinkdb2.internal.jdbc.Db2Session;
 import io.github.flinkdb2.internal.sql.BookkeepingLayout;
 import io.github.flinkdb2.internal.sql.BookkeepingSql;
-import io.github.flinkdb2.internal.jdbc.Db2Session;
-import java.time.Instant;
-import java.util.List;
-import java.sql.SQLException;
 import io.github.flinkdb2.internal.sql.SqlCondition;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.SyncStatusRow;
 import io.github.flinkdb2.internal.sql.SyncStatusSql;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
 import java.util.UUID;
 
-import static io.github.flinkdb2.internal.admin.server.ScratchTable.row;
-import static io.github.flinkdb2.internal.admin.server.ServerProbe.expect;
-import static io.github.flinkdb2.internal.admin.server.ServerProbe.refusal;
-import static io.github.flinkdb2.internal.admin.server.ServerProbe.require;
 /** The sink's own tables and their statements, under scratch names. */
 final class BookkeepingProbes {
     private static final String RUN = BookkeepingSql.idOf("run");
@@ -28,9 +29,12 @@ final class BookkeepingProbes {
     static List<ServerProbe> all() {
         return List.of(
                 new ServerProbe("Bookkeeping: commit markers", BookkeepingProbes::markers),
-                new ServerProbe("Bookkeeping: a save mode can be claimed only once", BookkeepingProbes::claims),
+                new ServerProbe(
+                        "Bookkeeping: a save mode can be claimed only once",
+                        BookkeepingProbes::claims),
                 new ServerProbe("Bookkeeping: dead letters", BookkeepingProbes::deadLetters),
-                new ServerProbe("Bookkeeping: the journal of schema changes", BookkeepingProbes::journal),
+                new ServerProbe(
+                        "Bookkeeping: the journal of schema changes", BookkeepingProbes::journal),
                 new ServerProbe("Bookkeeping: db2-sync's status", BookkeepingProbes::status));
     }
 
@@ -39,12 +43,16 @@ final class BookkeepingProbes {
     }
 
     private static void markers(ScratchSpace scratch) throws SQLException {
-        BookkeepingSql sql = new BookkeepingSql(create(scratch, BookkeepingLayout.COMMIT_MARKERS).name);
+        BookkeepingSql sql =
+                new BookkeepingSql(create(scratch, BookkeepingLayout.COMMIT_MARKERS).name);
         Db2Session session = scratch.session();
         UUID attempt = UUID.randomUUID();
         session.update(sql.insertMarker(attempt, 1, scratch.id));
         session.update(sql.insertMarker(attempt, 2, scratch.id));
-        expect("the later markers", List.of(1L), session.query(sql.findLaterMarker(attempt, 0), row -> row.getLong(1)));
+        expect(
+                "the later markers",
+                List.of(1L),
+                session.query(sql.findLaterMarker(attempt, 0), row -> row.getLong(1)));
         session.update(sql.deleteMarker(attempt, 1));
         require(!session.findsRow(sql.findMarker(attempt, 1)), "A deleted marker is found.");
         require(session.findsRow(sql.findMarker(attempt, 2)), "A marker is not found.");
@@ -55,7 +63,11 @@ final class BookkeepingProbes {
         Db2Session session = scratch.session();
         session.update(sql.insertClaim(RUN, "target"));
         require(session.findsRow(sql.findClaim(RUN)), "A claim is not found.");
-        SQLException second = refusal(SqlFailure.Kind.BAD_ROW, "a second claim", () -> session.update(sql.insertClaim(RUN, "target")));
+        SQLException second =
+                refusal(
+                        SqlFailure.Kind.BAD_ROW,
+                        "a second claim",
+                        () -> session.update(sql.insertClaim(RUN, "target")));
         if (!SqlFailure.of(second).is(SqlCondition.DUPLICATE_KEY)) {
             throw second;
         }
@@ -63,7 +75,10 @@ final class BookkeepingProbes {
 
     private static void deadLetters(ScratchSpace scratch) throws SQLException {
         ScratchTable t = create(scratch, BookkeepingLayout.DEAD_LETTERS);
-        t.write(t.insert(), row(MOMENT, "table", "origin", "error", "event"), row(MOMENT, null, null, "error", null));
+        t.write(
+                t.insert(),
+                row(MOMENT, "table", "origin", "error", "event"),
+                row(MOMENT, null, null, "error", null));
         expect("the count", 2L, t.count());
     }
 
@@ -78,8 +93,13 @@ final class BookkeepingProbes {
         session.update(sql.markEntryDone(t.name, 0));
         session.update(sql.deleteEntry(t.name, 1));
         session.update(sql.deleteOtherEntries(t.name, 0));
-        expect("the entries that are done", List.of(1), session.query(sql.findEntries(t.name), row -> row.getInt(5)));
-        require(session.findsRow(sql.findEntriesOfWriter(RUN, 0)), "A writer's entry is not found.");
+        expect(
+                "the entries that are done",
+                List.of(1),
+                session.query(sql.findEntries(t.name), row -> row.getInt(5)));
+        require(
+                session.findsRow(sql.findEntriesOfWriter(RUN, 0)),
+                "A writer's entry is not found.");
         session.update(sql.deleteEntriesOfWriter(RUN, 0));
         t.expectRows();
     }
@@ -92,7 +112,12 @@ final class BookkeepingProbes {
         status.run = RUN;
         status.reason = "reason";
         status.served = 1;
-        for (SqlText each : List.of(sql.insert(status), sql.updateState(status), sql.updateRepair(status, MOMENT), sql.request(status.id))) {
+        for (SqlText each :
+                List.of(
+                        sql.insert(status),
+                        sql.updateState(status),
+                        sql.updateRepair(status, MOMENT),
+                        sql.request(status.id))) {
             session.update(each);
         }
         require(session.findsRow(sql.openRequests(RUN)), "An open request is not found.");

@@ -1,32 +1,33 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.admin.server;
 
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import io.github.flinkdb2.change.Column;
-import io.github.flinkdb2.internal.sql.ColumnSql;
-import io.github.flinkdb2.change.ColumnType;
-import io.github.flinkdb2.internal.sql.ConstraintSql;
-import io.github.flinkdb2.internal.sql.Db2ForeignKey;
-import io.github.flinkdb2.internal.jdbc.Db2Session;
-import io.github.flinkdb2.internal.sql.Db2Type;
-import io.github.flinkdb2.internal.sql.Db2UniqueKey;
-import io.github.flinkdb2.internal.sql.DdlSql;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import io.github.flinkdb2.internal.sql.ServerCheckSql;
-import io.github.flinkdb2.internal.sql.SqlFailure;
-import io.github.flinkdb2.internal.sql.SqlText;
-import io.github.flinkdb2.internal.schema.TableMirror;
-import io.github.flinkdb2.internal.sql.TableName;
-
 import static io.github.flinkdb2.internal.admin.server.ScratchTable.row;
 import static io.github.flinkdb2.internal.admin.server.ServerProbe.expect;
 import static io.github.flinkdb2.internal.admin.server.ServerProbe.refusal;
 import static io.github.flinkdb2.internal.admin.server.ServerProbe.require;
+
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.internal.jdbc.Db2Session;
+import io.github.flinkdb2.internal.schema.TableMirror;
+import io.github.flinkdb2.internal.sql.ColumnSql;
+import io.github.flinkdb2.internal.sql.ConstraintSql;
+import io.github.flinkdb2.internal.sql.Db2ForeignKey;
+import io.github.flinkdb2.internal.sql.Db2Type;
+import io.github.flinkdb2.internal.sql.Db2UniqueKey;
+import io.github.flinkdb2.internal.sql.DdlSql;
+import io.github.flinkdb2.internal.sql.ServerCheckSql;
+import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.SqlText;
+import io.github.flinkdb2.internal.sql.TableName;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /** Each shape of the sink's DDL, and the catalog queries that read its result. */
 final class DdlProbes {
     private static final Column TEXT = Column.of("V", ColumnType.string(4));
@@ -43,15 +44,22 @@ final class DdlProbes {
                 new ServerProbe("Tables: adding columns and dropping a NOT NULL", DdlProbes::added),
                 new ServerProbe("Tables: widening each type, with its REORG", DdlProbes::widened),
                 new ServerProbe("Tables: renaming and dropping columns", DdlProbes::dropped),
-                new ServerProbe("Tables: emptying one, and swapping another in", DdlProbes::swapped),
-                new ServerProbe("Tables: reading, suspending and restoring a foreign key", DdlProbes::foreignKey),
-                new ServerProbe("Tables: reading, dropping and restoring a unique key", DdlProbes::uniqueKey));
+                new ServerProbe(
+                        "Tables: emptying one, and swapping another in", DdlProbes::swapped),
+                new ServerProbe(
+                        "Tables: reading, suspending and restoring a foreign key",
+                        DdlProbes::foreignKey),
+                new ServerProbe(
+                        "Tables: reading, dropping and restoring a unique key",
+                        DdlProbes::uniqueKey));
     }
 
     private static void described(ScratchSpace scratch) {
         ScratchTable t = scratch.keyed(TEXT.notNull());
         expect("the key", List.of("ID"), t.table.primaryKey());
-        require(t.table.isCreatedBySink(), "The catalog lacks the comment that marks the sink's tables.");
+        require(
+                t.table.isCreatedBySink(),
+                "The catalog lacks the comment that marks the sink's tables.");
         require(t.column(1).isRequired(), "The catalog does not show a NOT NULL.");
         expect("the type", Db2Type.Kind.VARCHAR, t.column(1).type().kind());
         expect("the length", 16, t.column(1).type().length());
@@ -79,7 +87,9 @@ final class DdlProbes {
         for (int i = 1; i < columns.length; i++) {
             TypeProbes.expectValue(t.column(i), columns[i - 1].getDefault(), found[i]);
         }
-        require(found[columns.length] != null, "A column that defaults to the current time is NULL.");
+        require(
+                found[columns.length] != null,
+                "A column that defaults to the current time is NULL.");
     }
 
     private static void hidden(ScratchSpace scratch) throws SQLException {
@@ -93,7 +103,8 @@ final class DdlProbes {
         TableName name = scratch.newName("");
         Db2Session session = scratch.client().begin().session;
         ColumnSql column = ColumnSql.of("V", Db2Type.of(Db2Type.Kind.INTEGER).toString());
-        for (SqlText ddl : DdlSql.createTable(name, List.of(column), List.of(), scratch.tableSpace())) {
+        for (SqlText ddl :
+                DdlSql.createTable(name, List.of(column), List.of(), scratch.tableSpace())) {
             session.execute(ddl);
         }
         session.connection().rollback();
@@ -103,22 +114,58 @@ final class DdlProbes {
     private static void added(ScratchSpace scratch) throws SQLException {
         ScratchTable t = scratch.keyed(TEXT.notNull());
         t.write(t.insert(), row(1, "a"));
-        t = scratch.fit(t.name, TEXT, Column.of("N", ColumnType.INTEGER).notNull().withDefault(7), Column.of("BODY", ColumnType.TEXT));
+        t =
+                scratch.fit(
+                        t.name,
+                        TEXT,
+                        Column.of("N", ColumnType.INTEGER).notNull().withDefault(7),
+                        Column.of("BODY", ColumnType.TEXT));
         t.write(t.upsert(), row(2, null, 8, "b"));
         t.expectRows("1|a|7|null", "2|null|8|b");
     }
 
     private static void widened(ScratchSpace scratch) throws SQLException {
-        ScratchTable narrow = scratch.keyed(columnsOf(
-                ColumnType.SMALLINT, ColumnType.INTEGER, ColumnType.BIGINT, ColumnType.decimal(5, 2), ColumnType.REAL,
-                ColumnType.DATE, ColumnType.timestamp(0), ColumnType.string(1), ColumnType.bytes(1)));
+        ScratchTable narrow =
+                scratch.keyed(
+                        columnsOf(
+                                ColumnType.SMALLINT,
+                                ColumnType.INTEGER,
+                                ColumnType.BIGINT,
+                                ColumnType.decimal(5, 2),
+                                ColumnType.REAL,
+                                ColumnType.DATE,
+                                ColumnType.timestamp(0),
+                                ColumnType.string(1),
+                                ColumnType.bytes(1)));
         BigDecimal half = new BigDecimal("0.5");
-        @Nullable Object[] old = row(1, 1, 2, 3L, half, 1.5f, MOMENT.toLocalDate(), MOMENT, "a", new byte[] {1});
+        @Nullable Object[] old =
+                row(1, 1, 2, 3L, half, 1.5f, MOMENT.toLocalDate(), MOMENT, "a", new byte[] {1});
         narrow.write(narrow.insert(), old);
-        ScratchTable wide = scratch.fit(narrow.name, columnsOf(
-                ColumnType.BIGINT, ColumnType.decimal(12, 2), ColumnType.DECIMAL, ColumnType.decimal(9, 4), ColumnType.DOUBLE,
-                ColumnType.timestamp(3), ColumnType.timestamp(6), ColumnType.string(10), ColumnType.bytes(3)));
-        @Nullable Object[] added = row(2, Long.MAX_VALUE, half, half, new BigDecimal("12345.6789"), 1e300, MOMENT, MOMENT.withNano(1000), "abcdefghij", new byte[] {1, 2, 3});
+        ScratchTable wide =
+                scratch.fit(
+                        narrow.name,
+                        columnsOf(
+                                ColumnType.BIGINT,
+                                ColumnType.decimal(12, 2),
+                                ColumnType.DECIMAL,
+                                ColumnType.decimal(9, 4),
+                                ColumnType.DOUBLE,
+                                ColumnType.timestamp(3),
+                                ColumnType.timestamp(6),
+                                ColumnType.string(10),
+                                ColumnType.bytes(3)));
+        @Nullable Object[] added =
+                row(
+                        2,
+                        Long.MAX_VALUE,
+                        half,
+                        half,
+                        new BigDecimal("12345.6789"),
+                        1e300,
+                        MOMENT,
+                        MOMENT.withNano(1000),
+                        "abcdefghij",
+                        new byte[] {1, 2, 3});
         wide.write(wide.upsert(), added);
         old[6] = MOMENT.toLocalDate().atStartOfDay();
         List<@Nullable Object[]> found = wide.read();
@@ -129,16 +176,25 @@ final class DdlProbes {
     }
 
     private static Column[] columnsOf(ColumnType... types) {
-        return IntStream.range(0, types.length).mapToObj(i -> Column.of("C" + i, types[i])).toArray(Column[]::new);
+        return IntStream.range(0, types.length)
+                .mapToObj(i -> Column.of("C" + i, types[i]))
+                .toArray(Column[]::new);
     }
 
     private static void dropped(ScratchSpace scratch) throws SQLException {
-        ScratchTable t = scratch.keyed(columnsOf(ColumnType.string(4), ColumnType.INTEGER, ColumnType.INTEGER));
+        ScratchTable t =
+                scratch.keyed(
+                        columnsOf(ColumnType.string(4), ColumnType.INTEGER, ColumnType.INTEGER));
         t.write(t.insert(), row(1, "a", 1, 1));
-        scratch.session().executeTogether(List.of(
-                DdlSql.renameColumn(t.name, t.column(1), "V"),
-                DdlSql.dropColumns(t.name, List.of(t.column(2), t.column(3)))));
-        scratch.note(scratch.db2.catalog().isReorgPending(t.name) ? "a REORG was due" : "no REORG was due");
+        scratch.session()
+                .executeTogether(
+                        List.of(
+                                DdlSql.renameColumn(t.name, t.column(1), "V"),
+                                DdlSql.dropColumns(t.name, List.of(t.column(2), t.column(3)))));
+        scratch.note(
+                scratch.db2.catalog().isReorgPending(t.name)
+                        ? "a REORG was due"
+                        : "no REORG was due");
         t = scratch.fit(t.name, TEXT);
         t.write(t.upsert(), row(2, "b"));
         t.expectRows("1|a", "2|b");
@@ -160,12 +216,18 @@ final class DdlProbes {
         ScratchTable child = scratch.keyed(Column.of("V", ColumnType.INTEGER));
         scratch.session().execute(ServerCheckSql.addForeignKey(child.name, parent.name));
         List<Db2ForeignKey> keys = scratch.db2.catalog().foreignKeys(child.name);
-        expect("the parents", List.of(parent.name), keys.stream().map(Db2ForeignKey::parent).collect(Collectors.toList()));
+        expect(
+                "the parents",
+                List.of(parent.name),
+                keys.stream().map(Db2ForeignKey::parent).collect(Collectors.toList()));
         scratch.session().execute(ConstraintSql.stopEnforcing(keys.get(0)));
         child.write(child.insert(), row(1, 5));
         parent.write(parent.insert(), row(5, "a"));
         scratch.session().execute(ConstraintSql.enforce(keys.get(0)));
-        refusal(SqlFailure.Kind.BAD_ROW, "a row without its parent", () -> child.write(child.insert(), row(2, 6)));
+        refusal(
+                SqlFailure.Kind.BAD_ROW,
+                "a row without its parent",
+                () -> child.write(child.insert(), row(2, 6)));
         for (ScratchTable each : List.of(child, parent)) {
             scratch.session().executeTogether(List.of(DdlSql.empty(scratch.read(each.name).table)));
             each.expectRows();
@@ -176,10 +238,16 @@ final class DdlProbes {
         ScratchTable t = scratch.keyed(TEXT.notNull());
         scratch.session().execute(ServerCheckSql.addUniqueKey(t.name));
         List<Db2UniqueKey> keys = scratch.db2.catalog().uniqueKeys(t.name);
-        expect("the unique keys", List.of(List.of("V")), keys.stream().map(Db2UniqueKey::columns).collect(Collectors.toList()));
+        expect(
+                "the unique keys",
+                List.of(List.of("V")),
+                keys.stream().map(Db2UniqueKey::columns).collect(Collectors.toList()));
         scratch.session().execute(ConstraintSql.drop(keys.get(0)));
         expect("the unique keys", List.of(), scratch.db2.catalog().uniqueKeys(t.name));
         scratch.session().execute(ConstraintSql.restore(keys.get(0)));
-        refusal(SqlFailure.Kind.BAD_ROW, "a value twice", () -> t.write(t.insert(), row(1, "a"), row(2, "a")));
+        refusal(
+                SqlFailure.Kind.BAD_ROW,
+                "a value twice",
+                () -> t.write(t.insert(), row(1, "a"), row(2, "a")));
     }
 }

@@ -1,28 +1,38 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.admin.server;
 
-import io.github.flinkdb2.internal.sql.ColumnSql;
-import io.github.flinkdb2.internal.jdbc.Db2Session;
-import io.github.flinkdb2.internal.sql.DdlSql;
-import java.time.Duration;
-import java.util.List;
-import java.sql.SQLException;
-import io.github.flinkdb2.internal.sql.SqlFailure;
-import io.github.flinkdb2.internal.sql.SqlText;
-
 import static io.github.flinkdb2.internal.admin.server.ScratchTable.row;
 import static io.github.flinkdb2.internal.admin.server.ServerProbe.refusal;
 import static io.github.flinkdb2.internal.admin.server.ServerProbe.require;
+
+import io.github.flinkdb2.internal.jdbc.Db2Session;
+import io.github.flinkdb2.internal.sql.ColumnSql;
+import io.github.flinkdb2.internal.sql.DdlSql;
+import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.SqlText;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+
 /** Who waits for whom among local transactions. */
 final class LockProbes {
     private LockProbes() {}
 
     static List<ServerProbe> all() {
         return List.of(
-                new ServerProbe("Locks: writers of different keys do not wait for each other", LockProbes::differentKeys),
-                new ServerProbe("Locks: an upsert and a delete wait for an uncommitted insert, and time out", LockProbes::sameKey),
-                new ServerProbe("Locks: a change of a table waits for its writers, and times out", LockProbes::alter),
-                new ServerProbe("Locks: a lost connection's transaction is rolled back", LockProbes::lostConnection));
+                new ServerProbe(
+                        "Locks: writers of different keys do not wait for each other",
+                        LockProbes::differentKeys),
+                new ServerProbe(
+                        "Locks: an upsert and a delete wait for an uncommitted insert, and time"
+                                + " out",
+                        LockProbes::sameKey),
+                new ServerProbe(
+                        "Locks: a change of a table waits for its writers, and times out",
+                        LockProbes::alter),
+                new ServerProbe(
+                        "Locks: a lost connection's transaction is rolled back",
+                        LockProbes::lostConnection));
     }
 
     /** Were it not VOLATILE, so small a table would be scanned, past the rows that others lock. */
@@ -34,7 +44,9 @@ final class LockProbes {
     }
 
     /** Db2 takes a moment to notice a lost connection, and each try waits for a second. */
-    static boolean becomesFree(ScratchClient client, ScratchTable t, int key, Duration patience, ScratchSpace scratch) throws SQLException {
+    static boolean becomesFree(
+            ScratchClient client, ScratchTable t, int key, Duration patience, ScratchSpace scratch)
+            throws SQLException {
         long start = System.nanoTime();
         while (!client.canUpsert(t, key, "free")) {
             scratch.checkNotStopped();
@@ -66,7 +78,10 @@ final class LockProbes {
         ScratchClient second = scratch.client();
         first.upsert(t, 1, "a");
         require(!second.canUpsert(t, 1, "b"), "The upsert did not wait.");
-        refusal(SqlFailure.Kind.TRANSIENT, "the delete without waiting", () -> t.write(second.session, t.sql().delete(List.of(0)), row(1)));
+        refusal(
+                SqlFailure.Kind.TRANSIENT,
+                "the delete without waiting",
+                () -> t.write(second.session, t.sql().delete(List.of(0)), row(1)));
         first.commit();
         second.upsert(t, 1, "b");
         t.expectRows("1|b");
@@ -77,8 +92,12 @@ final class LockProbes {
         ScratchClient writer = scratch.client().begin();
         Db2Session other = scratch.client().session;
         writer.upsert(t, 1, "a");
-        List<SqlText> ddl = List.of(DdlSql.addColumn(t.name, ColumnSql.of("N", t.column(0).type().toString())));
-        refusal(SqlFailure.Kind.TRANSIENT, "the change without waiting", () -> other.executeTogether(ddl));
+        List<SqlText> ddl =
+                List.of(DdlSql.addColumn(t.name, ColumnSql.of("N", t.column(0).type().toString())));
+        refusal(
+                SqlFailure.Kind.TRANSIENT,
+                "the change without waiting",
+                () -> other.executeTogether(ddl));
         writer.commit();
         scratch.session().executeTogether(ddl);
         scratch.read(t.name).expectRows("1|a|null");
@@ -95,7 +114,9 @@ final class LockProbes {
 
     /** For a transaction that wrote the keys 1 and 2. */
     static void expectRolledBack(ScratchSpace scratch, ScratchTable t) throws SQLException {
-        require(becomesFree(scratch.client(), t, 1, Duration.ofSeconds(3), scratch), "Its rows are still locked.");
+        require(
+                becomesFree(scratch.client(), t, 1, Duration.ofSeconds(3), scratch),
+                "Its rows are still locked.");
         t.expectRows("1|free");
     }
 }

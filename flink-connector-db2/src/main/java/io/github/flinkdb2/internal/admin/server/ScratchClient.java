@@ -4,9 +4,9 @@ package io.github.flinkdb2.internal.admin.server;
 import io.github.flinkdb2.internal.commit.xa.BranchId;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
-import java.time.Duration;
-import java.sql.SQLException;
 import io.github.flinkdb2.internal.sql.SqlFailure;
+import java.sql.SQLException;
+import java.time.Duration;
 import javax.transaction.xa.XAException;
 import javax.transaction.xa.XAResource;
 

@@ -1,45 +1,45 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.admin.server;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
+import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.commit.xa.BranchId;
 import io.github.flinkdb2.internal.commit.xa.BranchResolver;
-import io.github.flinkdb2.internal.sql.CatalogSql;
-import java.util.stream.Collectors;
-import io.github.flinkdb2.change.Column;
-import io.github.flinkdb2.internal.sql.ColumnSql;
-import io.github.flinkdb2.change.ColumnType;
-import org.apache.flink.configuration.Configuration;
 import io.github.flinkdb2.internal.config.ConnectionConfig;
+import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
-import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.internal.model.TableShape;
+import io.github.flinkdb2.internal.schema.TableKeeper;
+import io.github.flinkdb2.internal.schema.TableMirror;
+import io.github.flinkdb2.internal.sql.CatalogSql;
+import io.github.flinkdb2.internal.sql.ColumnSql;
 import io.github.flinkdb2.internal.sql.Db2Type;
 import io.github.flinkdb2.internal.sql.DdlSql;
-import java.util.Deque;
-import java.time.Duration;
-import java.util.HashMap;
+import io.github.flinkdb2.internal.sql.ServerCheckSql;
+import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.SqlText;
+import io.github.flinkdb2.internal.sql.TableName;
+import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.IdentifierCase;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import io.github.flinkdb2.internal.sql.ServerCheckSql;
-import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.internal.sql.SqlFailure;
-import io.github.flinkdb2.internal.sql.SqlText;
-import io.github.flinkdb2.change.TableId;
-import io.github.flinkdb2.internal.schema.TableKeeper;
-import io.github.flinkdb2.internal.schema.TableMirror;
-import io.github.flinkdb2.internal.sql.TableName;
-import io.github.flinkdb2.change.TableSchema;
-import io.github.flinkdb2.internal.model.TableShape;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import org.apache.flink.configuration.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that one server check has in Db2. Each table and Xid is noted before Db2 hears of it, and
@@ -77,22 +77,31 @@ final class ScratchSpace {
     }
 
     /** Keeps how the user connects and where tables go, and nothing that names a table. */
-    private static SinkConfig configOf(SinkConfig user, String id, Map<String, String> driverProperties) {
+    private static SinkConfig configOf(
+            SinkConfig user, String id, Map<String, String> driverProperties) {
         ConnectionConfig given = user.connection();
         Map<String, String> properties = new HashMap<>(driverProperties);
-        given.properties.stringPropertyNames().forEach(name -> properties.putIfAbsent(name, given.properties.getProperty(name)));
-        Configuration options = new Configuration()
-                .set(Db2SinkOptions.URL, given.url)
-                .set(Db2SinkOptions.PROPERTIES, properties)
-                .set(Db2SinkOptions.CHECK_TIMEOUT, given.checkTimeout)
-                .set(Db2SinkOptions.SOCKET_TIMEOUT, TIMEOUT.multipliedBy(3))
-                .set(Db2SinkOptions.LOCK_TIMEOUT, TIMEOUT)
-                .set(Db2SinkOptions.SCHEMA_CHANGE_TIMEOUT, TIMEOUT.multipliedBy(3))
-                .set(Db2SinkOptions.MAX_RETRIES, 0)
-                .set(Db2SinkOptions.IDENTIFIER_CASE, IdentifierCase.PRESERVE)
-                .set(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX, id);
-        user.find(Db2SinkOptions.TABLE_SPACE).ifPresent(space -> options.set(Db2SinkOptions.TABLE_SPACE, space));
-        return new SinkConfig(options, List.of(), List.of(), new ConnectionConfig(options, given.dataSource, given.xaDataSource));
+        given.properties
+                .stringPropertyNames()
+                .forEach(name -> properties.putIfAbsent(name, given.properties.getProperty(name)));
+        Configuration options =
+                new Configuration()
+                        .set(Db2SinkOptions.URL, given.url)
+                        .set(Db2SinkOptions.PROPERTIES, properties)
+                        .set(Db2SinkOptions.CHECK_TIMEOUT, given.checkTimeout)
+                        .set(Db2SinkOptions.SOCKET_TIMEOUT, TIMEOUT.multipliedBy(3))
+                        .set(Db2SinkOptions.LOCK_TIMEOUT, TIMEOUT)
+                        .set(Db2SinkOptions.SCHEMA_CHANGE_TIMEOUT, TIMEOUT.multipliedBy(3))
+                        .set(Db2SinkOptions.MAX_RETRIES, 0)
+                        .set(Db2SinkOptions.IDENTIFIER_CASE, IdentifierCase.PRESERVE)
+                        .set(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX, id);
+        user.find(Db2SinkOptions.TABLE_SPACE)
+                .ifPresent(space -> options.set(Db2SinkOptions.TABLE_SPACE, space));
+        return new SinkConfig(
+                options,
+                List.of(),
+                List.of(),
+                new ConnectionConfig(options, given.dataSource, given.xaDataSource));
     }
 
     void createSchema() throws SQLException {
@@ -147,28 +156,50 @@ final class ScratchSpace {
 
     /** Has the sink create or alter a table, as for a source whose key is its first columns. */
     ScratchTable fit(TableName name, List<Column> columns, int keyColumns) {
-        List<String> key = columns.stream().limit(keyColumns).map(Column::getName).collect(Collectors.toList());
-        TableShape shape = new TableMirror(db2).shapeOf(TableSchema.of(TableId.of(schema, name.name()), columns, key));
+        List<String> key =
+                columns.stream()
+                        .limit(keyColumns)
+                        .map(Column::getName)
+                        .collect(Collectors.toList());
+        TableShape shape =
+                new TableMirror(db2)
+                        .shapeOf(TableSchema.of(TableId.of(schema, name.name()), columns, key));
         ServerProbe.expect("the table", name, shape.table());
-        return new ScratchTable(this, new TableKeeper(db2, 0).ensure(shape, () -> {}).orElseThrow());
+        return new ScratchTable(
+                this, new TableKeeper(db2, 0).ensure(shape, () -> {}).orElseThrow());
     }
 
     /** A table with the key ID and a column that the sink would not choose by itself. */
     ScratchTable declared(ColumnSql column) throws SQLException {
         TableName name = newName("");
         ColumnSql key = ColumnSql.of("ID", Db2Type.of(Db2Type.Kind.INTEGER).toString()).notNull();
-        session().executeTogether(DdlSql.createTable(name, List.of(key, column), List.of("ID"), tableSpace()));
+        session()
+                .executeTogether(
+                        DdlSql.createTable(
+                                name, List.of(key, column), List.of("ID"), tableSpace()));
         return read(name);
     }
 
     @Nullable String tableSpace() {
-        return db2.config().find(Db2SinkOptions.TABLE_SPACE)
-                .map(given -> db2.catalog().pageSizes().containsKey(given) ? given : given.toUpperCase(Locale.ROOT))
+        return db2.config()
+                .find(Db2SinkOptions.TABLE_SPACE)
+                .map(
+                        given ->
+                                db2.catalog().pageSizes().containsKey(given)
+                                        ? given
+                                        : given.toUpperCase(Locale.ROOT))
                 .orElse(null);
     }
 
     ScratchTable read(TableName name) {
-        return new ScratchTable(this, db2.catalog().read(name).orElseThrow(() -> new Db2SinkException("The catalog does not list " + name + ".")));
+        return new ScratchTable(
+                this,
+                db2.catalog()
+                        .read(name)
+                        .orElseThrow(
+                                () ->
+                                        new Db2SinkException(
+                                                "The catalog does not list " + name + ".")));
     }
 
     ScratchClient client() throws SQLException {
@@ -252,12 +283,23 @@ final class ScratchSpace {
                 try {
                     if (!reachable) {
                         drops.add(DdlSql.dropTable(table));
-                    } else if (fresh.connection().call("Looking for " + table, session -> session.findsRow(CatalogSql.tableType(table)))) {
-                        fresh.connection().run("Dropping " + table, session -> session.execute(DdlSql.dropTable(table)));
+                    } else if (fresh.connection()
+                            .call(
+                                    "Looking for " + table,
+                                    session -> session.findsRow(CatalogSql.tableType(table)))) {
+                        fresh.connection()
+                                .run(
+                                        "Dropping " + table,
+                                        session -> session.execute(DdlSql.dropTable(table)));
                     }
                 } catch (Db2SinkException e) {
                     problem = e.getMessage() + " ";
-                    reachable = !SqlFailure.isBehind(e, failure -> failure.kind() == SqlFailure.Kind.CONNECTION || failure.kind() == SqlFailure.Kind.PERMANENT);
+                    reachable =
+                            !SqlFailure.isBehind(
+                                    e,
+                                    failure ->
+                                            failure.kind() == SqlFailure.Kind.CONNECTION
+                                                    || failure.kind() == SqlFailure.Kind.PERMANENT);
                     drops.add(DdlSql.dropTable(table));
                 }
             }
@@ -267,7 +309,12 @@ final class ScratchSpace {
                 if (schemaMayExist) {
                     drops.add(ServerCheckSql.dropSchema(schema));
                 }
-                left.add(problem + "Run: " + drops.stream().map(sql -> sql + ";").collect(Collectors.joining(" ")));
+                left.add(
+                        problem
+                                + "Run: "
+                                + drops.stream()
+                                        .map(sql -> sql + ";")
+                                        .collect(Collectors.joining(" ")));
             }
         }
         return left;
@@ -279,9 +326,17 @@ final class ScratchSpace {
             try {
                 rollBackBranches(fresh);
             } catch (Db2SinkException e) {
-                boolean unreachable = SqlFailure.isBehind(e, failure -> failure.kind() == SqlFailure.Kind.CONNECTION);
+                boolean unreachable =
+                        SqlFailure.isBehind(
+                                e, failure -> failure.kind() == SqlFailure.Kind.CONNECTION);
                 if (round >= (unreachable ? 2 : ROLLBACK_ATTEMPTS)) {
-                    left.add(e.getMessage() + " To end what is in doubt, set sink.transactional-id-prefix to " + id + " in a copy of the file, and run db2-sync transactions on it.");
+                    left.add(
+                            e.getMessage()
+                                    + " To end what is in doubt, set sink.transactional-id-prefix"
+                                    + " to "
+                                    + id
+                                    + " in a copy of the file, and run db2-sync transactions on"
+                                    + " it.");
                     return;
                 }
                 fresh.connection().pause(Duration.ofMillis(200));
@@ -293,7 +348,8 @@ final class ScratchSpace {
         SqlText drop = ServerCheckSql.dropSchema(schema);
         try {
             if (schemaMayExist) {
-                fresh.connection().run("Dropping the schema " + schema, session -> session.execute(drop));
+                fresh.connection()
+                        .run("Dropping the schema " + schema, session -> session.execute(drop));
             }
         } catch (Db2SinkException e) {
             left.add(e.getMessage() + " Run: " + drop + ";");

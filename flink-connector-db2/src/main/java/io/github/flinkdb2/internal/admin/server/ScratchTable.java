@@ -1,25 +1,25 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.admin.server;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
-import io.github.flinkdb2.internal.sql.Db2Table;
-import io.github.flinkdb2.internal.sql.InspectionSql;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.sql.PreparedStatement;
-import io.github.flinkdb2.internal.sql.RowSql;
-import io.github.flinkdb2.internal.sql.RowStatement;
-import java.sql.SQLException;
-import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.internal.jdbc.ValueBinder;
 import io.github.flinkdb2.internal.jdbc.ValueConverter;
 import io.github.flinkdb2.internal.jdbc.ValueReader;
+import io.github.flinkdb2.internal.sql.Db2Column;
+import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.InspectionSql;
+import io.github.flinkdb2.internal.sql.RowSql;
+import io.github.flinkdb2.internal.sql.RowStatement;
+import io.github.flinkdb2.internal.sql.TableName;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A table of the server check. It is written with the sink's statements and binding. */
 final class ScratchTable {
@@ -45,7 +45,11 @@ final class ScratchTable {
     }
 
     RowSql sql(int versionColumn, boolean skipUnchanged) {
-        return new RowSql(table, table.positionsOf(table.primaryKey()), versionColumn, column -> skipUnchanged);
+        return new RowSql(
+                table,
+                table.positionsOf(table.primaryKey()),
+                versionColumn,
+                column -> skipUnchanged);
     }
 
     List<Integer> all() {
@@ -71,7 +75,8 @@ final class ScratchTable {
     }
 
     /** Writes one batch in the session's transaction, and returns the update counts. */
-    int[] write(Db2Session session, RowStatement statement, @Nullable Object[]... rows) throws SQLException {
+    int[] write(Db2Session session, RowStatement statement, @Nullable Object[]... rows)
+            throws SQLException {
         @Nullable Object[][] converted = new Object[rows.length][table.columns().size()];
         for (int position : statement.markers) {
             ValueConverter converter = new ValueConverter(column(position), ZoneOffset.UTC, null);
@@ -83,7 +88,8 @@ final class ScratchTable {
     }
 
     /** Leaves it to Db2 to refuse a value, as the sink does for a user's own statement. */
-    int[] writeUnchecked(Db2Session session, RowStatement statement, @Nullable Object[]... rows) throws SQLException {
+    int[] writeUnchecked(Db2Session session, RowStatement statement, @Nullable Object[]... rows)
+            throws SQLException {
         PreparedStatement prepared = session.prepare(statement.text);
         prepared.clearBatch();
         ValueBinder binder = new ValueBinder();
@@ -104,7 +110,10 @@ final class ScratchTable {
     /** The first committed rows in the order of the key, as db2-sync reads them. */
     List<@Nullable Object[]> read() throws SQLException {
         List<Db2Column> columns = table.columns();
-        return scratch.session().query(InspectionSql.firstRows(table, columns, MOST_ROWS), row -> ValueReader.readRow(row, columns));
+        return scratch.session()
+                .query(
+                        InspectionSql.firstRows(table, columns, MOST_ROWS),
+                        row -> ValueReader.readRow(row, columns));
     }
 
     long count() throws SQLException {

@@ -1,28 +1,28 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.admin.server;
 
-import io.github.flinkdb2.internal.model.BadRowException;
-import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
 import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.sql.SqlFailure;
+import io.github.flinkdb2.internal.sql.TableName;
+import io.github.flinkdb2.internal.sql.XaErrors;
+import java.sql.SQLException;
 import java.time.Duration;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import org.apache.flink.annotation.Internal;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.internal.sql.SqlFailure;
-import java.util.stream.Stream;
-import io.github.flinkdb2.internal.sql.TableName;
-import java.util.concurrent.TimeUnit;
-import javax.transaction.xa.XAException;
-import io.github.flinkdb2.internal.sql.XaErrors;
-
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.transaction.xa.XAException;
+import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
+
 /** Runs every probe on scratch tables, reports each, and removes the tables. Use it once. */
 @Internal
 public final class ServerCheck {
@@ -46,21 +46,39 @@ public final class ServerCheck {
      * @param interrupted is asked from several threads
      * @param out takes each line of the report
      */
-    public ServerCheck(SinkConfig config, @Nullable String schema, Duration timeLimit, BooleanSupplier interrupted, Consumer<String> out) {
+    public ServerCheck(
+            SinkConfig config,
+            @Nullable String schema,
+            Duration timeLimit,
+            BooleanSupplier interrupted,
+            Consumer<String> out) {
         this.interrupted = interrupted;
         this.timeLimit = timeLimit;
         this.out = out;
-        this.scratch = new ScratchSpace(config, schema == null ? null : TableName.checkName(schema), this::isStopped);
+        this.scratch =
+                new ScratchSpace(
+                        config,
+                        schema == null ? null : TableName.checkName(schema),
+                        this::isStopped);
     }
 
     /** Returns whether all probes ran, none failed, and nothing is left in Db2. */
     public boolean run() {
-        List<ServerProbe> probes = Stream.of(
-                        RowProbes.all(), DdlProbes.all(), BookkeepingProbes.all(), TypeProbes.all(),
-                        BatchProbes.all(), LockProbes.all(), XaProbes.all(this::timeLeft))
-                .flatMap(List::stream).collect(Collectors.toList());
+        List<ServerProbe> probes =
+                Stream.of(
+                                RowProbes.all(),
+                                DdlProbes.all(),
+                                BookkeepingProbes.all(),
+                                TypeProbes.all(),
+                                BatchProbes.all(),
+                                LockProbes.all(),
+                                XaProbes.all(this::timeLeft))
+                        .flatMap(List::stream)
+                        .collect(Collectors.toList());
         ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor();
-        Future<?> watch = watchdog.scheduleWithFixedDelay(this::abortIfOverdue, 0, 100, TimeUnit.MILLISECONDS);
+        Future<?> watch =
+                watchdog.scheduleWithFixedDelay(
+                        this::abortIfOverdue, 0, 100, TimeUnit.MILLISECONDS);
         int ran = 0;
         List<String> left;
         try {
@@ -89,13 +107,17 @@ public final class ServerCheck {
             out.accept("Scratch tables: " + scratch.schema + "." + scratch.id + "_*");
             out.accept("");
             action = "Creating the scratch schema";
-            remedy = " Creating a schema needs DBADM. Without it, give --schema with a schema in which this user may create tables.";
+            remedy =
+                    " Creating a schema needs DBADM. Without it, give --schema with a schema in"
+                            + " which this user may create tables.";
             scratch.createSchema();
             return true;
         } catch (SQLException e) {
+            failed++;
             report("FAILED", action + " failed. " + SqlFailure.of(e).describe() + remedy);
         } catch (Db2SinkException e) {
             if (!isStopped()) {
+                failed++;
                 report("FAILED", String.valueOf(e.getMessage()));
             }
         }
@@ -147,11 +169,23 @@ public final class ServerCheck {
         if (notRun > 0 && interrupted.getAsBoolean()) {
             out.accept("Interrupted after " + ran + " checks.");
         } else if (notRun > 0 && timeLeft().isNegative()) {
-            out.accept("The time limit of " + timeLimit.toSeconds() + " s was reached. Raise it with --time-limit.");
+            out.accept(
+                    "The time limit of "
+                            + timeLimit.toSeconds()
+                            + " s was reached. Raise it with --time-limit.");
         }
-        out.accept(String.format(Locale.ROOT, "%d passed, %d failed, %d unknown, %d not run, in %d s. %s",
-                passed, failed, undecided, notRun, TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start),
-                left.isEmpty() ? "Nothing is left in Db2." : "Something is left in Db2: see above."));
+        out.accept(
+                String.format(
+                        Locale.ROOT,
+                        "%d passed, %d failed, %d unknown, %d not run, in %d s. %s",
+                        passed,
+                        failed,
+                        undecided,
+                        notRun,
+                        TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start),
+                        left.isEmpty()
+                                ? "Nothing is left in Db2."
+                                : "Something is left in Db2: see above."));
     }
 
     private void report(String label, String text) {

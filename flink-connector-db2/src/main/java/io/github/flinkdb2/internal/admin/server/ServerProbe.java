@@ -2,12 +2,12 @@
 package io.github.flinkdb2.internal.admin.server;
 
 import io.github.flinkdb2.error.Db2SinkException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.sql.SQLException;
 import io.github.flinkdb2.internal.sql.SqlFailure;
-import org.apache.flink.util.function.ThrowingRunnable;
+import java.sql.SQLException;
+import java.util.Objects;
 import javax.transaction.xa.XAException;
+import org.apache.flink.util.function.ThrowingRunnable;
+import org.jspecify.annotations.Nullable;
 
 /** One thing that the sink relies on, and the work that shows whether it holds. */
 final class ServerProbe {
@@ -26,7 +26,8 @@ final class ServerProbe {
 
     static void expect(String what, @Nullable Object expected, @Nullable Object found) {
         if (!Objects.equals(expected, found)) {
-            throw new Db2SinkException("Expected " + what + " " + expected + ", but found " + found + ".");
+            throw new Db2SinkException(
+                    "Expected " + what + " " + expected + ", but found " + found + ".");
         }
     }
 
@@ -37,7 +38,9 @@ final class ServerProbe {
     }
 
     /** Returns the error with which the work fails, which must be of the given kind. */
-    static SQLException refusal(SqlFailure.Kind kind, String what, ThrowingRunnable<SQLException> work) throws SQLException {
+    static SQLException refusal(
+            SqlFailure.Kind kind, String what, ThrowingRunnable<SQLException> work)
+            throws SQLException {
         try {
             work.run();
         } catch (SQLException e) {
