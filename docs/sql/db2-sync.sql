@@ -14,11 +14,23 @@ COMMENT ON TABLE "DB2INST1"."FLINK_DB2_COMMITS" IS 'Created by flink-connector-d
 INSERT INTO "DB2INST1"."FLINK_DB2_COMMITS" ("ATTEMPT", "SEQ", "PREFIX", "WRITTEN_AT")
 VALUES (?, ?, ?, CURRENT TIMESTAMP);
 
--- For a missing table, check tries the CREATE TABLE under another name, in a transaction that it
--- rolls back. Here xxxxxxxx stands for random hexadecimal digits.
+-- For a missing table, check tries the DDL under another name and prepares the writes, in a
+-- transaction that it rolls back. Here xxxxxxxx stands for random hexadecimal digits.
 CREATE TABLE "APP"."FLINK_DB2_CHECK_xxxxxxxx" ("ID" INTEGER NOT NULL,
     "NAME" VARCHAR(40 OCTETS),
     PRIMARY KEY ("ID"));
+ALTER TABLE "APP"."FLINK_DB2_CHECK_xxxxxxxx" VOLATILE;
+COMMENT ON TABLE "APP"."FLINK_DB2_CHECK_xxxxxxxx" IS 'Created by flink-connector-db2';
+MERGE INTO "APP"."FLINK_DB2_CHECK_xxxxxxxx" AS T
+USING (VALUES (CAST(? AS INTEGER), CAST(? AS VARCHAR(40 OCTETS))))
+AS S ("ID", "NAME")
+ON T."ID" = S."ID"
+WHEN MATCHED
+THEN UPDATE SET "NAME" = S."NAME"
+WHEN NOT MATCHED
+THEN INSERT ("ID", "NAME")
+VALUES (S."ID", S."NAME");
+DELETE FROM "APP"."FLINK_DB2_CHECK_xxxxxxxx" WHERE "ID" = ?;
 DROP TABLE "APP"."FLINK_DB2_CHECK_xxxxxxxx";
 
 -- For a table that exists, check tries the privileges on its first writable column, in a
@@ -26,6 +38,18 @@ DROP TABLE "APP"."FLINK_DB2_CHECK_xxxxxxxx";
 INSERT INTO "APP"."ORDERS" ("ID") SELECT "ID" FROM "APP"."ORDERS" WHERE 1 = 0;
 UPDATE "APP"."ORDERS" SET "ID" = "ID" WHERE 1 = 0;
 DELETE FROM "APP"."ORDERS" WHERE 1 = 0;
+
+-- It then prepares the writes of a job, and does not run them.
+MERGE INTO "APP"."ORDERS" AS T
+USING (VALUES (CAST(? AS INTEGER), CAST(? AS VARCHAR(40 OCTETS))))
+AS S ("ID", "NAME")
+ON T."ID" = S."ID"
+WHEN MATCHED
+THEN UPDATE SET "NAME" = S."NAME"
+WHEN NOT MATCHED
+THEN INSERT ("ID", "NAME")
+VALUES (S."ID", S."NAME");
+DELETE FROM "APP"."ORDERS" WHERE "ID" = ?;
 
 -- To compare a table, verify reads all of its rows, with the columns that the source has.
 SELECT "ID", "NAME" FROM "APP"."ORDERS";
