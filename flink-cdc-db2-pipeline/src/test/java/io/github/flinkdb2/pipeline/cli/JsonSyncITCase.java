@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -92,6 +93,33 @@ class JsonSyncITCase {
 
         assertThat(job(pipeline("events", routes)).endsWith(0))
                 .contains("ODS.ORDERS: 3 rows", "ODS.Y: 1 row", "REST.Z: 1 row");
+    }
+
+    @Test
+    void nanAndInfinityAreStoredAndPrinted() throws IOException {
+        String schema =
+                """
+                {"type":"struct","fields":[{"type":"struct","field":"after","fields":[\
+                {"type":"int32","field":"id"},{"type":"string","field":"v","parameters":\
+                {"__debezium.source.column.type":"NUMERIC"}}]},{"type":"string","field":"op"}]}\
+                """;
+        Files.write(
+                folder.resolve("events"),
+                Stream.of(
+                                insert("t", 1, "NAN"),
+                                insert("t", 2, "NEGATIVE_INFINITY"),
+                                insert("t", 3, "1.25"))
+                        .map(
+                                event ->
+                                        "{\"schema\":"
+                                                + schema
+                                                + ",\"payload\":"
+                                                + event.strip()
+                                                + "}")
+                        .toList());
+
+        assertThat(job(pipeline("events", "")).endsWith(0))
+                .contains("APP.T: 3 rows", "NaN", "-Infinity", "1.25");
     }
 
     @Test
