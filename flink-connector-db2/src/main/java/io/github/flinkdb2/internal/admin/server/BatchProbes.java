@@ -12,7 +12,6 @@ import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.RowStatement;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import java.sql.BatchUpdateException;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -54,18 +53,19 @@ final class BatchProbes {
     }
 
     private static void counts(ScratchSpace scratch) throws SQLException {
-        ScratchTable t = scratch.pairs();
-        t.write(t.insert(), row(1, "a"), row(3, "a"));
-        RowStatement update = t.sql().softDelete(t.all());
+        ScratchTable t =
+                scratch.keyed(
+                        Column.of("V", ColumnType.string(4)),
+                        Column.of("NEEDED", ColumnType.INTEGER).notNull());
+        t.write(t.insert(), row(1, "a", 0), row(3, "a", 0));
+        RowStatement update = t.sql().upsert(List.of(0, 1));
         int[] counts = t.write(update, row(1, "b"), row(2, "b"), row(3, "b"));
+        scratch.note("counts " + Arrays.toString(counts));
         for (int i = 0; i < counts.length; i++) {
-            // The sink sends such a row again on its own.
+            boolean found = t.finds(update, i + 1);
+            expect("the look-up of row " + (i + 1) + " to give", i != 1, found);
             if (counts[i] == Statement.SUCCESS_NO_INFO) {
-                scratch.note("no count for row " + (i + 1) + " of the batch");
-                PreparedStatement alone = scratch.session().prepare(update.text);
-                alone.setString(1, "b");
-                alone.setInt(2, i + 1);
-                counts[i] = alone.executeUpdate();
+                counts[i] = found ? 1 : 0;
             }
         }
         expect("the counts", "[1, 0, 1]", Arrays.toString(counts));

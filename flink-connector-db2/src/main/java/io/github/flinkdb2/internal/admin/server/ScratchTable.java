@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.admin.server;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.flinkdb2.internal.jdbc.Db2Session;
 import io.github.flinkdb2.internal.jdbc.ValueBinder;
 import io.github.flinkdb2.internal.jdbc.ValueConverter;
@@ -12,6 +14,7 @@ import io.github.flinkdb2.internal.sql.RowSql;
 import io.github.flinkdb2.internal.sql.RowStatement;
 import io.github.flinkdb2.internal.sql.TableName;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -28,6 +31,7 @@ final class ScratchTable {
     final Db2Table table;
     final TableName name;
     private final ScratchSpace scratch;
+    private final ValueBinder binder = new ValueBinder();
 
     ScratchTable(ScratchSpace scratch, Db2Table table) {
         this.scratch = scratch;
@@ -79,7 +83,10 @@ final class ScratchTable {
             throws SQLException {
         @Nullable Object[][] converted = new Object[rows.length][table.columns().size()];
         for (int position : statement.markers) {
-            ValueConverter converter = new ValueConverter(column(position), ZoneOffset.UTC, null);
+            // What a conversion loses shows when the row is read back.
+            boolean isKey = table.primaryKey().contains(column(position).name());
+            ValueConverter converter =
+                    new ValueConverter(column(position), ZoneOffset.UTC, isKey ? null : () -> {});
             for (int i = 0; i < rows.length; i++) {
                 converted[i][position] = converter.convert(rows[i][position]);
             }
@@ -92,19 +99,33 @@ final class ScratchTable {
             throws SQLException {
         PreparedStatement prepared = session.prepare(statement.text);
         prepared.clearBatch();
-        ValueBinder binder = new ValueBinder();
         for (@Nullable Object[] row : rows) {
-            for (int i = 0; i < statement.markers.length; i++) {
-                Object value = row[statement.markers[i]];
-                if (value == null) {
-                    prepared.setNull(i + 1, statement.nullTypes[i]);
-                } else {
-                    binder.bind(prepared, i + 1, value);
-                }
-            }
+            bind(prepared, statement, row);
             prepared.addBatch();
         }
         return prepared.executeBatch();
+    }
+
+    /** Asks for a row as the sink does where an update of a partial row has no count. */
+    boolean finds(RowStatement update, int key) throws SQLException {
+        RowStatement lookUp = requireNonNull(update.lookUp);
+        PreparedStatement query = scratch.session().prepare(lookUp.text);
+        bind(query, lookUp, row(key));
+        try (ResultSet found = query.executeQuery()) {
+            return found.next();
+        }
+    }
+
+    private void bind(PreparedStatement prepared, RowStatement statement, @Nullable Object[] row)
+            throws SQLException {
+        for (int i = 0; i < statement.markers.length; i++) {
+            Object value = statement.valueOf(i, row);
+            if (value == null) {
+                prepared.setNull(i + 1, statement.nullTypes[i]);
+            } else {
+                binder.bind(prepared, i + 1, value);
+            }
+        }
     }
 
     /** The first committed rows in the order of the key, as db2-sync reads them. */

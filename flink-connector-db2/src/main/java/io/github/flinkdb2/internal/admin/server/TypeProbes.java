@@ -41,87 +41,72 @@ final class TypeProbes {
     private TypeProbes() {}
 
     static List<ServerProbe> all() {
-        byte[] bytes = {0, -1, 32};
-        List<ServerProbe> probes =
-                new ArrayList<>(
-                        List.of(
-                                created("BOOLEAN", ColumnType.BOOLEAN, true, false),
-                                created("SMALLINT", ColumnType.SMALLINT, -32_768, 32_767),
-                                created(
-                                        "INTEGER",
-                                        ColumnType.INTEGER,
-                                        Integer.MIN_VALUE,
-                                        Integer.MAX_VALUE),
-                                created(
-                                        "BIGINT",
-                                        ColumnType.BIGINT,
-                                        Long.MIN_VALUE,
-                                        Long.MAX_VALUE),
-                                created(
-                                        "DECIMAL",
-                                        ColumnType.decimal(31, 10),
-                                        new BigDecimal("-999999999999999999999.9999999999"),
-                                        new BigDecimal("1E-10")),
-                                created(
-                                        "DECFLOAT(34)",
-                                        ColumnType.DECIMAL,
-                                        new BigDecimal("1234567890123456789012345678.901234"),
-                                        new BigDecimal("-1E+300")),
-                                new ServerProbe(
-                                        "Types: NaN and the infinities in a DECFLOAT",
-                                        TypeProbes::notFinite),
-                                created("REAL", ColumnType.REAL, 0.1f, -3.4e38f, Float.MIN_NORMAL),
-                                created(
-                                        "DOUBLE",
-                                        ColumnType.DOUBLE,
-                                        0.1,
-                                        -1.7e308,
-                                        Double.MIN_NORMAL),
-                                created("VARCHAR", ColumnType.string(10), " a ", "it's \"?\"\n"),
-                                created("an empty string", ColumnType.string(10), ""),
-                                created("text outside of ASCII", ColumnType.string(10), UNICODE),
-                                created("CLOB", ColumnType.TEXT, "a", "long ".repeat(20_000)),
-                                created("VARBINARY", ColumnType.bytes(3), bytes, new byte[0]),
-                                created(
-                                        "BLOB",
-                                        ColumnType.BLOB,
-                                        bytes,
-                                        "long ".repeat(20_000).getBytes(StandardCharsets.UTF_8)),
-                                created(
-                                        "DATE, also before 1582",
-                                        ColumnType.DATE,
-                                        Db2Limits.FIRST_DAY,
-                                        LocalDate.of(1582, 10, 4),
-                                        LocalDate.of(1582, 10, 15),
-                                        Db2Limits.LAST_DAY),
-                                created(
-                                        "TIME",
-                                        ColumnType.TIME,
-                                        LocalTime.MIDNIGHT,
-                                        LocalTime.of(23, 59, 59)),
-                                created(
-                                        "TIMESTAMP(6), also before 1582 and in daylight-saving"
-                                                + " gaps",
-                                        ColumnType.timestamp(6),
-                                        timestamps())));
-        probes.addAll(
-                List.of(
-                        declared("TIMESTAMP(0)", LocalDateTime.of(2024, 2, 29, 13, 45, 30)),
-                        declared(
-                                "TIMESTAMP(12)",
-                                LocalDateTime.of(2024, 2, 29, 13, 45, 30, 123_456_789)),
-                        declared("DECFLOAT(16)", new BigDecimal("-1234567890.123456")),
-                        declared("CHAR(3)", "abc"),
-                        declared("VARCHAR(5 CODEUNITS32)", UNICODE),
-                        declared("GRAPHIC(2)", "é中"),
-                        declared("VARGRAPHIC(6)", UNICODE),
-                        declared("DBCLOB(1000)", UNICODE),
-                        declared("LONG VARCHAR", "abc"),
-                        declared("BINARY(3)", bytes),
-                        declared("CHAR(3) FOR BIT DATA", bytes),
-                        declared("VARCHAR(5) FOR BIT DATA", bytes),
-                        declared("XML", "<a b=\"c\">d</a>")));
+        List<ServerProbe> probes = new ArrayList<>(ofCreatedColumns());
+        probes.addAll(ofDeclaredColumns());
         return probes;
+    }
+
+    private static List<ServerProbe> ofCreatedColumns() {
+        byte[] bytes = {0, -1, 32};
+        return List.of(
+                created("BOOLEAN", ColumnType.BOOLEAN, true, false),
+                created("SMALLINT", ColumnType.SMALLINT, -32_768, 32_767),
+                created("INTEGER", ColumnType.INTEGER, Integer.MIN_VALUE, Integer.MAX_VALUE),
+                created("BIGINT", ColumnType.BIGINT, Long.MIN_VALUE, Long.MAX_VALUE),
+                created(
+                        "DECIMAL",
+                        ColumnType.decimal(31, 10),
+                        new BigDecimal("-999999999999999999999.9999999999"),
+                        new BigDecimal("1E-10")),
+                created(
+                        "DECFLOAT(34)",
+                        ColumnType.DECIMAL,
+                        new BigDecimal("1234567890123456789012345678.901234"),
+                        new BigDecimal("-1E+300")),
+                new ServerProbe(
+                        "Types: NaN and the infinities in a DECFLOAT", TypeProbes::notFinite),
+                created("REAL", ColumnType.REAL, 0.1f, -3.4e38f, Float.MIN_NORMAL),
+                created("DOUBLE", ColumnType.DOUBLE, 0.1, -1.7e308, Double.MIN_NORMAL),
+                created("VARCHAR", ColumnType.string(10), " a ", "it's \"?\"\n"),
+                created("an empty string", ColumnType.string(10), ""),
+                created("text outside of ASCII", ColumnType.string(10), UNICODE),
+                created("CLOB", ColumnType.TEXT, "a", "long ".repeat(20_000)),
+                created("VARBINARY", ColumnType.bytes(3), bytes, new byte[0]),
+                created(
+                        "BLOB",
+                        ColumnType.BLOB,
+                        bytes,
+                        "long ".repeat(20_000).getBytes(StandardCharsets.UTF_8)),
+                created(
+                        "DATE, also before 1582",
+                        ColumnType.DATE,
+                        Db2Limits.FIRST_DAY,
+                        LocalDate.of(1582, 10, 4),
+                        LocalDate.of(1582, 10, 15),
+                        Db2Limits.LAST_DAY),
+                created("TIME", ColumnType.TIME, LocalTime.MIDNIGHT, LocalTime.of(23, 59, 59)),
+                created(
+                        "TIMESTAMP(6), also before 1582 and in daylight-saving" + " gaps",
+                        ColumnType.timestamp(6),
+                        timestamps()));
+    }
+
+    private static List<ServerProbe> ofDeclaredColumns() {
+        byte[] bytes = {0, -1, 32};
+        return List.of(
+                declared("TIMESTAMP(0)", LocalDateTime.of(2024, 2, 29, 13, 45, 30)),
+                declared("TIMESTAMP(12)", LocalDateTime.of(2024, 2, 29, 13, 45, 30, 123_456_789)),
+                declared("DECFLOAT(16)", new BigDecimal("-1234567890.123456")),
+                declared("CHAR(3)", "abc"),
+                declared("VARCHAR(5 CODEUNITS32)", UNICODE),
+                declared("GRAPHIC(2)", "é中"),
+                declared("VARGRAPHIC(6)", UNICODE),
+                declared("DBCLOB(1000)", UNICODE),
+                declared("LONG VARCHAR", "abc"),
+                declared("BINARY(3)", bytes),
+                declared("CHAR(3) FOR BIT DATA", bytes),
+                declared("VARCHAR(5) FOR BIT DATA", bytes),
+                declared("XML", "<a b=\"c\">d</a>"));
     }
 
     /** The gaps are those of North America, of Europe, and the next one of this JVM's zone. */
