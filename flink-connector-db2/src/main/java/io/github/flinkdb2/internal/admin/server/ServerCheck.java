@@ -29,6 +29,8 @@ public final class ServerCheck {
     /** A call that is cut off may still take effect, so a stop first lets it end by itself. */
     private static final Duration GRACE = Duration.ofSeconds(3);
 
+    private static final String CREATING_SCHEMA = "Creating the scratch schema";
+
     private final ScratchSpace scratch;
     private final Consumer<String> out;
     private final BooleanSupplier interrupted;
@@ -101,25 +103,28 @@ public final class ServerCheck {
 
     private boolean setUp() {
         String action = "Connecting to Db2";
-        String remedy = "";
+        String problem;
         try {
             ServerFacts.report(scratch.db2, out);
             out.accept("Scratch tables: " + scratch.schema + "." + scratch.id + "_*");
             out.accept("");
-            action = "Creating the scratch schema";
-            remedy =
-                    " Creating a schema needs DBADM. Without it, give --schema with a schema in"
-                            + " which this user may create tables.";
+            action = CREATING_SCHEMA;
             scratch.createSchema();
             return true;
         } catch (SQLException e) {
-            failed++;
-            report("FAILED", action + " failed. " + SqlFailure.of(e).describe() + remedy);
-        } catch (Db2SinkException e) {
-            if (!isStopped()) {
-                failed++;
-                report("FAILED", String.valueOf(e.getMessage()));
+            SqlFailure failure = SqlFailure.of(e);
+            problem = action + " failed. " + failure.describe();
+            if (action.equals(CREATING_SCHEMA) && !failure.isRetryable()) {
+                problem +=
+                        " Creating a schema needs DBADM. Without it, give --schema with a schema in"
+                                + " which this user may create tables.";
             }
+        } catch (Db2SinkException e) {
+            problem = String.valueOf(e.getMessage());
+        }
+        if (!isStopped()) {
+            failed++;
+            report("FAILED", problem);
         }
         return false;
     }
