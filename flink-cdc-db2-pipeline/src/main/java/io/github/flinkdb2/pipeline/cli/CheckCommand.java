@@ -6,10 +6,10 @@ import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.admin.SinkInspector;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RowShape;
+import io.github.flinkdb2.internal.model.StatementShape;
 import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.schema.MirrorPlan;
 import io.github.flinkdb2.internal.schema.MirrorRequest;
-import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
@@ -89,10 +89,11 @@ final class CheckCommand {
                 RowShape shape = db2.route(table);
                 if (shape instanceof TableShape) {
                     TableShape routed = (TableShape) shape;
-                    checkTable(db2, routed, seen.add(routed.table()));
+                    checkTable(db2, table, routed, seen.add(routed.table()));
                     checkFit(db2, table);
                 } else {
                     terminal.print(table.getId() + " -> sink.statement");
+                    showTrial("sink.statement", db2.tryStatement((StatementShape) shape));
                 }
             } catch (Db2SinkException | BadRowException e) {
                 show(CheckResult.failed(table.getId() + ": " + e.getMessage()));
@@ -117,7 +118,8 @@ final class CheckCommand {
         }
     }
 
-    private void checkTable(SinkInspector db2, TableShape shape, boolean firstSource) {
+    private void checkTable(
+            SinkInspector db2, TableSchema source, TableShape shape, boolean firstSource) {
         TableName name = shape.table();
         String key =
                 IntStream.of(shape.key())
@@ -127,14 +129,10 @@ final class CheckCommand {
         Optional<Db2Table> existing = db2.catalog().read(name);
         List<SqlText> ddl = firstSource || existing.isPresent() ? db2.plannedDdl(shape) : List.of();
         ddl.forEach(statement -> terminal.print("  " + statement + ";"));
-        if (firstSource && existing.isPresent()) {
-            existing.get().columns().stream()
-                    .filter(Db2Column::isWritable)
-                    .findFirst()
-                    .ifPresent(
-                            column -> showTrial("writing to " + name, db2.tryWrite(name, column)));
+        if (existing.isPresent()) {
+            showTrial("writing to " + name, db2.tryWrite(source, shape, existing.get()));
         } else if (firstSource) {
-            showTrial("creating " + name, db2.tryCreate(name, ddl));
+            showTrial("creating " + name, db2.tryCreate(source, shape, ddl));
         }
     }
 

@@ -33,6 +33,7 @@ public final class DatabaseEngine {
     final TransactionLog log = new TransactionLog(this);
     public final GlobalTransactions branches = new GlobalTransactions(this);
     public final List<Interceptor> faults = new CopyOnWriteArrayList<>();
+    public final BrokenRules brokenRules = new BrokenRules(this);
     public final ActivityMonitor monitor = new ActivityMonitor();
     public volatile long logLimitRows = Long.MAX_VALUE;
 
