@@ -76,11 +76,12 @@ final class CdcEventDecoder implements ChangeDecoder<ChangeEvent> {
     }
 
     private Map<String, @Nullable Object> fieldsOf(TableId table, RecordData record) {
-        Change change = layouts.apply(table).changeOf(RowKind.INSERT, record);
+        RecordLayout layout = layouts.apply(table);
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        for (int i = 0; i < change.getSchema().getColumns().size(); i++) {
-            if (change.getValue(i) != Change.ABSENT) {
-                fields.put(change.getSchema().getColumns().get(i).getName(), change.getValue(i));
+        for (int i = 0; i < layout.schema().getColumns().size(); i++) {
+            Object value = layout.valueOf(record, i, Change.ABSENT);
+            if (value != Change.ABSENT && (value != null || !layout.isPadded(i))) {
+                fields.put(layout.schema().getColumns().get(i).getName(), value);
             }
         }
         return fields;

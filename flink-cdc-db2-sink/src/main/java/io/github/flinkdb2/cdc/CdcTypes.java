@@ -5,8 +5,10 @@ import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.field.JsonText;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -15,7 +17,6 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.apache.flink.cdc.common.data.ArrayData;
 import org.apache.flink.cdc.common.data.DateData;
 import org.apache.flink.cdc.common.data.DecimalData;
@@ -25,38 +26,23 @@ import org.apache.flink.cdc.common.data.RecordData;
 import org.apache.flink.cdc.common.data.TimeData;
 import org.apache.flink.cdc.common.data.TimestampData;
 import org.apache.flink.cdc.common.data.ZonedTimestampData;
+import org.apache.flink.cdc.common.event.TableId;
+import org.apache.flink.cdc.common.schema.Schema;
 import org.apache.flink.cdc.common.types.DataType;
 import org.apache.flink.cdc.common.types.DataTypeChecks;
 import org.apache.flink.cdc.common.types.DataTypeFamily;
+import org.apache.flink.cdc.common.types.DataTypes;
 import org.apache.flink.cdc.common.types.RowType;
 import org.jspecify.annotations.Nullable;
 
 /** Converts Flink CDC's columns and values to the sink's. */
 final class CdcTypes {
-    private static final Pattern NOW =
-            Pattern.compile("(?i)(current_timestamp|localtimestamp|now)(\\(\\d?\\))?");
-
-    /** Matches a default that is a function call or a cast, which only the source can evaluate. */
-    private static final Pattern EXPRESSION = Pattern.compile("\\)$|::");
-
     private CdcTypes() {}
 
     static Column columnOf(org.apache.flink.cdc.common.schema.Column source) {
-        ColumnType type = typeOf(source.getType());
-        Column column = Column.of(source.getName(), type);
-        column = source.getType().isNullable() ? column : column.notNull();
-        String text = source.getDefaultValueExpression();
-        if (text == null) {
-            return column;
-        } else if (source.getType().is(DataTypeFamily.TIMESTAMP) && NOW.matcher(text).matches()) {
-            return column.withDefaultNow();
-        }
-        // The default's text gives no time zone for an instant, and no fixed encoding for bytes.
-        boolean constant =
-                !EXPRESSION.matcher(text).find()
-                        && type.getKind() != ColumnType.Kind.INSTANT
-                        && type.getKind() != ColumnType.Kind.BYTES;
-        return constant ? column.withDefault(text) : column;
+        Column column = Column.of(source.getName(), typeOf(source.getType()));
+        return ColumnDefaults.addTo(
+                source.getType().isNullable() ? column : column.notNull(), source);
     }
 
     private static ColumnType typeOf(DataType type) {
@@ -107,15 +93,34 @@ final class CdcTypes {
         return length == Integer.MAX_VALUE ? unlimited : withLength.apply(length);
     }
 
-    /** Reads a field, with nested values as JSON text. */
-    static Function<RecordData, @Nullable Object> readerOf(DataType type, int position) {
+    /** Reads a field, with nested values as JSON text. An unreadable field is bad input. */
+    static Function<RecordData, @Nullable Object> readerOf(
+            TableId table, Schema schema, int position) {
+        DataType type = schema.getColumnDataTypes().get(position);
+        String name = schema.getColumnNames().get(position);
         Function<RecordData, @Nullable Object> reader = fieldReader(type, position);
-        return record -> JsonText.ifNested(reader.apply(record));
+        return record -> {
+            try {
+                return JsonText.ifNested(reader.apply(record));
+            } catch (RuntimeException e) {
+                String remedy =
+                        SentFields.mayBeAnyNumeric(type)
+                                ? "For PostgreSQL's numeric, start the pipeline anew with"
+                                        + " debezium.decimal.handling.mode: string in its source."
+                                : "Change the column's type in the source, or leave the column out"
+                                        + " with a transform's projection.";
+                throw new BadInputException(
+                        String.format(
+                                "Table %s: column %s: Flink CDC declares it as %s, but sent a value"
+                                        + " that is not of that type. %s",
+                                table, name, type.nullable(), remedy),
+                        e);
+            }
+        };
     }
 
     private static Function<RecordData, @Nullable Object> fieldReader(DataType type, int position) {
-        // Flink CDC puts nulls into NOT NULL fields too, and their getter would read them as zero.
-        RecordData.FieldGetter getter = RecordData.createFieldGetter(type.nullable(), position);
+        RecordData.FieldGetter getter = SentFields.getterOf(type, position);
         UnaryOperator<Object> converter = converterOf(type);
         return record -> {
             Object value = getter.getFieldOrNull(record);
@@ -137,13 +142,15 @@ final class CdcTypes {
             case TIMESTAMP_WITHOUT_TIME_ZONE:
                 return value -> ((TimestampData) value).toLocalDateTime();
             case TIMESTAMP_WITH_TIME_ZONE:
-                return value -> ((ZonedTimestampData) value).toInstant();
             case TIMESTAMP_WITH_LOCAL_TIME_ZONE:
-                return value -> ((LocalZonedTimestampData) value).toInstant();
+                return CdcTypes::instantOf;
             case ARRAY:
                 Function<ArrayData, List<@Nullable Object>> elements =
                         elementsOf(type.getChildren().get(0));
-                return value -> elements.apply((ArrayData) value);
+                return value ->
+                        value instanceof ArrayData
+                                ? elements.apply((ArrayData) value)
+                                : value.toString();
             case MAP:
                 return mapConverter(type.getChildren().get(0), type.getChildren().get(1));
             case ROW:
@@ -153,6 +160,15 @@ final class CdcTypes {
                         ? value -> new JsonText.Verbatim(Variants.toJson(value))
                         : value -> value;
         }
+    }
+
+    private static Instant instantOf(Object value) {
+        if (value instanceof TimestampData) {
+            return ((TimestampData) value).toLocalDateTime().toInstant(ZoneOffset.UTC);
+        }
+        return value instanceof ZonedTimestampData
+                ? ((ZonedTimestampData) value).toInstant()
+                : ((LocalZonedTimestampData) value).toInstant();
     }
 
     /** Inside an array, dates and times are plain numbers. */
@@ -169,7 +185,9 @@ final class CdcTypes {
     }
 
     private static Function<ArrayData, List<@Nullable Object>> elementsOf(DataType type) {
-        ArrayData.ElementGetter getter = ArrayData.createElementGetter(type.nullable());
+        // An array has no getter for instants, and stores them as it stores timestamps.
+        DataType stored = type.is(DataTypeFamily.TIMESTAMP) ? DataTypes.TIMESTAMP(9) : type;
+        ArrayData.ElementGetter getter = ArrayData.createElementGetter(stored.nullable());
         UnaryOperator<Object> converter = converterOf(type);
         return array -> {
             List<@Nullable Object> elements = new ArrayList<>(array.size());

@@ -68,7 +68,8 @@ final class EventPartitioning implements HashFunctionProvider<DataChangeEvent> {
             RecordData record = event.op() == OperationType.DELETE ? event.before() : event.after();
             @Nullable Object[] values = new Object[planned.columns().size()];
             for (int column : planned.key()) {
-                values[column] = RowValues.normalize(layout.valueOf(record, column));
+                // Whichever writer gets a row with an unreadable key rejects it.
+                values[column] = RowValues.normalize(layout.valueOf(record, column, null));
             }
             return RowKeys.spread(hash(values, planned));
         }

@@ -102,7 +102,7 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
                 getContainingTask().getEnvironment().getOperatorCoordinatorEventGateway();
         SchemaEvolutionClient client =
                 coordinator == null ? null : new SchemaEvolutionClient(gateway, coordinator);
-        schemas = new EvolvedSchemas(context, client);
+        schemas = new EvolvedSchemas(context, settings, client, distributed, task);
         progress = new DdlProgress(settings, context, task, newRun);
     }
 
@@ -140,15 +140,7 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
             skippedRows.inc();
             return;
         }
-        RecordLayout layout = schemas.known(table);
-        if ((layout == null || !layout.canRead(event))
-                && !(schemas.fetch(table) && requireNonNull(schemas.known(table)).canRead(event))) {
-            throw new Db2SinkException(
-                    "A row of "
-                            + table
-                            + " fits no schema that Flink CDC has for it. A restart replays the"
-                            + " row.");
-        }
+        schemas.prepareFor(event);
         inUpdate = event.op() == OperationType.UPDATE;
         router.route(event);
     }
@@ -172,10 +164,7 @@ final class EventRouteOperator extends AbstractStreamOperator<Event>
         } else if (type != SchemaChangeEventType.DROP_TABLE) {
             declareIfUnknown(table);
         }
-        if (type == SchemaChangeEventType.ADD_COLUMN
-                || type == SchemaChangeEventType.RENAME_COLUMN) {
-            schemas.columnsAdded(table);
-        }
+        schemas.sourceChanges(type, table);
         if (!PipelineSettings.DESTRUCTIVE.contains(type)) {
             return;
         }

@@ -20,14 +20,12 @@ import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.options.SchemaSaveMode;
 import io.github.flinkdb2.options.TruncatePolicy;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.cdc.common.event.SchemaChangeEventType;
 import org.apache.flink.cdc.common.pipeline.SchemaChangeBehavior;
@@ -51,6 +49,7 @@ final class PipelineSettings implements Serializable {
     private final @Nullable TruncatePolicy truncates;
     private Set<SchemaChangeEventType> accepted = Set.of(SchemaChangeEventType.values());
     private SinkConfig config;
+    private List<RouteRule> routes = List.of();
 
     PipelineSettings(Map<String, String> sinkSection, SchemaChangeBehavior behavior) {
         this.behavior = behavior;
@@ -88,17 +87,28 @@ final class PipelineSettings implements Serializable {
 
     /** Flink CDC applies the routes itself, so table-name must not rename their targets again. */
     void setRoutes(List<RouteRule> routes) {
+        this.routes = List.copyOf(routes);
         Db2SinkBuilder<Object> builder = Db2Sink.builder().setOptions(options);
         for (RouteRule route : routes) {
-            String symbol =
-                    route.replaceSymbol == null ? "" : "|" + Pattern.quote(route.replaceSymbol);
-            String[] fixedParts = route.sinkTable.split("\\$\\d" + symbol, -1);
-            boolean isDb2Name = fixedParts.length == 1 && route.sinkTable.split("\\.").length <= 2;
+            RouteNames names = new RouteNames(route);
             builder.addRoute(
-                    Arrays.stream(fixedParts).map(Pattern::quote).collect(Collectors.joining(".*")),
-                    isDb2Name ? route.sinkTable : TABLE_NAME.defaultValue());
+                    names.targetPattern(),
+                    names.namesOneDb2Table() ? route.sinkTable : TABLE_NAME.defaultValue());
         }
         config = builder.buildConfig();
+    }
+
+    List<RouteRule> routes() {
+        return routes;
+    }
+
+    boolean isLenient() {
+        return behavior == SchemaChangeBehavior.LENIENT;
+    }
+
+    /** Whether Flink CDC keeps a table's schema as it is at such a change in the source. */
+    boolean withholds(SchemaChangeEventType type) {
+        return behavior == SchemaChangeBehavior.IGNORE || !accepts(type);
     }
 
     /** Whether Flink CDC should pass changes of this type to the sink. */

@@ -38,7 +38,7 @@ class RecordLayoutTest {
         RecordLayout layout = new RecordLayout(table, wide);
         assertThat(layout.canRead(DataChangeEvent.insertEvent(table, record))).isFalse();
 
-        layout.alsoReadRecordsOf(new RecordLayout(table, narrow));
+        layout.follow(new RecordLayout(table, narrow));
 
         Change change = layout.changeOf(RowKind.INSERT, record);
         assertThat(IntStream.range(0, 3).mapToObj(change::getValue)).containsExactly(1, null, "a");

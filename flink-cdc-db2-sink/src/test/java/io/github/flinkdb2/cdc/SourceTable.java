@@ -123,6 +123,10 @@ final class SourceTable {
                                         schema.getColumnNames().get(0)))));
     }
 
+    void retype(String name, DataType type) {
+        alter(new AlterColumnTypeEvent(id, Map.of(name, type)));
+    }
+
     void renameColumn(String from, String to) {
         rows.values().forEach(row -> row.put(to, row.remove(from)));
         alter(new RenameColumnEvent(id, Map.of(from, to)));
