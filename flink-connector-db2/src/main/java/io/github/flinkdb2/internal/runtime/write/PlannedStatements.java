@@ -81,6 +81,6 @@ public final class PlannedStatements {
     }
 
     private static WriterMetrics unregisteredMetrics() {
-        return new WriterMetrics(UnregisteredMetricsGroup.createSinkWriterMetricGroup());
+        return new WriterMetrics(UnregisteredMetricsGroup.createSinkWriterMetricGroup(), 1);
     }
 }
