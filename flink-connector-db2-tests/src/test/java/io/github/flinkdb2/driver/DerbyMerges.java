@@ -56,7 +56,7 @@ final class DerbyMerges {
                                 i ->
                                         columns[i]
                                                 + casts[i].replaceFirst(
-                                                        "CAST\\(\\? AS(.*)\\)", "$1"))
+                                                        "CAST\\(.* AS(.*)\\)", "$1"))
                         .collect(Collectors.joining(", ", "CREATE TABLE " + name + " (", ")")));
         String forEachRow = " AFTER INSERT ON " + name + " REFERENCING NEW AS S FOR EACH ROW ";
         String target = merge.group("table");

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
+import java.util.Optional;
+
 import static io.github.flinkdb2.support.SinkJob.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,13 +23,15 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Gives each test an empty Derby database, which IBM's driver reaches through a relay of the test's
- * own.
+ * own. The driver takes that relay for Db2 for Linux, UNIX and Windows.
  */
 abstract class DriverTest {
 
     static final String PASSWORD = "open-sesame";
 
     static DerbyProcess derby;
+
+    final LuwPose luw = new LuwPose();
 
     Relay relay;
 
@@ -61,7 +65,11 @@ abstract class DriverTest {
 
     Relay openRelay(ServerSocketFactory sockets) throws IOException {
         return new Relay(
-                sockets, derby::port, sql -> merges.translate(DerbyDialect.translate(sql)));
+                sockets, derby::port, sql -> merges.translate(translate(sql)), Optional.of(luw));
+    }
+
+    String translate(String sql) {
+        return DerbyDialect.translate(sql);
     }
 
     @AfterEach

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
+import java.util.Optional;
+
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -20,7 +22,7 @@ import java.util.function.IntSupplier;
 import java.util.function.UnaryOperator;
 import javax.net.ServerSocketFactory;
 import org.apache.flink.util.IOUtils;
-import org.apache.flink.util.function.FunctionWithException;
+import org.apache.flink.util.function.BiConsumerWithException;
 import org.apache.flink.util.function.ThrowingRunnable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,22 +38,27 @@ final class Relay implements AutoCloseable {
     /** A parameter of SYNCCTL that Derby does not know. */
     private static final int RELEASE_CONVERSATION = 0x119F;
 
-    private static final int SQLSTT = 0x2414;
     private static final int SQLATTR = 0x2450;
-    private static final int SQLCARD = 0x2408;
-    private static final int SQLDARD = 0x2411;
 
     private final ServerSocket listener;
     private final IntSupplier serverPort;
     private final UnaryOperator<String> dialect;
-    private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    private final Optional<LuwPose> pose;
+private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final List<Cut> cuts = new CopyOnWriteArrayList<>();
     private final Set<String> statements = ConcurrentHashMap.newKeySet();
 
     private volatile boolean refusing;
 
-    Relay(ServerSocketFactory sockets, IntSupplier serverPort, UnaryOperator<String> dialect)
+    /** The driver knows that it talks to Derby. */
+Relay(ServerSocketFactory sockets, IntSupplier serverPort, UnaryOperator<String> dialect)
             throws IOException {
+    this(sockets, serverPort, dialect, Optional.empty());
+}
+
+Relay(ServerSocketFactory sockets, IntSupplier serverPort, UnaryOperator<String> dialect, Optional<LuwPose> pose)
+            throws IOException {
+    this.pose = pose;
         this.dialect = dialect;
         this.listener = sockets.createServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
         this.serverPort = serverPort;
@@ -140,7 +147,8 @@ final class Relay implements AutoCloseable {
     private final class Link {
         private final Socket client;
         private final Socket server = new Socket();
-        private volatile Cut cutAtReply;
+        private final Optional<LuwLink> luw = pose.map(LuwLink::new);
+private volatile Cut cutAtReply;
 
         Link(Socket client) {
             this.client = client;
@@ -159,16 +167,14 @@ final class Relay implements AutoCloseable {
             }
         }
 
-        private void pump(
-                Socket from, Socket to, FunctionWithException<Frame, Frame, IOException> adapt)
-                throws IOException {
+        private void pump(Socket from, Socket to, BiConsumerWithException<Frame, OutputStream, IOException> pass) throws IOException {
             try {
                 to.setTcpNoDelay(true);
                 DataInputStream in =
                         new DataInputStream(new BufferedInputStream(from.getInputStream()));
                 OutputStream out = new BufferedOutputStream(to.getOutputStream());
                 while (true) {
-                    out.write(adapt.apply(Frame.read(in)).bytes());
+                    pass.accept(Frame.read(in), out);
                     if (in.available() == 0) {
                         out.flush();
                     }
@@ -178,7 +184,15 @@ final class Relay implements AutoCloseable {
             }
         }
 
-        private Frame request(Frame frame) throws IOException {
+        private void request(Frame frame, OutputStream out) throws IOException {
+    for (Frame part : luw.map(link -> link.request(frame)).orElse(List.of(frame))) {
+        strikeIfDue(part);
+        out.write(forDerby(part).bytes());
+    }
+}
+
+/** Each row of an array counts as one write. */
+private void strikeIfDue(Frame frame) throws IOException {
             for (Cut cut : cuts) {
                 if (Step.of(frame).filter(cut::isDueAt).isPresent()) {
                     if (!cut.isAfter()) {
@@ -187,60 +201,36 @@ final class Relay implements AutoCloseable {
                     cutAtReply = cut;
                 }
             }
-            if (frame.codePoint() == SQLATTR
-                    && !new String(frame.content(), StandardCharsets.UTF_8).contains("WITH HOLD")) {
-                // Derby refuses attributes that only say FOR READ ONLY, as those of an XA
-                // connection's queries do.
-                return new Frame(new byte[0]);
             }
-            if (frame.codePoint() == SQLSTT) {
-                return translate(frame);
+
+private Frame forDerby(Frame frame) {
+    if (frame.codePoint() == SQLATTR) {
+        // WITH HOLD is the only attribute that Derby knows.
+        return LuwLink.sqlOf(frame).contains("WITH HOLD") ? withText(frame, "WITH HOLD") : new Frame(new byte[0]);
+    }
+    if (frame.codePoint() == LuwLink.SQLSTT) {
+                String sql = LuwLink.sqlOf(frame);
+statements.add(sql);
+return withText(frame, dialect.apply(sql));
             }
             return frame.codePoint() == Step.SYNCCTL ? frame.without(RELEASE_CONVERSATION) : frame;
         }
 
-        /** The text follows a null indicator and its length. */
-        private Frame translate(Frame frame) {
-            ByteBuffer content = ByteBuffer.wrap(frame.content());
-            byte[] text = new byte[content.position(1).getInt()];
-            content.get(text);
-            String sql = new String(text, StandardCharsets.UTF_8);
-            statements.add(sql);
-            byte[] derby = dialect.apply(sql).getBytes(StandardCharsets.UTF_8);
-            return frame.withContent(
-                    ByteBuffer.allocate(5 + derby.length + content.remaining())
-                            .put((byte) 0)
-                            .putInt(derby.length)
-                            .put(derby)
-                            .put(content)
-                            .array());
-        }
+        /** The text is given in mixed characters. Its alternative, in single bytes, is null. */
+private Frame withText(Frame frame, String text) {
+    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    return frame.withContent(ByteBuffer.allocate(6 + bytes.length).put((byte) 0).putInt(bytes.length).put(bytes).put((byte) -1).array());
+}
 
-        /** An error starts with a null indicator, its SQLCODE and its SQLSTATE. */
-        private Frame reply(Frame frame) throws IOException {
-            if (cutAtReply != null) {
-                cutAtReply.strike();
-            }
-            if ((frame.codePoint() != SQLCARD && frame.codePoint() != SQLDARD)
-                    || frame.content()[0] != 0) {
-                return frame;
-            }
-            return DerbyDialect.db2Error(
-                            new String(frame.content(), 5, 5, StandardCharsets.US_ASCII))
-                    .map(
-                            error ->
-                                    frame.overwrite(
-                                            1,
-                                            ByteBuffer.allocate(9)
-                                                    .putInt(error.code())
-                                                    .put(
-                                                            error.state()
-                                                                    .getBytes(
-                                                                            StandardCharsets
-                                                                                    .US_ASCII))
-                                                    .array()))
-                    .orElse(frame);
-        }
+private void reply(Frame frame, OutputStream out) throws IOException {
+    if (cutAtReply != null) {
+        cutAtReply.strike();
+    }
+    Frame reply = Outcome.inDb2Codes(frame);
+    for (Frame part : luw.map(link -> link.reply(reply)).orElse(List.of(reply))) {
+        out.write(part.bytes());
+    }
+}
 
         void close() {
             IOUtils.closeAllQuietly(client, server);

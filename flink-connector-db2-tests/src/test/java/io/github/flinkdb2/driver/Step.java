@@ -12,8 +12,7 @@ enum Step {
     COMMIT;
 
     static final int SYNCCTL = 0x1055;
-
-    private static final int EXCSQLSTT = 0x200B;
+    static final int EXCSQLSTT = 0x200B;
     private static final int SYNCTYPE = 0x1187;
     private static final Map<Integer, Step> BY_SYNC_TYPE =
             Map.of(0x0B, END, 0x01, PREPARE, 0x03, COMMIT);

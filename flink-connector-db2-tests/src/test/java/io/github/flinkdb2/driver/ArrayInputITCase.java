@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: Apache-2.0
+package io.github.flinkdb2.driver;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import io.github.flinkdb2.options.BadRowPolicy;
+import io.github.flinkdb2.change.Change;
+import io.github.flinkdb2.change.ColumnType;
+import java.sql.Connection;
+import org.junit.jupiter.params.provider.CsvSource;
+import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.options.Db2SinkOptions;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import java.time.Duration;
+import io.github.flinkdb2.support.JccDatabase;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.apache.flink.types.RowKind;
+import java.sql.SQLException;
+import io.github.flinkdb2.options.SchemaChangeBehavior;
+import io.github.flinkdb2.support.SinkJob;
+import io.github.flinkdb2.change.TableId;
+import io.github.flinkdb2.change.TableSchema;
+import org.junit.jupiter.api.Test;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.github.flinkdb2.driver.DerbyDialect.Db2Error;
+import io.github.flinkdb2.driver.LuwPose.ArrayInput;
+import static org.assertj.core.api.Assertions.tuple;
+
+/** To Db2, the driver sends a batch as one execution with an array of rows. */
+class ArrayInputITCase extends DriverTest {
+
+    private static final TableSchema SOURCE =
+            TableSchema.builder(TableId.of("app", "t"))
+                    .column("id", ColumnType.BIGINT)
+                    .column("name", ColumnType.string(2))
+                    .column("n", ColumnType.BIGINT)
+                    .build();
+
+    /** Only a checkpoint or the end of the input flushes, so the tests know each batch. */
+    private SinkJob oneWriter(DeliveryGuarantee guarantee) {
+        return job(guarantee).parallelism(1).manualCheckpoints()
+                .set(Db2SinkOptions.FLUSH_INTERVAL, Duration.ofDays(1))
+                .set(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR, SchemaChangeBehavior.IGNORE);
+    }
+
+    private void createTable(boolean keyed) {
+        db.execute("CREATE TABLE APP.T (ID BIGINT NOT NULL" + (keyed ? " PRIMARY KEY" : "") + ", NAME VARCHAR(8) NOT NULL, N BIGINT CHECK (N >= 0))");
+    }
+
+    private static List<Change> rows(RowKind kind, long from, long to) {
+        return LongStream.range(from, to).mapToObj(id -> Change.of(SOURCE, kind, id, "a", id)).toList();
+    }
+
+    private static Change withoutName(long id, long n) {
+        return Change.of(SOURCE, RowKind.UPDATE_AFTER, id, Change.ABSENT, n);
+    }
+
+    private List<Object> column(String query) {
+        return db.query(query).stream().map(row -> row.get(0)).toList();
+    }
+
+    private List<String> deadLetters() {
+        return column("SELECT ERROR FROM FLINK_DB2_DEAD_LETTERS").stream().map(String.class::cast).toList();
+    }
+
+    private void answerOnce(UnaryOperator<List<Frame>> answer) {
+        AtomicBoolean due = new AtomicBoolean(true);
+        luw.setAnswers((array, outcomes) -> array.rows() > 1 && due.getAndSet(false) ? answer.apply(outcomes) : outcomes);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"SQL11059, 11, AT_LEAST_ONCE", "SQL12010, 12, EXACTLY_ONCE"})
+    void driverTakesTheRelayForLuwAndSendsEachBatchAsOneArray(String productId, int version, DeliveryGuarantee guarantee) throws SQLException {
+        luw.setProductId(productId);
+        try (Connection connection = new JccDatabase(relay.url(), "flink", PASSWORD).connect()) {
+            assertThat(connection.getMetaData().getDatabaseProductName()).isEqualTo("DB2/LINUXX8664");
+            assertThat(connection.getMetaData().getDatabaseMajorVersion()).isEqualTo(version);
+        }
+        createTable(true);
+        db.execute("INSERT INTO APP.T VALUES (0, 'a', 0), (1, 'a', 0), (2, 'a', 0), (3, 'a', 0)");
+
+        // The third DELETE finds no row, which is no error.
+        oneWriter(guarantee).send(withoutName(0, 8), withoutName(1, 9))
+                .sendAll(rows(RowKind.DELETE, 2, 5))
+                .sendAll(rows(RowKind.INSERT, 10, 14))
+                .run();
+
+        assertThat(luw.arrays())
+                .extracting(array -> array.sql().split(" ")[0], ArrayInput::rows, ArrayInput::atomic)
+                .containsExactlyInAnyOrder(tuple("UPDATE", 2, false), tuple("DELETE", 3, false), tuple("MERGE", 4, false));
+        assertThat(column("SELECT N FROM APP.T ORDER BY ID")).containsExactly(8L, 9L, 10L, 11L, 12L, 13L);
+    }
+
+    @Test
+    void longBatchIsSplitAtTheSinksLimit() {
+        createTable(false);
+
+        oneWriter(DeliveryGuarantee.EXACTLY_ONCE).sendAll(rows(RowKind.INSERT, 0, 10_002)).run();
+
+        assertThat(luw.arrays()).extracting(ArrayInput::rows).containsExactly(10_000, 2);
+        assertThat(db.query("SELECT COUNT(*), COUNT(DISTINCT N) FROM APP.T")).containsExactly(List.of(10_002, 10_002));
+    }
+
+    /** With a refused row among them, the counts come with an exception and not as a result. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void countOfZeroInMidArrayMarksTheNewRowThatLacksAValue(boolean withRefusedRow) {
+        createTable(true);
+        db.execute("INSERT INTO APP.T VALUES (100, 'a', 0), (300, 'a', 0), (400, 'a', 0)");
+
+        oneWriter(DeliveryGuarantee.EXACTLY_ONCE).set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.DEAD_LETTER)
+                .run(withoutName(100, 1), withoutName(200, 2), withoutName(300, withRefusedRow ? -3 : 3), withoutName(400, 4));
+
+        assertThat(luw.arrays()).extracting(ArrayInput::rows).containsExactly(4);
+        assertThat(column("SELECT N FROM APP.T ORDER BY ID")).containsExactly(1L, withRefusedRow ? 0L : 3L, 4L);
+        assertThat(deadLetters()).hasSize(withRefusedRow ? 2 : 1)
+                .satisfiesOnlyOnce(error -> assertThat(error).contains("200", "The row is new", "NAME"));
+    }
+
+    @Test
+    void eachRowGetsItsOwnErrorWhenAllAreRefused() {
+        createTable(true);
+        db.execute("INSERT INTO APP.T VALUES (1, 'old', 0)");
+
+        oneWriter(DeliveryGuarantee.EXACTLY_ONCE).set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.DEAD_LETTER)
+                .statement("INSERT INTO APP.T VALUES (?, ?, ?)", row -> ((List<?>) row).toArray())
+                .run(List.of(1, "twice", 0), Arrays.asList(2, null, 0), List.of(3, "minus", -1), List.of(4, "much too long", 0));
+
+        assertThat(luw.arrays()).extracting(ArrayInput::rows).containsExactly(4);
+        assertThat(deadLetters()).satisfiesExactlyInAnyOrder(
+                error -> assertThat(error).contains("'twice'", "SQLCODE=-803"),
+                error -> assertThat(error).contains("(2, ", "SQLCODE=-407"),
+                error -> assertThat(error).contains("'minus'", "SQLCODE=-545"),
+                error -> assertThat(error).contains("'much too long'", "SQLCODE=-302"));
+    }
+
+    /** The driver adds an error of its own for the first row without an answer. */
+    @ParameterizedTest
+    @CsvSource({"-911, 40001, AT_LEAST_ONCE, 0", "-964, 57011, AT_LEAST_ONCE, 0", "-911, 40001, EXACTLY_ONCE, 1"})
+    void errorThatEndsTheArrayAfterABadRowRepeatsTheTransaction(int code, String state, DeliveryGuarantee guarantee, int restarts) {
+        createTable(false);
+        answerOnce(outcomes -> List.of(outcomes.get(0), outcomes.get(1), Outcome.withError(outcomes.get(2), new Db2Error(code, state))));
+
+        oneWriter(guarantee).allowRestarts(restarts).set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.DEAD_LETTER)
+                .sendAll(rows(RowKind.INSERT, -1, 5))
+                .run();
+
+        assertThat(luw.arrays()).extracting(ArrayInput::rows).containsExactly(6, 6);
+        assertThat(column("SELECT N FROM APP.T ORDER BY N")).containsExactly(0L, 1L, 2L, 3L, 4L);
+        assertThat(deadLetters()).singleElement().asString().contains("SQLCODE=-545");
+    }
+
+    /** The driver reports SUCCESS_NO_INFO for rows without an answer, which may not be written. */
+    @Test
+    void oneErrorForTheWholeArrayStopsTheJobThoughBadRowsAreSkipped() {
+        createTable(false);
+        answerOnce(outcomes -> outcomes.subList(0, 1));
+
+        Db2SinkException failure = oneWriter(DeliveryGuarantee.AT_LEAST_ONCE).set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.SKIP)
+                .sendAll(rows(RowKind.INSERT, -1, 5))
+                .runToFailure();
+
+        assertThat(failure).hasMessageContainingAll("APP.T", "SQLCODE=-4228");
+        assertThat(db.query("SELECT * FROM APP.T")).isEmpty();
+    }
+}
