@@ -1,6 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
+import java.util.function.BiFunction;
+import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.sql.Statement;
+import java.util.stream.Stream;
+
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import io.github.flinkdb2.options.BadRowPolicy;
@@ -44,7 +52,7 @@ class ArrayInputITCase extends DriverTest {
     /** Only a checkpoint or the end of the input flushes, so the tests know each batch. */
     private SinkJob oneWriter(DeliveryGuarantee guarantee) {
         return job(guarantee).parallelism(1).manualCheckpoints()
-                .set(Db2SinkOptions.FLUSH_INTERVAL, Duration.ofDays(1))
+                .set(Db2SinkOptions.FLUSH_INTERVAL, Duration.ZERO)
                 .set(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR, SchemaChangeBehavior.IGNORE);
     }
 
@@ -122,7 +130,42 @@ class ArrayInputITCase extends DriverTest {
                 .satisfiesOnlyOnce(error -> assertThat(error).contains("200", "The row is new", "NAME"));
     }
 
-    @Test
+    /** The driver passes on whatever count the server gives. */
+@ParameterizedTest
+@ValueSource(ints = {Statement.SUCCESS_NO_INFO, -1})
+void newRowThatLacksAValueIsFoundThoughTheCountsAreUnknown(int count) {
+    createTable(true);
+    db.execute("INSERT INTO APP.T VALUES (100, 'a', 0), (300, 'a', 0)");
+    answerOnce(outcomes -> outcomes.stream().map(row -> Outcome.withCount(row, count)).toList());
+
+    oneWriter(DeliveryGuarantee.EXACTLY_ONCE).set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.DEAD_LETTER)
+            .run(withoutName(100, 1), withoutName(200, 2), withoutName(300, 3));
+
+    assertThat(column("SELECT N FROM APP.T ORDER BY ID")).containsExactly(1L, 3L);
+    assertThat(deadLetters()).singleElement().asString().contains("200", "The row is new");
+    assertThat(relay.statements()).anyMatch(sql -> sql.startsWith("SELECT 1 FROM \"APP\""));
+}
+
+/** One descriptor serves the whole array, and a long one comes in parts. */
+@Test
+void wideRowsWithValuesOfMixedClassesShareAnArray() {
+    int numbers = 100;
+    db.execute(IntStream.range(0, numbers).mapToObj(i -> ", N" + i + " DECIMAL(9,3)")
+            .collect(Collectors.joining("", "CREATE TABLE APP.T (TEXT VARCHAR(32672)", ")")));
+    List<Object> values = List.of(1, new BigDecimal("2.125"), 3L, "4.5", 5.25, new BigDecimal("6E+2"));
+    BiFunction<Object, Object, List<Object>> rowOf = (value, number) ->
+            Stream.concat(Stream.of(value + "€".repeat(10_000)), Collections.nCopies(numbers, number).stream()).toList();
+
+    oneWriter(DeliveryGuarantee.AT_LEAST_ONCE)
+            .statement("INSERT INTO APP.T VALUES (?" + ", ?".repeat(numbers) + ")", value -> rowOf.apply(value, value).toArray())
+            .sendAll(values).run();
+
+    assertThat(luw.arrays()).extracting(ArrayInput::rows).containsExactly(values.size());
+    assertThat(db.query("SELECT * FROM APP.T ORDER BY N0"))
+            .isEqualTo(values.stream().map(value -> rowOf.apply(value, new BigDecimal(value.toString()).setScale(3))).toList());
+}
+
+@Test
     void eachRowGetsItsOwnErrorWhenAllAreRefused() {
         createTable(true);
         db.execute("INSERT INTO APP.T VALUES (1, 'old', 0)");

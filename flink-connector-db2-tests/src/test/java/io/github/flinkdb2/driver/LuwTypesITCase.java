@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
+import io.github.flinkdb2.options.BadRowPolicy;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.provider.ValueSource;
+
 import java.math.BigDecimal;
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.ColumnType;
@@ -33,9 +37,9 @@ class LuwTypesITCase extends DriverTest {
     private static final String LONG_NUMBER = "-9880889988.098909890123456789012345";
     private static final List<Case> CASES = List.of(
         new Case(LuwType.BOOLEAN, ColumnType.BOOLEAN, WireType.BOOLEAN, true, "1", false, "0"),
-        new Case(LuwType.DECFLOAT_16, ColumnType.DECIMAL, WireType.DECFLOAT, new BigDecimal("9999999999999999"), "9999999999999999", new BigDecimal("0.12345678901234569"), "0.1234567890123456"),
-        new Case(LuwType.DECFLOAT_34, ColumnType.DECIMAL, WireType.DECFLOAT, new BigDecimal(LONG_NUMBER), LONG_NUMBER, new BigDecimal("1E-400"), "1E-400"),
-        new Case(LuwType.GRAPHIC, ColumnType.string(4), WireType.UTF_16, "é二😀", "é二😀", "a b ", "a b "),
+        new Case(LuwType.DECFLOAT_16, ColumnType.DECIMAL, WireType.UTF_8, new BigDecimal("9999999999999999"), "9999999999999999", new BigDecimal("0.12345678901234569"), "0.1234567890123456"),
+        new Case(LuwType.DECFLOAT_34, ColumnType.DECIMAL, WireType.UTF_8, new BigDecimal(LONG_NUMBER), LONG_NUMBER, new BigDecimal("1E-400"), "1E-400"),
+        new Case(LuwType.GRAPHIC, ColumnType.string(4), WireType.UTF_16, "é二😀", "é二😀", "a b", "a b"),
         new Case(LuwType.VARGRAPHIC, ColumnType.string(4), WireType.UTF_16, "😀😀", "😀😀", "", ""),
         new Case(LuwType.DBCLOB, ColumnType.TEXT, WireType.DBCLOB, "😀".repeat(200), "😀".repeat(200), "", ""),
         new Case(LuwType.BINARY, ColumnType.bytes(4), WireType.VARBINARY, new byte[] {0, -1, 16, 0}, "00ff1000", new byte[4], "00000000"),
@@ -97,4 +101,41 @@ class LuwTypesITCase extends DriverTest {
         assertThat(db.query("SELECT * FROM APP.T ORDER BY ID"))
                 .containsExactly(row(0, Case::firstSent), row(1, each -> null));
     }
+
+@ParameterizedTest
+@ValueSource(strings = {"", " PRIMARY KEY"})
+void decfloatTakesNanTheInfinitiesAndItsLongestText(String key) {
+    db.execute(LuwType.translate("CREATE TABLE APP.T (ID INTEGER NOT NULL" + key + ", N DECFLOAT(34))"));
+    TableSchema source = TableSchema.builder(TableId.of("app", "t")).column("id", ColumnType.INTEGER).column("n", ColumnType.DECIMAL).build();
+    String longest = "-0.00000" + "1".repeat(34);
+    List<Object> values = List.of(Double.NaN, Double.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY, new BigDecimal(longest));
+
+    job().sendAll(IntStream.range(0, values.size()).mapToObj(id -> Change.of(source, RowKind.INSERT, id, values.get(id))).toList()).run();
+
+    assertThat(db.query("SELECT N FROM APP.T ORDER BY ID")).flatMap(row -> row).containsExactly("NaN", "Infinity", "-Infinity", longest);
+}
+
+@Test
+void nanForOwnDecfloatMarkerIsABadRowAndTheOthersAreWritten() {
+    insertIntoDecfloat("?", new BigDecimal("1.5"), Double.NaN, new BigDecimal("1E+7000"), new BigDecimal("2.5"));
+
+    assertThat(luw.arrays()).flatMap(ArrayInput::types).containsOnly(WireType.DECFLOAT);
+    assertThat(db.query("SELECT N FROM APP.T ORDER BY N")).containsExactly(List.of("1.5"), List.of("2.5"));
+    assertThat(db.query("SELECT ERROR FROM FLINK_DB2_DEAD_LETTERS")).map(letter -> (String) letter.get(0))
+            .satisfiesExactlyInAnyOrder(error -> assertThat(error).contains("NaN"), error -> assertThat(error).contains("1E+7000"));
+}
+
+@Test
+void ownStatementSendsNanThroughACastFromText() {
+    insertIntoDecfloat("CAST(CAST(? AS VARCHAR(42)) AS DECFLOAT(34))", Double.NaN, new BigDecimal("1.5"));
+
+    assertThat(db.query("SELECT N FROM APP.T ORDER BY N")).containsExactly(List.of("1.5"), List.of("NaN"));
+}
+
+private void insertIntoDecfloat(String marker, Object... values) {
+    db.execute(LuwType.translate("CREATE TABLE APP.T (N DECFLOAT(34))"));
+    job().set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.DEAD_LETTER)
+            .statement("INSERT INTO APP.T VALUES (" + marker + ")", value -> new Object[] {value})
+            .run(values);
+}
 }
