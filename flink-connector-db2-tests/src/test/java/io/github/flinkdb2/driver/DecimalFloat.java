@@ -20,7 +20,8 @@ final class DecimalFloat {
         if (mixed >= 30) {
             return mixed == 30 ? sign + "Infinity" : "NaN";
         }
-        StringBuilder digits = new StringBuilder(sign).append(mixed < 24 ? mixed & 7 : 8 + (mixed & 1));
+        StringBuilder digits =
+                new StringBuilder(sign).append(mixed < 24 ? mixed & 7 : 8 + (mixed & 1));
         for (int i = triples - 1; i >= 0; i--) {
             digits.append(threeDigits(field(bits, 10 * i, 10)));
         }
@@ -33,18 +34,25 @@ final class DecimalFloat {
     private static String threeDigits(int bits) {
         int first = bits >> 7 & 6;
         int second = bits >> 4 & 6;
-        int[] even = (bits & 8) == 0 ? new int[] {first, second, bits & 6} : switch (bits & 6) {
-            case 0 -> new int[] {first, second, 8};
-            case 2 -> new int[] {first, 8, second};
-            case 4 -> new int[] {8, second, first};
-            default -> switch (second) {
-                case 0 -> new int[] {8, 8, first};
-                case 2 -> new int[] {8, first, 8};
-                case 4 -> new int[] {first, 8, 8};
-                default -> new int[] {8, 8, 8};
-            };
-        };
-        return "" + (even[0] + (bits >> 7 & 1)) + (even[1] + (bits >> 4 & 1)) + (even[2] + (bits & 1));
+        int[] even =
+                (bits & 8) == 0
+                        ? new int[] {first, second, bits & 6}
+                        : switch (bits & 6) {
+                            case 0 -> new int[] {first, second, 8};
+                            case 2 -> new int[] {first, 8, second};
+                            case 4 -> new int[] {8, second, first};
+                            default ->
+                                    switch (second) {
+                                        case 0 -> new int[] {8, 8, first};
+                                        case 2 -> new int[] {8, first, 8};
+                                        case 4 -> new int[] {first, 8, 8};
+                                        default -> new int[] {8, 8, 8};
+                                    };
+                        };
+        return ""
+                + (even[0] + (bits >> 7 & 1))
+                + (even[1] + (bits >> 4 & 1))
+                + (even[2] + (bits & 1));
     }
 
     private static int field(BigInteger bits, int from, int width) {

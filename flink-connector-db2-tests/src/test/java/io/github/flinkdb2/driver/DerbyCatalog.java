@@ -133,14 +133,14 @@ public final class DerbyCatalog {
                             String type = column.getString("TYPE_NAME");
                             boolean text = type.endsWith("CHAR") || type.equals("CLOB");
                             int length = column.getInt("COLUMN_SIZE");
-int scale = column.getInt("DECIMAL_DIGITS");
-LuwType standsFor = LuwType.ofDerbyLength(length).orElse(null);
-if (standsFor != null) {
-    type = standsFor.typeName();
-    text = false;
-    length = standsFor.length;
-    scale = standsFor.scale;
-}
+                            int scale = column.getInt("DECIMAL_DIGITS");
+                            LuwType standsFor = LuwType.ofDerbyLength(length).orElse(null);
+                            if (standsFor != null) {
+                                type = standsFor.typeName();
+                                text = false;
+                                length = standsFor.length;
+                                scale = standsFor.scale;
+                            }
                             out.addRow(
                                     schema,
                                     table,
@@ -148,7 +148,8 @@ if (standsFor != null) {
                                     column.getInt("ORDINAL_POSITION") - 1,
                                     type.replaceFirst(" (\\(\\) )?FOR BIT DATA", "")
                                             .replaceFirst("^CHAR$", "CHARACTER"),
-                                    length, scale,
+                                    length,
+                                    scale,
                                     text ? "OCTETS" : null,
                                     text ? length : null,
                                     text ? UTF_8 : 0,

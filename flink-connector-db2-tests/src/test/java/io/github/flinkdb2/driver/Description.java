@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
+import static org.apache.flink.util.Preconditions.checkState;
+
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
-import static org.apache.flink.util.Preconditions.checkState;
 
 /**
  * Rewrites Derby's description of columns or markers for level 11 of the SQL protocol. The fields
@@ -62,11 +63,13 @@ final class Description {
         int code = type.getShort(12);
         LuwType.ofDerbyLength((int) type.getLong(4))
                 .filter(luw -> (code & ~1) == VARCHAR)
-                .ifPresent(luw -> type.putShort((short) luw.precision())
-                        .putShort((short) luw.scale)
-                        .putLong(luw.length)
-                        .putShort((short) (luw.sqlType | code & 1))
-                        .putShort((short) luw.codePage));
+                .ifPresent(
+                        luw ->
+                                type.putShort((short) luw.precision())
+                                        .putShort((short) luw.scale)
+                                        .putLong(luw.length)
+                                        .putShort((short) (luw.sqlType | code & 1))
+                                        .putShort((short) luw.codePage));
         db2.writeBytes(type.array());
     }
 

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -43,7 +43,8 @@ record Frame(byte[] bytes) {
     static byte[] object(int codePoint, byte[] content) {
         boolean isLong = content.length + 4 > MAX_LENGTH;
         ByteBuffer object = ByteBuffer.allocate(content.length + (isLong ? 8 : 4));
-        object.putShort((short) (isLong ? CONTINUED | 8 : object.capacity())).putShort((short) codePoint);
+        object.putShort((short) (isLong ? CONTINUED | 8 : object.capacity()))
+                .putShort((short) codePoint);
         return (isLong ? object.putInt(content.length) : object).put(content).array();
     }
 
@@ -52,11 +53,12 @@ record Frame(byte[] bytes) {
         int length = Short.toUnsignedInt(objects.getShort());
         objects.getShort();
         byte[] content =
-                new byte[switch (length) {
-                    case CONTINUED | 4 -> objects.remaining();
-                    case CONTINUED | 8 -> objects.getInt();
-                    default -> length - 4;
-                }];
+                new byte
+                        [switch (length) {
+                            case CONTINUED | 4 -> objects.remaining();
+                            case CONTINUED | 8 -> objects.getInt();
+                            default -> length - 4;
+                        }];
         objects.get(content);
         return content;
     }
@@ -65,7 +67,10 @@ record Frame(byte[] bytes) {
     static List<Frame> sequence(List<Frame> frames, int correlator, Frame end) {
         List<Frame> sequence = new ArrayList<>();
         for (Frame frame : frames) {
-            int chaining = sequence.size() < frames.size() - 1 ? CHAINED | SAME_COMMAND : end.bytes[FORMAT] & 0xF0;
+            int chaining =
+                    sequence.size() < frames.size() - 1
+                            ? CHAINED | SAME_COMMAND
+                            : end.bytes[FORMAT] & 0xF0;
             sequence.add(frame.withChaining(chaining, correlator));
         }
         return sequence;
@@ -114,12 +119,14 @@ record Frame(byte[] bytes) {
 
     Frame withContent(byte[] content) {
         byte[] object = object(codePoint(), content);
-        ByteBuffer rest = ByteBuffer.allocate(4 + object.length).put(bytes, 2, 4).put(object).flip();
+        ByteBuffer rest =
+                ByteBuffer.allocate(4 + object.length).put(bytes, 2, 4).put(object).flip();
         ByteArrayOutputStream frame = new ByteArrayOutputStream();
         while (rest.hasRemaining()) {
             byte[] part = new byte[Math.min(rest.remaining() + 2, MAX_LENGTH)];
             rest.get(part, 2, part.length - 2);
-            ByteBuffer.wrap(part).putShort((short) (part.length | (rest.hasRemaining() ? CONTINUED : 0)));
+            ByteBuffer.wrap(part)
+                    .putShort((short) (part.length | (rest.hasRemaining() ? CONTINUED : 0)));
             frame.writeBytes(part);
         }
         return new Frame(frame.toByteArray());

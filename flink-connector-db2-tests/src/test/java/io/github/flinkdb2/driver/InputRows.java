@@ -1,17 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
+import java.io.ByteArrayOutputStream;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.math.BigInteger;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.util.Deque;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
-
-import java.util.HexFormat;
 
 /**
  * Splits the data of one command into rows that Derby can read. A value in a form that Derby lacks
@@ -44,7 +43,9 @@ final class InputRows {
 
         /** Derby reads the length of a LOB in four bytes. */
         Field forDerby() {
-            return becomesText() ? new Field(WireType.UTF_8, 0x7FFF) : type.isLarge() ? new Field(type, 0x8004) : this;
+            return becomesText()
+                    ? new Field(WireType.UTF_8, 0x7FFF)
+                    : type.isLarge() ? new Field(type, 0x8004) : this;
         }
     }
 
@@ -87,9 +88,13 @@ final class InputRows {
             byte[] header = take(descriptor, 3);
             derby.put(header);
             for (int i = 1; i < Byte.toUnsignedInt(header[0]) / 3; i++) {
-                Field field = new Field(WireType.of(Byte.toUnsignedInt(descriptor.get())), Short.toUnsignedInt(descriptor.getShort()));
+                Field field =
+                        new Field(
+                                WireType.of(Byte.toUnsignedInt(descriptor.get())),
+                                Short.toUnsignedInt(descriptor.getShort()));
                 fields.add(field);
-                derby.put((byte) field.forDerby().type().code).putShort((short) field.forDerby().length());
+                derby.put((byte) field.forDerby().type().code)
+                        .putShort((short) field.forDerby().length());
             }
         }
         derby.put(ONE_ROW).flip();
@@ -104,7 +109,10 @@ final class InputRows {
             byte indicator = values.get();
             row.write(indicator);
             if (indicator != NULL) {
-                row.writeBytes(field.type().isLarge() ? readLarge(field, values, frames) : readSmall(field, values));
+                row.writeBytes(
+                        field.type().isLarge()
+                                ? readLarge(field, values, frames)
+                                : readSmall(field, values));
             }
         }
         ByteArrayOutputStream content = new ByteArrayOutputStream();
@@ -115,22 +123,28 @@ final class InputRows {
     }
 
     private static byte[] readSmall(Field field, ByteBuffer values) {
-        byte[] value = take(values, switch (field.type()) {
-            case UTF_8, BIT_DATA, VARBINARY -> 2 + values.getShort(values.position());
-            case UTF_16 -> 2 + 2 * values.getShort(values.position());
-            case DECIMAL -> (field.length() >> 8) / 2 + 1;
-            default -> field.length();
-        });
+        byte[] value =
+                take(
+                        values,
+                        switch (field.type()) {
+                            case UTF_8, BIT_DATA, VARBINARY ->
+                                    2 + values.getShort(values.position());
+                            case UTF_16 -> 2 + 2 * values.getShort(values.position());
+                            case DECIMAL -> (field.length() >> 8) / 2 + 1;
+                            default -> field.length();
+                        });
         if (!field.becomesText()) {
             return value;
         }
-        return varying(switch (field.type()) {
-            case UTF_16 -> new String(value, 2, value.length - 2, StandardCharsets.UTF_16BE);
-            case VARBINARY -> HexFormat.of().formatHex(value, 2, value.length);
-            case DECFLOAT -> DecimalFloat.textOf(value);
-            case BOOLEAN -> new BigInteger(value).toString();
-            default -> new String(value, StandardCharsets.US_ASCII);
-        });
+        return varying(
+                switch (field.type()) {
+                    case UTF_16 ->
+                            new String(value, 2, value.length - 2, StandardCharsets.UTF_16BE);
+                    case VARBINARY -> HexFormat.of().formatHex(value, 2, value.length);
+                    case DECFLOAT -> DecimalFloat.textOf(value);
+                    case BOOLEAN -> new BigInteger(value).toString();
+                    default -> new String(value, StandardCharsets.US_ASCII);
+                });
     }
 
     /** The row has a format byte and the length. The LOB's frame starts with a null indicator. */
@@ -143,7 +157,14 @@ final class InputRows {
         Frame lob = unread.remove();
         byte[] content = lob.content();
         if (field.becomesText()) {
-            return varying(new String(content, 1, content.length - 1, field.type() == WireType.DBCLOB ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_8));
+            return varying(
+                    new String(
+                            content,
+                            1,
+                            content.length - 1,
+                            field.type() == WireType.DBCLOB
+                                    ? StandardCharsets.UTF_16BE
+                                    : StandardCharsets.UTF_8));
         }
         lobs.add(lob);
         return ByteBuffer.allocate(4).putInt(content.length - 1).array();
@@ -151,7 +172,10 @@ final class InputRows {
 
     private static byte[] varying(String text) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        return ByteBuffer.allocate(2 + bytes.length).putShort((short) bytes.length).put(bytes).array();
+        return ByteBuffer.allocate(2 + bytes.length)
+                .putShort((short) bytes.length)
+                .put(bytes)
+                .array();
     }
 
     private static byte[] take(ByteBuffer buffer, int length) {

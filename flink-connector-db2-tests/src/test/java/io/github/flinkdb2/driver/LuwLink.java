@@ -1,21 +1,21 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.charset.StandardCharsets;
 import static org.apache.flink.util.Preconditions.checkState;
 
 import io.github.flinkdb2.driver.LuwPose.ArrayInput;
+import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.Collectors;
 
 /**
  * Translates one connection between the DRDA of Db2 for Linux, UNIX and Windows and Derby's older
@@ -29,7 +29,7 @@ final class LuwLink {
     private static final int EXCSATRD = 0x1443;
     private static final int ACCRDB = 0x2001;
     private static final int ACCRDBRM = 0x2201;
-    
+
     private static final int SQLERRRM = 0x2213;
 
     private static final int TYPDEFOVR = 0x0035;
@@ -41,20 +41,21 @@ final class LuwLink {
     private static final int RTNSETSTT = 0x210E;
     private static final int PKGNAMCSN = 0x2113;
     private static final int CRRTKN = 0x2135;
-private static final int NBRROW = 0x213A;
-    
-private static final int ATMIND = 0x2159;
+    private static final int NBRROW = 0x213A;
+
+    private static final int ATMIND = 0x2159;
 
     /** They ask for forms of results that Derby lacks. The driver also reads the plain form. */
-private static final int[] NEWER_QUERY_OPTIONS = {0x2134, 0x2136, 0x2137, 0x2147, 0x214B};
+    private static final int[] NEWER_QUERY_OPTIONS = {0x2134, 0x2136, 0x2137, 0x2147, 0x214B};
 
-private static final int SQLAM = 0x2407;
+    private static final int SQLAM = 0x2407;
     private static final short SQLAM_LEVEL = 11;
     private static final int NOT_ATOMIC = 1;
     private static final Charset EBCDIC = Charset.forName("Cp500");
 
     /** UTF-8 and UTF-16 as the driver names them, without its code page for XML. */
-    private static final byte[] CODE_PAGES = HexFormat.of().parseHex("0006119c04b80006119d04b00006119e04b8");
+    private static final byte[] CODE_PAGES =
+            HexFormat.of().parseHex("0006119c04b80006119d04b00006119e04b8");
 
     /** A command whose reply is due. */
     private record Awaited(int correlator, Optional<ArrayInput> array) {}
@@ -80,7 +81,9 @@ private static final int SQLAM = 0x2407;
     List<Frame> request(Frame frame) {
         command.add(frame);
         if (frame.codePoint() == SQLSTT) {
-            command.get(0).parameter(PKGNAMCSN).ifPresent(section -> sqlOfSection.put(section, sqlOf(frame)));
+            command.get(0)
+                    .parameter(PKGNAMCSN)
+                    .ifPresent(section -> sqlOfSection.put(section, sqlOf(frame)));
         }
         if (!frame.endsCommand()) {
             return List.of();
@@ -98,26 +101,36 @@ private static final int SQLAM = 0x2407;
             List<Frame> execution = new ArrayList<>();
             execution.add(plainHead);
             execution.addAll(input.rows().get(row));
-            frames.addAll(Frame.sequence(execution, head.correlator(), row < input.rows().size() - 1 ? frame.chained() : frame));
+            frames.addAll(
+                    Frame.sequence(
+                            execution,
+                            head.correlator(),
+                            row < input.rows().size() - 1 ? frame.chained() : frame));
         }
         return frames;
     }
 
     /** Derby refuses parameters that it does not know, and insists on a correlation token. */
-private static Frame forDerby(Frame head) {
-    return head.codePoint() == ACCRDB
-            ? head.with(TYPDEFOVR, CODE_PAGES).with(CRRTKN, "NF000001.RELAY00000".getBytes(StandardCharsets.US_ASCII))
-            : head.without(MONITOR, RTNSETSTT, NBRROW, ATMIND).without(NEWER_QUERY_OPTIONS);
-}
+    private static Frame forDerby(Frame head) {
+        return head.codePoint() == ACCRDB
+                ? head.with(TYPDEFOVR, CODE_PAGES)
+                        .with(CRRTKN, "NF000001.RELAY00000".getBytes(StandardCharsets.US_ASCII))
+                : head.without(MONITOR, RTNSETSTT, NBRROW, ATMIND).without(NEWER_QUERY_OPTIONS);
+    }
 
-private Optional<ArrayInput> arrayOf(Frame head, InputRows input) {
+    private Optional<ArrayInput> arrayOf(Frame head, InputRows input) {
         if (head.codePoint() != Step.EXCSQLSTT || head.parameter(NBRROW).isEmpty()) {
             return Optional.empty();
         }
         int rows = head.parameter(NBRROW).orElseThrow().getInt();
-        checkState(rows == input.rows().size(), "The array announces %s rows, but has %s.", rows, input.rows().size());
+        checkState(
+                rows == input.rows().size(),
+                "The array announces %s rows, but has %s.",
+                rows,
+                input.rows().size());
         String sql = sqlOfSection.get(head.parameter(PKGNAMCSN).orElseThrow());
-        return Optional.of(new ArrayInput(sql, rows, head.firstByteOf(ATMIND) != NOT_ATOMIC, input.types()));
+        return Optional.of(
+                new ArrayInput(sql, rows, head.firstByteOf(ATMIND) != NOT_ATOMIC, input.types()));
     }
 
     /** Returns nothing until Derby has answered for each row, and then one reply for the driver. */
@@ -144,7 +157,9 @@ private Optional<ArrayInput> arrayOf(Frame head, InputRows input) {
         Map<Boolean, List<Frame>> isOutcome =
                 reply.stream()
                         .filter(frame -> frame.codePoint() != SQLERRRM)
-                        .collect(Collectors.partitioningBy(frame -> frame.codePoint() == Outcome.SQLCARD));
+                        .collect(
+                                Collectors.partitioningBy(
+                                        frame -> frame.codePoint() == Outcome.SQLCARD));
         List<Frame> frames = new ArrayList<>(isOutcome.get(false));
         frames.addAll(pose.answer(array, isOutcome.get(true)));
         return frames;
@@ -152,10 +167,12 @@ private Optional<ArrayInput> arrayOf(Frame head, InputRows input) {
 
     private Frame asFromDb2(Frame frame) {
         return switch (frame.codePoint()) {
-            case EXCSATRD -> frame.with(SRVCLSNM, "QDB2/LINUXX8664".getBytes(EBCDIC))
-                    .with(SRVRLSLV, pose.productId().getBytes(EBCDIC))
-                    .with(MGRLVLLS, withDb2Level(frame.parameter(MGRLVLLS).orElseThrow()));
-            case ACCRDBRM -> frame.with(PRDID, pose.productId().getBytes(StandardCharsets.US_ASCII));
+            case EXCSATRD ->
+                    frame.with(SRVCLSNM, "QDB2/LINUXX8664".getBytes(EBCDIC))
+                            .with(SRVRLSLV, pose.productId().getBytes(EBCDIC))
+                            .with(MGRLVLLS, withDb2Level(frame.parameter(MGRLVLLS).orElseThrow()));
+            case ACCRDBRM ->
+                    frame.with(PRDID, pose.productId().getBytes(StandardCharsets.US_ASCII));
             case Description.SQLDARD -> Description.atLevel11(frame);
             default -> frame;
         };

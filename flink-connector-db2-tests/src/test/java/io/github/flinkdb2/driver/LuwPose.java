@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
-import java.util.function.BiFunction;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
 
 /**
  * Has a relay pose as Db2 for Linux, UNIX and Windows, so that the driver runs its code for that
@@ -16,7 +16,8 @@ final class LuwPose {
 
     private final List<ArrayInput> arrays = new CopyOnWriteArrayList<>();
     private volatile String productId = "SQL11059";
-    private volatile BiFunction<ArrayInput, List<Frame>, List<Frame>> answers = (array, outcomes) -> outcomes;
+    private volatile BiFunction<ArrayInput, List<Frame>, List<Frame>> answers =
+            (array, outcomes) -> outcomes;
 
     String productId() {
         return productId;

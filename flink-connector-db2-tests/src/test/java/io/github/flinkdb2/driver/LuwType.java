@@ -46,7 +46,8 @@ enum LuwType {
     static String translate(String sql) {
         String translated = sql.replace(" CODEUNITS16)", ")");
         for (LuwType type : values()) {
-            translated = translated.replace(" " + type.spelling, " VARCHAR(" + type.derbyLength() + ")");
+            translated =
+                    translated.replace(" " + type.spelling, " VARCHAR(" + type.derbyLength() + ")");
         }
         return translated;
     }

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
+import io.github.flinkdb2.driver.DerbyDialect.Db2Error;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-
-import io.github.flinkdb2.driver.DerbyDialect.Db2Error;
 
 /**
  * Edits the SQLCA with which a reply starts: a null indicator, the SQLCODE, the SQLSTATE, the
@@ -34,7 +33,8 @@ final class Outcome {
     }
 
     static Frame withError(Frame reply, Db2Error error) {
-        return reply.overwrite(CODE, bytesOf(error.code())).overwrite(STATE, error.state().getBytes(StandardCharsets.US_ASCII));
+        return reply.overwrite(CODE, bytesOf(error.code()))
+                .overwrite(STATE, error.state().getBytes(StandardCharsets.US_ASCII));
     }
 
     /** A success with this update count. */

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
-import java.util.Optional;
-
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -15,6 +13,7 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -44,21 +43,25 @@ final class Relay implements AutoCloseable {
     private final IntSupplier serverPort;
     private final UnaryOperator<String> dialect;
     private final Optional<LuwPose> pose;
-private final Set<Link> links = ConcurrentHashMap.newKeySet();
+    private final Set<Link> links = ConcurrentHashMap.newKeySet();
     private final List<Cut> cuts = new CopyOnWriteArrayList<>();
     private final Set<String> statements = ConcurrentHashMap.newKeySet();
 
     private volatile boolean refusing;
 
     /** The driver knows that it talks to Derby. */
-Relay(ServerSocketFactory sockets, IntSupplier serverPort, UnaryOperator<String> dialect)
+    Relay(ServerSocketFactory sockets, IntSupplier serverPort, UnaryOperator<String> dialect)
             throws IOException {
-    this(sockets, serverPort, dialect, Optional.empty());
-}
+        this(sockets, serverPort, dialect, Optional.empty());
+    }
 
-Relay(ServerSocketFactory sockets, IntSupplier serverPort, UnaryOperator<String> dialect, Optional<LuwPose> pose)
+    Relay(
+            ServerSocketFactory sockets,
+            IntSupplier serverPort,
+            UnaryOperator<String> dialect,
+            Optional<LuwPose> pose)
             throws IOException {
-    this.pose = pose;
+        this.pose = pose;
         this.dialect = dialect;
         this.listener = sockets.createServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
         this.serverPort = serverPort;
@@ -148,7 +151,7 @@ Relay(ServerSocketFactory sockets, IntSupplier serverPort, UnaryOperator<String>
         private final Socket client;
         private final Socket server = new Socket();
         private final Optional<LuwLink> luw = pose.map(LuwLink::new);
-private volatile Cut cutAtReply;
+        private volatile Cut cutAtReply;
 
         Link(Socket client) {
             this.client = client;
@@ -167,7 +170,11 @@ private volatile Cut cutAtReply;
             }
         }
 
-        private void pump(Socket from, Socket to, BiConsumerWithException<Frame, OutputStream, IOException> pass) throws IOException {
+        private void pump(
+                Socket from,
+                Socket to,
+                BiConsumerWithException<Frame, OutputStream, IOException> pass)
+                throws IOException {
             try {
                 to.setTcpNoDelay(true);
                 DataInputStream in =
@@ -185,14 +192,14 @@ private volatile Cut cutAtReply;
         }
 
         private void request(Frame frame, OutputStream out) throws IOException {
-    for (Frame part : luw.map(link -> link.request(frame)).orElse(List.of(frame))) {
-        strikeIfDue(part);
-        out.write(forDerby(part).bytes());
-    }
-}
+            for (Frame part : luw.map(link -> link.request(frame)).orElse(List.of(frame))) {
+                strikeIfDue(part);
+                out.write(forDerby(part).bytes());
+            }
+        }
 
-/** Each row of an array counts as one write. */
-private void strikeIfDue(Frame frame) throws IOException {
+        /** Each row of an array counts as one write. */
+        private void strikeIfDue(Frame frame) throws IOException {
             for (Cut cut : cuts) {
                 if (Step.of(frame).filter(cut::isDueAt).isPresent()) {
                     if (!cut.isAfter()) {
@@ -201,36 +208,44 @@ private void strikeIfDue(Frame frame) throws IOException {
                     cutAtReply = cut;
                 }
             }
-            }
+        }
 
-private Frame forDerby(Frame frame) {
-    if (frame.codePoint() == SQLATTR) {
-        // WITH HOLD is the only attribute that Derby knows.
-        return LuwLink.sqlOf(frame).contains("WITH HOLD") ? withText(frame, "WITH HOLD") : new Frame(new byte[0]);
-    }
-    if (frame.codePoint() == LuwLink.SQLSTT) {
+        private Frame forDerby(Frame frame) {
+            if (frame.codePoint() == SQLATTR) {
+                // WITH HOLD is the only attribute that Derby knows.
+                return LuwLink.sqlOf(frame).contains("WITH HOLD")
+                        ? withText(frame, "WITH HOLD")
+                        : new Frame(new byte[0]);
+            }
+            if (frame.codePoint() == LuwLink.SQLSTT) {
                 String sql = LuwLink.sqlOf(frame);
-statements.add(sql);
-return withText(frame, dialect.apply(sql));
+                statements.add(sql);
+                return withText(frame, dialect.apply(sql));
             }
             return frame.codePoint() == Step.SYNCCTL ? frame.without(RELEASE_CONVERSATION) : frame;
         }
 
         /** The text is given in mixed characters. Its alternative, in single bytes, is null. */
-private Frame withText(Frame frame, String text) {
-    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-    return frame.withContent(ByteBuffer.allocate(6 + bytes.length).put((byte) 0).putInt(bytes.length).put(bytes).put((byte) -1).array());
-}
+        private Frame withText(Frame frame, String text) {
+            byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+            return frame.withContent(
+                    ByteBuffer.allocate(6 + bytes.length)
+                            .put((byte) 0)
+                            .putInt(bytes.length)
+                            .put(bytes)
+                            .put((byte) -1)
+                            .array());
+        }
 
-private void reply(Frame frame, OutputStream out) throws IOException {
-    if (cutAtReply != null) {
-        cutAtReply.strike();
-    }
-    Frame reply = Outcome.inDb2Codes(frame);
-    for (Frame part : luw.map(link -> link.reply(reply)).orElse(List.of(reply))) {
-        out.write(part.bytes());
-    }
-}
+        private void reply(Frame frame, OutputStream out) throws IOException {
+            if (cutAtReply != null) {
+                cutAtReply.strike();
+            }
+            Frame reply = Outcome.inDb2Codes(frame);
+            for (Frame part : luw.map(link -> link.reply(reply)).orElse(List.of(reply))) {
+                out.write(part.bytes());
+            }
+        }
 
         void close() {
             IOUtils.closeAllQuietly(client, server);

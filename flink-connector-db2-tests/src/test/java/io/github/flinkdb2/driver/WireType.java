@@ -3,7 +3,9 @@ package io.github.flinkdb2.driver;
 
 import java.util.Arrays;
 
-/** The forms in which the driver sends a value, with DRDA's number for each when it allows nulls. */
+/**
+ * The forms in which the driver sends a value, with DRDA's number for each when it allows nulls.
+ */
 enum WireType {
     INTEGER(0x03),
     SMALLINT(0x05),
@@ -35,7 +37,8 @@ enum WireType {
         return Arrays.stream(values())
                 .filter(type -> type.code == code)
                 .findAny()
-                .orElseThrow(() -> new IllegalStateException("Unknown DRDA type %02X.".formatted(code)));
+                .orElseThrow(
+                        () -> new IllegalStateException("Unknown DRDA type %02X.".formatted(code)));
     }
 
     /** Whether the value comes in a frame of its own, and the row has only its length. */

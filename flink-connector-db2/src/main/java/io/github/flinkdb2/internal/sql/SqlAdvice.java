@@ -189,6 +189,11 @@ enum SqlAdvice {
             List.of(-805),
             "A driver package is missing or its handles are used up. Bind the packages with IBM's"
                     + " DB2Binder."),
+    BATCH_GIVEN_UP(
+            OTHER,
+            List.of(-4225),
+            "IBM's driver gave up the whole batch, which sink.bad-rows cannot skip. In your own"
+                    + " SQL, keep each value within the type of its marker."),
     BAD_VALUE(BAD_ROW, List.of(), "Db2 refused the row. Mend the data or the table."),
     XA_ROLLED_BACK(
             TRANSIENT,

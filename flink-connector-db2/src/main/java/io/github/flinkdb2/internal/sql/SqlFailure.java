@@ -113,6 +113,8 @@ public final class SqlFailure {
         String text = advice.text + " " + cause();
         if (kind() == Kind.BAD_ROW) {
             return text;
+        } else if (advice == SqlAdvice.BATCH_GIVEN_UP) {
+            return text + " Before that: " + entriesOf(thrown).get(0).cause();
         }
         // A rollback or a closed connection is often caused by an earlier error, so show that too.
         return entriesOf(thrown).stream()

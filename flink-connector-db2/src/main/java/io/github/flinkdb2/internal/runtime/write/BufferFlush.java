@@ -18,6 +18,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
@@ -171,6 +172,9 @@ final class BufferFlush implements CommitProtocol.Writes {
             Object value = sql.valueOf(i, row.values);
             if (value == null) {
                 statement.setNull(i + 1, nullTypes[i]);
+            } else if (nullTypes[i] == Types.VARCHAR && isNanOrInfinite(value)) {
+                // IBM's driver does not turn these into text itself.
+                statement.setString(i + 1, value.toString());
             } else {
                 try {
                     binder.bind(statement, i + 1, value);
@@ -183,13 +187,19 @@ final class BufferFlush implements CommitProtocol.Writes {
         }
     }
 
+    private static boolean isNanOrInfinite(Object value) {
+        return (value instanceof Double || value instanceof Float)
+                && !Double.isFinite(((Number) value).doubleValue());
+    }
+
     /** Refuses the rows that an update did not find. */
     private void checkCounts(
             Db2Session session, StatementBatch batch, List<PendingRow> rows, int[] counts)
             throws SQLException {
         RowStatement lookUp = batch.statement.sql.lookUp;
         for (int i = 0; lookUp != null && i < counts.length; i++) {
-            boolean unknown = counts[i] == Statement.SUCCESS_NO_INFO;
+            // IBM's driver passes on any negative count that the server gives.
+            boolean unknown = counts[i] < 0 && counts[i] != Statement.EXECUTE_FAILED;
             if (unknown ? !exists(session, lookUp, rows.get(i)) : counts[i] == 0) {
                 refuse(
                         batch,
