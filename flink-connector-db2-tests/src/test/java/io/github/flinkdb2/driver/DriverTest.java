@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import javax.net.ServerSocketFactory;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.junit.jupiter.api.AfterAll;
@@ -21,13 +22,15 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Gives each test an empty Derby database, which IBM's driver reaches through a relay of the test's
- * own.
+ * own. The driver takes that relay for Db2 for Linux, UNIX and Windows.
  */
 abstract class DriverTest {
 
     static final String PASSWORD = "open-sesame";
 
     static DerbyProcess derby;
+
+    final LuwPose luw = new LuwPose();
 
     Relay relay;
 
@@ -61,7 +64,11 @@ abstract class DriverTest {
 
     Relay openRelay(ServerSocketFactory sockets) throws IOException {
         return new Relay(
-                sockets, derby::port, sql -> merges.translate(DerbyDialect.translate(sql)));
+                sockets, derby::port, sql -> merges.translate(translate(sql)), Optional.of(luw));
+    }
+
+    String translate(String sql) {
+        return DerbyDialect.translate(sql);
     }
 
     @AfterEach
