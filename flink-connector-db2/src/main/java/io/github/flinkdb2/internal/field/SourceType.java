@@ -42,10 +42,21 @@ public final class SourceType {
     private static final Set<String> BINARIES = words("BINARY VARBINARY RAW BYTES");
     private static final Set<String> BLOBS = words("BLOB TINYBLOB MEDIUMBLOB LONGBLOB BYTEA IMAGE");
 
-    /** MySQL's other LOB types share their names with types of other databases, which have no limit. */
-private static final Map<String, Integer> LOB_SIZES = Map.of("TINYTEXT", 255, "TINYBLOB", 255, "MEDIUMTEXT", 16_777_215, "MEDIUMBLOB", 16_777_215);
+    /**
+     * MySQL's other LOB types share their names with types of other databases, which have no limit.
+     */
+    private static final Map<String, Integer> LOB_SIZES =
+            Map.of(
+                    "TINYTEXT",
+                    255,
+                    "TINYBLOB",
+                    255,
+                    "MEDIUMTEXT",
+                    16_777_215,
+                    "MEDIUMBLOB",
+                    16_777_215);
 
-/** In upper case, and empty where it is not known. */
+    /** In upper case, and empty where it is not known. */
     public final String name;
 
     /** The first word of the name. */
@@ -150,13 +161,14 @@ private static final Map<String, Integer> LOB_SIZES = Map.of("TINYTEXT", 255, "T
             return sized(ColumnType::bytes, ColumnType.BYTES, ColumnType.BLOB);
         }
         return BLOBS.contains(base) || name.equals("LONG RAW") || name.equals("LONG VARBINARY")
-                ? lob(ColumnType.BLOB) : null;
-}
+                ? lob(ColumnType.BLOB)
+                : null;
+    }
 
-private ColumnType lob(ColumnType unlimited) {
-Integer size = LOB_SIZES.get(base);
-return size == null ? unlimited : ColumnType.of(unlimited.getKind(), size, 0);
-}
+    private ColumnType lob(ColumnType unlimited) {
+        Integer size = LOB_SIZES.get(base);
+        return size == null ? unlimited : ColumnType.of(unlimited.getKind(), size, 0);
+    }
 
     private ColumnType sized(
             IntFunction<ColumnType> withLength, ColumnType unknown, ColumnType large) {

@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.schema;
 
-import io.github.flinkdb2.internal.field.SourceType;
-
 import static io.github.flinkdb2.internal.sql.Db2Types.db2;
 import static io.github.flinkdb2.internal.sql.Db2Types.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.change.ColumnType;
+import io.github.flinkdb2.internal.field.SourceType;
 import io.github.flinkdb2.internal.sql.Db2Type;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,12 +16,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TypeMappingTest {
     private static final long AMPLE_ROOM = 1_000_000;
 
-@Test
-void sizesALobAsDebeziumsSourceTypeSays() {
-assertThat(TypeMapping.forSource(SourceType.parse("tinytext").stringType())).hasToString("CLOB(1020 OCTETS)");
-assertThat(TypeMapping.forSource(SourceType.parse("MEDIUMBLOB").binaryType())).hasToString("BLOB(16777215)");
-assertThat(SourceType.parse("TEXT").stringType()).isEqualTo(ColumnType.TEXT);
-}
+    @Test
+    void sizesALobAsDebeziumsSourceTypeSays() {
+        assertThat(TypeMapping.forSource(SourceType.parse("tinytext").stringType()))
+                .hasToString("CLOB(1020 OCTETS)");
+        assertThat(TypeMapping.forSource(SourceType.parse("MEDIUMBLOB").binaryType()))
+                .hasToString("BLOB(16777215)");
+        assertThat(SourceType.parse("TEXT").stringType()).isEqualTo(ColumnType.TEXT);
+    }
 
     @ParameterizedTest
     @CsvSource(

@@ -11,6 +11,7 @@ import io.github.flinkdb2.internal.model.RowValues;
 import io.github.flinkdb2.internal.sql.ColumnSql;
 import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2Limits;
+import io.github.flinkdb2.internal.sql.RowSql;
 import io.github.flinkdb2.internal.sql.ServerCheckSql;
 import io.github.flinkdb2.internal.sql.SqlText;
 import java.math.BigDecimal;
@@ -85,6 +86,7 @@ final class TypeProbes {
                         LocalDate.of(1582, 10, 15),
                         Db2Limits.LAST_DAY),
                 created("TIME", ColumnType.TIME, LocalTime.MIDNIGHT, LocalTime.of(23, 59, 59)),
+                new ServerProbe("Types: 24:00:00 in a TIME", TypeProbes::endOfDay),
                 created(
                         "TIMESTAMP(6), also before 1582 and in daylight-saving" + " gaps",
                         ColumnType.timestamp(6),
@@ -176,6 +178,16 @@ final class TypeProbes {
                         scratch.session().query(search, row -> true).size());
             }
         }
+    }
+
+    private static void endOfDay(ScratchSpace scratch) throws SQLException {
+        ScratchTable t = scratch.keyed(Column.of("V", ColumnType.TIME));
+        RowSql sql = t.sql().withEndOfDayIn(Set.of("V"));
+        t.write(sql.insert(t.all()), row(1, Db2Limits.END_OF_DAY));
+        t.write(sql.upsert(t.all()), row(2, Db2Limits.END_OF_DAY));
+        List<@Nullable Object[]> found = t.read();
+        expect("the count", 2, found.size());
+        found.forEach(row -> expectValue(t.column(1), Db2Limits.END_OF_DAY, row[1]));
     }
 
     private static void notFinite(ScratchSpace scratch) throws SQLException {
