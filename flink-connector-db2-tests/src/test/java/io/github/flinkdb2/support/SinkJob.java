@@ -25,10 +25,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobID;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.api.common.functions.Partitioner;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.java.functions.KeySelector;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -42,12 +38,8 @@ import org.apache.flink.runtime.executiongraph.AccessExecution;
 import org.apache.flink.runtime.jobgraph.JobGraph;
 import org.apache.flink.runtime.jobgraph.SavepointRestoreSettings;
 import org.apache.flink.runtime.jobmaster.JobResult;
-import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSink;
-import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.operators.ChainingStrategy;
-import org.apache.flink.streaming.api.transformations.PhysicalTransformation;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.FileUtils;
 import org.awaitility.Awaitility;
@@ -227,54 +219,15 @@ public final class SinkJob implements AutoCloseable {
         return awaitThat(() -> feed.read == feed.size());
     }
 
-    private DataStream<Long> positions(StreamExecutionEnvironment env, String uid) {
-        SingleOutputStreamOperator<Long> positions =
-                env.fromSource(
-                                new FeedSource(feed, feed.endsAt(feed.size())),
-                                WatermarkStrategy.noWatermarks(),
-                                "feed")
-                        .setParallelism(1)
-                        .uid(uid)
-                        .transform(
-                                "saboteur",
-                                TypeInformation.of(Long.class),
-                                new CheckpointSaboteur(feed))
-                        .setParallelism(1)
-                        .uid(uid + " saboteur");
-        ((PhysicalTransformation<?>) positions.getTransformation())
-                .setChainingStrategy(ChainingStrategy.ALWAYS);
-        if (readers == 0) {
-            return positions;
-        }
-        UUID feedId = feed.id;
-        Partitioner<Long> toReader =
-                (position, subtasks) ->
-                        Feed.of(feedId).get(position.intValue()) instanceof ViaReader via
-                                ? via.reader() % subtasks
-                                : 0;
-        return positions
-                .partitionCustom(toReader, new Position())
-                .map(position -> position)
-                .setParallelism(readers)
-                .uid(uid + " reader");
-    }
-
-    private static final class Position implements KeySelector<Long, Long> {
-        private static final long serialVersionUID = 1L;
-
-        @Override
-        public Long getKey(Long position) {
-            return position;
-        }
-    }
-
     /** Adds this job's source and sink to another job. */
     public void addTo(StreamExecutionEnvironment env, String uid) {
         if (!hasStatements) {
             sink.setDecoder(new FeedDecoder(feed, json));
         }
         DataStreamSink<Long> added =
-                positions(env, uid + " feed").sinkTo(sink.build()).setParallelism(parallelism);
+                FeedStream.of(feed, env, uid + " feed", readers)
+                        .sinkTo(sink.build())
+                        .setParallelism(parallelism);
         if (withUid) {
             added.uid(uid);
         }
