@@ -129,6 +129,13 @@ final class RunCommand {
                 }
             }
         }
+        // The metrics count the tables past the limit under this name.
+        if (names.contains("other")) {
+            terminal.print(
+                    "More tables were written. The list ends at "
+                            + Db2SinkOptions.MAX_CACHED_TABLES.key()
+                            + ".");
+        }
     }
 
     /** The metrics name a table SCHEMA.TABLE, and either part may itself contain dots. */

@@ -71,6 +71,15 @@ class JsonSyncITCase {
     }
 
     @Test
+    void saysThatItListsOnlyTheTablesThatItRemembers() throws IOException {
+        Files.writeString(folder.resolve("events"), insert("a", 1, "x") + insert("b", 2, "y"));
+
+        assertThat(job(pipeline("events", "  sink.max-cached-tables: 1\n")).endsWith(0))
+                .contains("APP.A: 1 row", "More tables were written");
+        assertThat(Db2Rows.of(db2, "SELECT V FROM APP.B")).containsExactly("y");
+    }
+
+    @Test
     void routesInEitherNotation() throws IOException {
         Files.writeString(
                 folder.resolve("events"),
