@@ -29,6 +29,17 @@ public final class TestRows {
                 ColumnChanges.NONE);
     }
 
+    /** The shape after its source has widened the key. */
+    public static TableShape widened(TableShape shape) {
+        return new TableShape(
+                shape.source(),
+                shape.table(),
+                Db2Tables.sourceColumns("ID BIGINT, A STRING, B STRING"),
+                shape.key(),
+                shape.placement(),
+                ColumnChanges.NONE);
+    }
+
     public static RoutedRow row(RowShape shape, String text) {
         return row(shape, text, null);
     }

@@ -3,7 +3,6 @@ package io.github.flinkdb2.internal.runtime.gate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.flinkdb2.internal.model.ColumnChanges;
 import io.github.flinkdb2.internal.model.Placement.Order;
 import io.github.flinkdb2.internal.model.Placement.Scope;
 import io.github.flinkdb2.internal.model.RowShape;
@@ -65,9 +64,7 @@ class HeldRowsTest {
     @Test
     void rowsOfDifferentShapesAreNotMerged() {
         add(DEDUPLICATED, "UPSERT 1 a b");
-        add(
-                DEDUPLICATED.with(ColumnChanges.NONE.with(ColumnChanges.Kind.RETYPED, "A")),
-                "UPSERT 1 c -");
+        add(TestRows.widened(DEDUPLICATED), "UPSERT 1 c -");
         assertThat(held.all()).map(TestRows::text).containsExactly("UPSERT 1 a b", "UPSERT 1 c -");
     }
 

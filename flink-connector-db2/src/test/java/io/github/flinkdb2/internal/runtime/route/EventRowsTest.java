@@ -9,7 +9,6 @@ import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.internal.model.BadRowException;
-import io.github.flinkdb2.internal.model.ColumnChanges;
 import io.github.flinkdb2.internal.model.Placement.Order;
 import io.github.flinkdb2.internal.model.Placement.Scope;
 import io.github.flinkdb2.internal.model.RejectedRow;
@@ -122,9 +121,7 @@ class EventRowsTest {
     @Test
     void halvesArePairedAcrossASchemaChange() {
         event("line 1", "-U 1 a b");
-        rows.add(
-                change("+U 1 c d"),
-                maker(KEYED.with(ColumnChanges.NONE.with(ColumnChanges.Kind.RETYPED, "A"))));
+        rows.add(change("+U 1 c d"), maker(TestRows.widened(KEYED)));
         assertThat(sent()).containsExactly("UPSERT 1 c d");
     }
 
