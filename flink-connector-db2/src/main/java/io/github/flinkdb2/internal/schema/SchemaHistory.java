@@ -65,6 +65,9 @@ public final class SchemaHistory implements AutoCloseable {
             throw sighting.origin == null
                     ? e
                     : new BadInputException(sighting.origin + ": " + e.getMessage(), e.getCause());
+        } finally {
+            // The catalog is seldom needed here, so a gate keeps no connection.
+            db2.connection().disconnect();
         }
     }
 
