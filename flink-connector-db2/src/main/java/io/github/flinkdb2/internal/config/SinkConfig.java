@@ -15,6 +15,7 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
@@ -72,6 +73,12 @@ public final class SinkConfig implements Serializable {
     public boolean createsTables() {
         SchemaSaveMode mode = get(Db2SinkOptions.SCHEMA_SAVE_MODE);
         return mode != SchemaSaveMode.FAIL_IF_MISSING && mode != SchemaSaveMode.IGNORE;
+    }
+
+    /** The table space that the user named. It is upper-cased unless one has its exact spelling. */
+    public Optional<String> tableSpaceAmong(Set<String> existing) {
+        return find(Db2SinkOptions.TABLE_SPACE)
+                .map(given -> existing.contains(given) ? given : given.toUpperCase(Locale.ROOT));
     }
 
     public ZoneId timeZone() {

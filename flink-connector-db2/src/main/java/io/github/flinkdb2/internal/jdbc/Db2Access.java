@@ -67,8 +67,8 @@ public final class Db2Access implements AutoCloseable {
         return settings;
     }
 
-    /** Reads the configuration as it is now. It is unknown, and no error, if Db2 refuses. */
-    public static ServerSettings readSettings(Db2Session session) throws SQLException {
+    /** The configuration is unknown, and no error, if Db2 refuses to show it. */
+    private static ServerSettings readSettings(Db2Session session) throws SQLException {
         ServerSettings read = new ServerSettings();
         try {
             session.scan(

@@ -3,12 +3,16 @@ package io.github.flinkdb2.internal.jdbc;
 
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.RowValues;
+import io.github.flinkdb2.internal.sql.RowStatement;
+import io.github.flinkdb2.internal.sql.SqlCondition;
 import java.math.BigDecimal;
 import java.sql.Date;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -48,8 +52,36 @@ public final class ValueBinder {
         return local;
     }
 
+    /** Binds a row's values to the markers of a statement. */
+    public void bindRow(
+            PreparedStatement statement, RowStatement sql, int[] nullTypes, @Nullable Object[] row)
+            throws SQLException {
+        for (int i = 0; i < sql.markers.length; i++) {
+            Object value = sql.valueOf(i, row);
+            if (value == null) {
+                statement.setNull(i + 1, nullTypes[i]);
+            } else if (nullTypes[i] == Types.VARCHAR && isNanOrInfinite(value)) {
+                // IBM's driver does not turn these into text itself.
+                statement.setString(i + 1, value.toString());
+            } else {
+                try {
+                    bind(statement, i + 1, value);
+                } catch (NumberFormatException e) {
+                    // IBM's driver throws this for NaN in the place of a decimal.
+                    throw SqlCondition.NOT_A_NUMBER.toSqlException(
+                            RowValues.show(value) + " is not a number here.", e);
+                }
+            }
+        }
+    }
+
+    private static boolean isNanOrInfinite(Object value) {
+        return (value instanceof Double || value instanceof Float)
+                && !Double.isFinite(((Number) value).doubleValue());
+    }
+
     /** Binds a result of {@link ValueConverter} or {@link #untyped}. */
-    public void bind(PreparedStatement statement, int marker, Object value) throws SQLException {
+    private void bind(PreparedStatement statement, int marker, Object value) throws SQLException {
         if (value instanceof String) {
             statement.setString(marker, (String) value);
         } else if (value instanceof Integer) {

@@ -54,7 +54,7 @@ final class AlterTablePlan {
     }
 
     /**
-     * Set {@code rowIsFull} after Db2 has refused the row as too wide. Strings of unknown * length
+     * Set {@code rowIsFull} after Db2 has refused the row as too wide. Strings of unknown length
      * are then added as LOBs, and no LOB is inline.
      */
     static List<SqlText> plan(

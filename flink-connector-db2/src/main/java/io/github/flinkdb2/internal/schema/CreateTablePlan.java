@@ -7,13 +7,11 @@ import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.DdlSql;
 import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
-import io.github.flinkdb2.options.Db2SinkOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -46,13 +44,11 @@ final class CreateTablePlan {
         all.stream()
                 .filter(column -> column.hasType() || key.contains(column))
                 .forEach(columns::add);
-        String named = config.find(Db2SinkOptions.TABLE_SPACE).orElse(null);
-        if (named != null) {
-            tableSpace = pageSizes.containsKey(named) ? named : named.toUpperCase(Locale.ROOT);
-        }
+        tableSpace = config.tableSpaceAmong(pageSizes.keySet()).orElse(null);
         Optional<Map.Entry<String, Integer>> largest =
                 pageSizes.entrySet().stream().max(Map.Entry.comparingByValue());
-        roomiestSpace = named != null ? tableSpace : largest.map(Map.Entry::getKey).orElse(null);
+        roomiestSpace =
+                tableSpace != null ? tableSpace : largest.map(Map.Entry::getKey).orElse(null);
         largestPage =
                 roomiestSpace == null
                         ? Db2Limits.SMALLEST_PAGE

@@ -5,8 +5,10 @@ import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
@@ -82,6 +84,15 @@ public final class SqlFailure {
             }
         }
         return entries;
+    }
+
+    /** A driver that runs a batch as one statement marks the good rows as failed too. */
+    public static boolean failedAsAWhole(BatchUpdateException e, int rows) {
+        int[] counts = e.getUpdateCounts();
+        return rows > 1
+                && counts.length == rows
+                && Arrays.stream(counts).allMatch(count -> count == Statement.EXECUTE_FAILED)
+                && entriesOf(e).size() != rows;
     }
 
     private static boolean isWrapper(SQLException error) {

@@ -129,10 +129,7 @@ final class BatchProbes {
         int[] counts = ((BatchUpdateException) error).getUpdateCounts();
         int errors = SqlFailure.entriesOf(error).size();
         scratch.note("counts " + Arrays.toString(counts) + ", " + errors + " errors");
-        boolean asAWhole =
-                errors != counts.length
-                        && Arrays.stream(counts)
-                                .allMatch(count -> count == Statement.EXECUTE_FAILED);
+        boolean asAWhole = SqlFailure.failedAsAWhole((BatchUpdateException) error, 5);
         List<String> written = new ArrayList<>();
         for (int i = 0; i < counts.length && !asAWhole; i++) {
             boolean good = i % 2 == 0;

@@ -181,14 +181,7 @@ final class ScratchSpace {
     }
 
     @Nullable String tableSpace() {
-        return db2.config()
-                .find(Db2SinkOptions.TABLE_SPACE)
-                .map(
-                        given ->
-                                db2.catalog().pageSizes().containsKey(given)
-                                        ? given
-                                        : given.toUpperCase(Locale.ROOT))
-                .orElse(null);
+        return db2.config().tableSpaceAmong(db2.catalog().pageSizes().keySet()).orElse(null);
     }
 
     ScratchTable read(TableName name) {

@@ -100,7 +100,7 @@ final class ScratchTable {
         PreparedStatement prepared = session.prepare(statement.text);
         prepared.clearBatch();
         for (@Nullable Object[] row : rows) {
-            bind(prepared, statement, row);
+            binder.bindRow(prepared, statement, statement.nullTypes, row);
             prepared.addBatch();
         }
         return prepared.executeBatch();
@@ -110,21 +110,9 @@ final class ScratchTable {
     boolean finds(RowStatement update, int key) throws SQLException {
         RowStatement lookUp = requireNonNull(update.lookUp);
         PreparedStatement query = scratch.session().prepare(lookUp.text);
-        bind(query, lookUp, row(key));
+        binder.bindRow(query, lookUp, lookUp.nullTypes, row(key));
         try (ResultSet found = query.executeQuery()) {
             return found.next();
-        }
-    }
-
-    private void bind(PreparedStatement prepared, RowStatement statement, @Nullable Object[] row)
-            throws SQLException {
-        for (int i = 0; i < statement.markers.length; i++) {
-            Object value = statement.valueOf(i, row);
-            if (value == null) {
-                prepared.setNull(i + 1, statement.nullTypes[i]);
-            } else {
-                binder.bind(prepared, i + 1, value);
-            }
         }
     }
 

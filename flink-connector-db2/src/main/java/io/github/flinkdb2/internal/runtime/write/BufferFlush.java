@@ -20,7 +20,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -137,7 +136,7 @@ final class BufferFlush implements CommitProtocol.Writes {
                     refuse(batch, rows.get(0), END_OF_DAY_LOST, null);
                     return 1;
                 }
-                bind(statement, batch.statement.sql, nullTypes, rows.get(bound));
+                binder.bindRow(statement, batch.statement.sql, nullTypes, rows.get(bound).values);
                 statement.addBatch();
             }
         } catch (SQLException e) {
@@ -157,7 +156,7 @@ final class BufferFlush implements CommitProtocol.Writes {
                 throw e;
             }
             statement.clearBatch();
-            if (failedAsAWhole(e, bound)) {
+            if (SqlFailure.failedAsAWhole(e, bound)) {
                 for (PendingRow row : rows.subList(0, bound)) {
                     sendBatch(session, statement, batch, nullTypes, List.of(row));
                 }
@@ -175,42 +174,6 @@ final class BufferFlush implements CommitProtocol.Writes {
                                 i ->
                                         types[i] == Types.TIME
                                                 && Db2Limits.END_OF_DAY.equals(row.values[i]));
-    }
-
-    /** A driver that runs a batch as one statement marks the good rows as failed too. */
-    private static boolean failedAsAWhole(BatchUpdateException e, int rows) {
-        int[] counts = e.getUpdateCounts();
-        return rows > 1
-                && counts.length == rows
-                && Arrays.stream(counts).allMatch(count -> count == Statement.EXECUTE_FAILED)
-                && SqlFailure.entriesOf(e).size() != rows;
-    }
-
-    private void bind(
-            PreparedStatement statement, RowStatement sql, int[] nullTypes, PendingRow row)
-            throws SQLException {
-        for (int i = 0; i < sql.markers.length; i++) {
-            Object value = sql.valueOf(i, row.values);
-            if (value == null) {
-                statement.setNull(i + 1, nullTypes[i]);
-            } else if (nullTypes[i] == Types.VARCHAR && isNanOrInfinite(value)) {
-                // IBM's driver does not turn these into text itself.
-                statement.setString(i + 1, value.toString());
-            } else {
-                try {
-                    binder.bind(statement, i + 1, value);
-                } catch (NumberFormatException e) {
-                    // IBM's driver throws this for NaN in the place of a decimal.
-                    throw SqlCondition.NOT_A_NUMBER.toSqlException(
-                            RowValues.show(value) + " is not a number here.", e);
-                }
-            }
-        }
-    }
-
-    private static boolean isNanOrInfinite(Object value) {
-        return (value instanceof Double || value instanceof Float)
-                && !Double.isFinite(((Number) value).doubleValue());
     }
 
     /** Refuses the rows that an update did not find. */
@@ -239,7 +202,7 @@ final class BufferFlush implements CommitProtocol.Writes {
     private boolean exists(Db2Session session, RowStatement lookUp, PendingRow row)
             throws SQLException {
         PreparedStatement query = session.prepare(lookUp.text);
-        bind(query, lookUp, lookUp.nullTypes, row);
+        binder.bindRow(query, lookUp, lookUp.nullTypes, row.values);
         try (ResultSet found = query.executeQuery()) {
             return found.next();
         }
