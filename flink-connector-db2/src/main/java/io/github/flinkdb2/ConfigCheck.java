@@ -52,10 +52,13 @@ import io.github.flinkdb2.internal.jdbc.SessionFactory;
 import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.Db2Type;
 import io.github.flinkdb2.options.BadRowPolicy;
+import io.github.flinkdb2.options.CommitProtocol;
 import io.github.flinkdb2.options.DataSaveMode;
+import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.DeleteMode;
 import io.github.flinkdb2.options.EarlyCommit;
 import io.github.flinkdb2.options.SchemaSaveMode;
+import io.github.flinkdb2.options.TableOrganization;
 import io.github.flinkdb2.options.TruncatePolicy;
 import io.github.flinkdb2.options.WriteMode;
 import java.nio.charset.StandardCharsets;
@@ -191,21 +194,46 @@ final class ConfigCheck {
                     TRANSACTIONAL_ID_PREFIX.key(),
                     BranchId.MAX_PREFIX_BYTES);
         }
-        if (config.usesXa()) {
-            checkArgument(
-                    isSet(TRANSACTIONAL_ID_PREFIX),
-                    "Exactly-once needs %s, by which the sink finds its XA branches after a"
-                            + " failure. Set it to a name that no other sink uses.",
-                    TRANSACTIONAL_ID_PREFIX.key());
-            checkArgument(
-                    config.connection().offersXa(),
-                    "Exactly-once needs XA. Set url, or call setXaDataSource.");
-            checkArgument(
-                    config.get(COMMIT_MARKERS) || config.get(EARLY_COMMIT) != EarlyCommit.ALWAYS,
-                    "An early commit needs commit markers. Set %s to true, or %s to never.",
-                    COMMIT_MARKERS.key(),
-                    EARLY_COMMIT.key());
+        checkArgument(
+                config.isExactlyOnce()
+                        || config.get(Db2SinkOptions.COMMIT_PROTOCOL) != CommitProtocol.STAGED,
+                "%s staged has no effect unless you set %s to exactly-once.",
+                Db2SinkOptions.COMMIT_PROTOCOL.key(),
+                DELIVERY_GUARANTEE.key());
+        if (config.isExactlyOnce()) {
+            exactlyOnce();
         }
+    }
+
+    private void exactlyOnce() {
+        checkArgument(
+                isSet(TRANSACTIONAL_ID_PREFIX),
+                "Exactly-once needs %s, by which the sink finds its %s after a"
+                        + " failure. Set it to a name that no other sink uses.",
+                TRANSACTIONAL_ID_PREFIX.key(),
+                config.usesXa() ? "XA branches" : "staged rows");
+        if (config.stagesRows()) {
+            checkArgument(
+                    config.get(COMMIT_MARKERS),
+                    "The staged protocol counts the applied rows in commit markers. Set %s to"
+                            + " true.",
+                    COMMIT_MARKERS.key());
+            return;
+        }
+        checkArgument(
+                config.connection().offersXa(),
+                "Exactly-once needs XA. Set url, or call setXaDataSource, or set %s to staged.",
+                Db2SinkOptions.COMMIT_PROTOCOL.key());
+        checkArgument(
+                config.get(Db2SinkOptions.TABLE_ORGANIZATION) == TableOrganization.ROW,
+                "Db2 allows no XA transaction on a table that is organized by column. Set %s to"
+                        + " staged.",
+                Db2SinkOptions.COMMIT_PROTOCOL.key());
+        checkArgument(
+                config.get(COMMIT_MARKERS) || config.get(EARLY_COMMIT) != EarlyCommit.ALWAYS,
+                "An early commit needs commit markers. Set %s to true, or %s to never.",
+                COMMIT_MARKERS.key(),
+                EARLY_COMMIT.key());
     }
 
     private void writing() {

@@ -31,8 +31,8 @@ import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
  *   <li>At-least-once, the default, commits each flush. After a failure the changes since the last
  *       checkpoint are written again: tables with a key then hold the correct rows, and append-only
  *       tables may hold duplicates.
- *   <li>Exactly-once writes the changes in XA transactions, which are committed when their
- *       checkpoint completes.
+ *   <li>Exactly-once commits the changes when their checkpoint completes. Until then they wait in
+ *       XA transactions, or in a staging table.
  * </ul>
  *
  * <p>Give the sink a {@code uid}, so that its state survives edits to the job.

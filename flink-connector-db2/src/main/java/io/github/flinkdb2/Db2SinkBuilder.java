@@ -13,6 +13,7 @@ import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.config.TableRule;
 import io.github.flinkdb2.internal.runtime.route.SinkInput;
 import io.github.flinkdb2.internal.runtime.route.UserStatement;
+import io.github.flinkdb2.options.CommitProtocol;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -162,9 +163,14 @@ public final class Db2SinkBuilder<T> {
         return set(Db2SinkOptions.DELIVERY_GUARANTEE, guarantee);
     }
 
+    /** Chooses how exactly-once is achieved. See {@link Db2SinkOptions#COMMIT_PROTOCOL}. */
+    public Db2SinkBuilder<T> setCommitProtocol(CommitProtocol protocol) {
+        return set(Db2SinkOptions.COMMIT_PROTOCOL, protocol);
+    }
+
     /**
-     * Sets the name of this sink's XA transactions, which exactly-once requires. See {@link
-     * Db2SinkOptions#TRANSACTIONAL_ID_PREFIX}.
+     * Sets the name of this sink's XA transactions or staging table, which exactly-once requires.
+     * See {@link Db2SinkOptions#TRANSACTIONAL_ID_PREFIX}.
      */
     public Db2SinkBuilder<T> setTransactionalIdPrefix(String prefix) {
         return set(Db2SinkOptions.TRANSACTIONAL_ID_PREFIX, prefix);

@@ -84,6 +84,38 @@ class EarlyCommitITCase extends PipelineTestBase {
     }
 
     @Test
+    void stagedAppendsNeedNoRestartForAnAddedColumn() {
+        pipeline.sink.putAll(
+                Map.of("sink.commit-protocol", "staged", "sink.table-organization", "column"));
+        SourceTable visits = table("shop.visits", SourceTable.columns().build());
+        visits.grow();
+        visits.addColumn("status", DataTypes.VARCHAR(12), "new");
+        visits.grow();
+        start();
+        prepareBranches();
+        assertThat(db.query("SELECT STATUS FROM SHOP.VISITS")).isEmpty();
+
+        commitAll();
+        assertEqualToSource(visits);
+    }
+
+    @Test
+    void aColumnOrganizedTableKeepsItsColumnUnderLenient() {
+        pipeline.sink.putAll(
+                Map.of("sink.commit-protocol", "staged", "sink.table-organization", "column"));
+        SourceTable orders = table("shop.orders", SourceTable.keyed());
+        orders.put(Map.of("id", 1, "amount", 5, "note", "kept"));
+        orders.dropColumn("note");
+        orders.put(Map.of("id", 2, "amount", 6));
+        assertThat(runToFailure()).contains("organized by column", "lenient");
+
+        pipeline.lenient();
+        run();
+        assertThat(db.query("SELECT NOTE FROM SHOP.ORDERS ORDER BY ID"))
+                .containsExactly(List.of("kept"), Arrays.asList((Object) null));
+    }
+
+    @Test
     void aDropStopsTheJobWhileAppendsWaitForTheirCheckpoint() {
         SourceTable visits = table("shop.visits", SourceTable.columns().build());
         visits.grow();

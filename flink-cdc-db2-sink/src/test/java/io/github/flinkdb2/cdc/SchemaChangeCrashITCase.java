@@ -56,13 +56,23 @@ class SchemaChangeCrashITCase extends PipelineTestBase {
     }
 
     static Stream<Arguments> kindsAndCrashes() {
-        return Stream.of(Kind.values())
-                .flatMap(kind -> Stream.of(Crash.values()).map(crash -> Arguments.of(kind, crash)));
+        List<Arguments> cases = new ArrayList<>();
+        for (Kind kind : Kind.values()) {
+            for (Crash crash : Crash.values()) {
+                cases.add(Arguments.of(kind, crash, "xa"));
+                // Half of the cases keep the build short, and still have each kind and each crash.
+                if ((kind.ordinal() + crash.ordinal()) % 2 == 0) {
+                    cases.add(Arguments.of(kind, crash, "staged"));
+                }
+            }
+        }
+        return cases.stream();
     }
 
     @ParameterizedTest
     @MethodSource("kindsAndCrashes")
-    void theTablesEndEqualToTheSource(Kind kind, Crash crash) {
+    void theTablesEndEqualToTheSource(Kind kind, Crash crash, String protocol) {
+        pipeline.sink.put("sink.commit-protocol", protocol);
         // A fault in the JobManager also fails the task that waits for it.
         allowRestarts(2);
         pipeline.sink.put("sink.max-retries", "0");
@@ -325,7 +335,10 @@ class SchemaChangeCrashITCase extends PipelineTestBase {
         tables.forEach(SourceTable::churn);
         tables.forEach(SourceTable::grow);
         prepareBranches();
-        assertThat(db.inDoubt()).hasSizeGreaterThanOrEqualTo(4);
+        boolean staged = "staged".equals(pipeline.sink.get("sink.commit-protocol"));
+        List<?> waiting =
+                staged ? db.query("SELECT 1 FROM \"FLINK_DB2_STAGED_cdc\"") : db.inDoubt();
+        assertThat(waiting).hasSizeGreaterThanOrEqualTo(4);
         tables.forEach(SourceTable::churn);
         tables.forEach(SourceTable::grow);
         awaitRead();

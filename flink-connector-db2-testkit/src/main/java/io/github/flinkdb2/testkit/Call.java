@@ -23,7 +23,7 @@ public enum Call {
     ROLLBACK,
     /** Listing the transactions in doubt. */
     RECOVER,
-    /** CREATE, ALTER, DROP, RENAME, COMMENT or TRUNCATE. */
+    /** CREATE, DECLARE, ALTER, DROP, RENAME, COMMENT or TRUNCATE. */
     DDL,
     /** A REORG through ADMIN_CMD. */
     REORG

@@ -14,6 +14,7 @@ import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.JccDatabase;
 import io.github.flinkdb2.support.SinkJob;
 import java.math.BigDecimal;
@@ -31,7 +32,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.types.RowKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,8 +49,8 @@ class ArrayInputITCase extends DriverTest {
                     .build();
 
     /** Only a checkpoint or the end of the input flushes, so the tests know each batch. */
-    private SinkJob oneWriter(DeliveryGuarantee guarantee) {
-        return job(guarantee)
+    private SinkJob oneWriter(Delivery delivery) {
+        return job(delivery)
                 .parallelism(1)
                 .manualCheckpoints()
                 .set(Db2SinkOptions.FLUSH_INTERVAL, Duration.ZERO)
@@ -94,9 +94,9 @@ class ArrayInputITCase extends DriverTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"SQL11059, 11, AT_LEAST_ONCE", "SQL12010, 12, EXACTLY_ONCE"})
+    @CsvSource({"SQL11059, 11, AT_LEAST_ONCE", "SQL12010, 12, XA"})
     void driverTakesTheRelayForLuwAndSendsEachBatchAsOneArray(
-            String productId, int version, DeliveryGuarantee guarantee) throws SQLException {
+            String productId, int version, Delivery delivery) throws SQLException {
         luw.setProductId(productId);
         try (Connection connection = new JccDatabase(relay.url(), "flink", PASSWORD).connect()) {
             assertThat(connection.getMetaData().getDatabaseProductName())
@@ -107,7 +107,7 @@ class ArrayInputITCase extends DriverTest {
         db.execute("INSERT INTO APP.T VALUES (0, 'a', 0), (1, 'a', 0), (2, 'a', 0), (3, 'a', 0)");
 
         // The third DELETE finds no row, which is no error.
-        oneWriter(guarantee)
+        oneWriter(delivery)
                 .send(withoutName(0, 8), withoutName(1, 9))
                 .sendAll(rows(RowKind.DELETE, 2, 5))
                 .sendAll(rows(RowKind.INSERT, 10, 14))
@@ -128,7 +128,7 @@ class ArrayInputITCase extends DriverTest {
     void longBatchIsSplitAtTheSinksLimit() {
         createTable(false);
 
-        oneWriter(DeliveryGuarantee.EXACTLY_ONCE).sendAll(rows(RowKind.INSERT, 0, 10_002)).run();
+        oneWriter(Delivery.XA).sendAll(rows(RowKind.INSERT, 0, 10_002)).run();
 
         assertThat(luw.arrays()).extracting(ArrayInput::rows).containsExactly(10_000, 2);
         assertThat(db.query("SELECT COUNT(*), COUNT(DISTINCT N) FROM APP.T"))
@@ -142,7 +142,7 @@ class ArrayInputITCase extends DriverTest {
         createTable(true);
         db.execute("INSERT INTO APP.T VALUES (100, 'a', 0), (300, 'a', 0), (400, 'a', 0)");
 
-        oneWriter(DeliveryGuarantee.EXACTLY_ONCE)
+        oneWriter(Delivery.XA)
                 .set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.DEAD_LETTER)
                 .run(
                         withoutName(100, 1),
@@ -168,7 +168,7 @@ class ArrayInputITCase extends DriverTest {
         answerOnce(
                 outcomes -> outcomes.stream().map(row -> Outcome.withCount(row, count)).toList());
 
-        oneWriter(DeliveryGuarantee.EXACTLY_ONCE)
+        oneWriter(Delivery.XA)
                 .set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.DEAD_LETTER)
                 .run(withoutName(100, 1), withoutName(200, 2), withoutName(300, 3));
 
@@ -196,7 +196,7 @@ class ArrayInputITCase extends DriverTest {
                                         Collections.nCopies(numbers, number).stream())
                                 .toList();
 
-        oneWriter(DeliveryGuarantee.AT_LEAST_ONCE)
+        oneWriter(Delivery.AT_LEAST_ONCE)
                 .statement(
                         "INSERT INTO APP.T VALUES (?" + ", ?".repeat(numbers) + ")",
                         row -> ((List<?>) row).toArray())
@@ -220,7 +220,7 @@ class ArrayInputITCase extends DriverTest {
         createTable(true);
         db.execute("INSERT INTO APP.T VALUES (1, 'old', 0)");
 
-        oneWriter(DeliveryGuarantee.EXACTLY_ONCE)
+        oneWriter(Delivery.XA)
                 .set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.DEAD_LETTER)
                 .statement("INSERT INTO APP.T VALUES (?, ?, ?)", row -> ((List<?>) row).toArray())
                 .run(
@@ -246,7 +246,7 @@ class ArrayInputITCase extends DriverTest {
         db.execute("CREATE TABLE APP.T (N DECIMAL(5,2), TEXT VARCHAR(9))");
 
         Db2SinkException failure =
-                oneWriter(DeliveryGuarantee.AT_LEAST_ONCE)
+                oneWriter(Delivery.AT_LEAST_ONCE)
                         .set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.SKIP)
                         .statement(
                                 "INSERT INTO APP.T VALUES (?, ?)", row -> ((List<?>) row).toArray())
@@ -263,10 +263,10 @@ class ArrayInputITCase extends DriverTest {
     @CsvSource({
         "-911, 40001, AT_LEAST_ONCE, 0",
         "-964, 57011, AT_LEAST_ONCE, 0",
-        "-911, 40001, EXACTLY_ONCE, 1"
+        "-911, 40001, XA, 1"
     })
     void errorThatEndsTheArrayAfterABadRowRepeatsTheTransaction(
-            int code, String state, DeliveryGuarantee guarantee, int restarts) {
+            int code, String state, Delivery delivery, int restarts) {
         createTable(false);
         answerOnce(
                 outcomes ->
@@ -275,7 +275,7 @@ class ArrayInputITCase extends DriverTest {
                                 outcomes.get(1),
                                 Outcome.withError(outcomes.get(2), new Db2Error(code, state))));
 
-        oneWriter(guarantee)
+        oneWriter(delivery)
                 .allowRestarts(restarts)
                 .set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.DEAD_LETTER)
                 .sendAll(rows(RowKind.INSERT, -1, 5))
@@ -293,7 +293,7 @@ class ArrayInputITCase extends DriverTest {
         answerOnce(outcomes -> outcomes.subList(0, 1));
 
         Db2SinkException failure =
-                oneWriter(DeliveryGuarantee.AT_LEAST_ONCE)
+                oneWriter(Delivery.AT_LEAST_ONCE)
                         .set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.SKIP)
                         .sendAll(rows(RowKind.INSERT, -1, 5))
                         .runToFailure();

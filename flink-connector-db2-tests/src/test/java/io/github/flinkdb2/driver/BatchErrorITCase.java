@@ -10,6 +10,7 @@ import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -17,7 +18,6 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.types.RowKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,8 +34,8 @@ class BatchErrorITCase extends DriverTest {
                     .column("n", ColumnType.BIGINT)
                     .build();
 
-    private SinkJob job(DeliveryGuarantee guarantee, BadRowPolicy policy) {
-        return job(guarantee)
+    private SinkJob job(Delivery delivery, BadRowPolicy policy) {
+        return job(delivery)
                 .set(Db2SinkOptions.BAD_ROWS, policy)
                 .sendAll(
                         LongStream.range(0, COUNT)
@@ -62,11 +62,11 @@ class BatchErrorITCase extends DriverTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"AT_LEAST_ONCE", "EXACTLY_ONCE"})
-    void failureGivesTheRowsOwnErrorAndItsKey(DeliveryGuarantee guarantee) {
+    @EnumSource
+    void failureGivesTheRowsOwnErrorAndItsKey(Delivery delivery) {
         db.execute("CREATE TABLE APP.T (ID BIGINT NOT NULL PRIMARY KEY, N BIGINT CHECK (N <> 37))");
 
-        assertThat(job(guarantee, BadRowPolicy.FAIL).runToFailure())
+        assertThat(job(delivery, BadRowPolicy.FAIL).runToFailure())
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("APP.T", "37", "SQLCODE=-545");
 
@@ -76,18 +76,19 @@ class BatchErrorITCase extends DriverTest {
     @ParameterizedTest
     @CsvSource({
         "AT_LEAST_ONCE, SKIP, true",
-        "EXACTLY_ONCE, SKIP, false",
+        "XA, SKIP, false",
+        "STAGED, DEAD_LETTER, true",
         "AT_LEAST_ONCE, DEAD_LETTER, false",
-        "EXACTLY_ONCE, DEAD_LETTER, true"
+        "XA, DEAD_LETTER, true"
     })
-    void goodRowsOfTheBatchAreWrittenOnce(
-            DeliveryGuarantee guarantee, BadRowPolicy policy, boolean keyed) throws Exception {
+    void goodRowsOfTheBatchAreWrittenOnce(Delivery delivery, BadRowPolicy policy, boolean keyed)
+            throws Exception {
         db.execute(
                 "CREATE TABLE APP.T (ID BIGINT NOT NULL"
                         + (keyed ? " PRIMARY KEY" : "")
                         + ", N BIGINT CHECK (N NOT IN (0, 37, 38, 99)))");
 
-        job(guarantee, policy).run();
+        job(delivery, policy).run();
 
         assertThat(db.query("SELECT N FROM APP.T ORDER BY N"))
                 .isEqualTo(
@@ -109,7 +110,7 @@ class BatchErrorITCase extends DriverTest {
                 "CREATE TABLE APP.T (ID BIGINT NOT NULL PRIMARY KEY, NAME VARCHAR(9) NOT NULL)",
                 "INSERT INTO APP.T VALUES (1, 'old')");
 
-        job(DeliveryGuarantee.EXACTLY_ONCE)
+        job(Delivery.XA)
                 .set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.DEAD_LETTER)
                 .statement("INSERT INTO APP.T VALUES (?, ?)", row -> ((List<?>) row).toArray())
                 .run(

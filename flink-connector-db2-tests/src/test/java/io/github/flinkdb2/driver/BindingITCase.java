@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
-import static org.apache.flink.connector.base.DeliveryGuarantee.AT_LEAST_ONCE;
-import static org.apache.flink.connector.base.DeliveryGuarantee.EXACTLY_ONCE;
+import static io.github.flinkdb2.support.Delivery.AT_LEAST_ONCE;
+import static io.github.flinkdb2.support.Delivery.XA;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.change.Change;
@@ -13,6 +13,7 @@ import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.types.RowKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,17 +128,17 @@ class BindingITCase extends DriverTest {
     @ParameterizedTest
     @CsvSource({
         "INSERT, AT_LEAST_ONCE",
-        "INSERT, EXACTLY_ONCE",
+        "INSERT, XA",
         "MERGE, AT_LEAST_ONCE",
-        "MERGE, EXACTLY_ONCE",
+        "MERGE, XA",
         "SINK_STATEMENT, AT_LEAST_ONCE",
-        "ADD_STATEMENT, EXACTLY_ONCE"
+        "ADD_STATEMENT, XA"
     })
-    void everyTypeArrivesAsItWasSent(Way way, DeliveryGuarantee guarantee) throws Exception {
+    void everyTypeArrivesAsItWasSent(Way way, Delivery delivery) throws Exception {
         db.execute(CREATE.formatted(way == Way.MERGE ? " PRIMARY KEY" : ""));
         String insert = "INSERT INTO APP.T VALUES (?" + ", ?".repeat(14) + ")";
         SinkJob job =
-                job(guarantee)
+                job(delivery)
                         .set(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR, SchemaChangeBehavior.IGNORE);
         if (way == Way.ADD_STATEMENT) {
             job.statement(insert, row -> (Object[]) row).sendAll(ROWS);
@@ -217,7 +217,7 @@ class BindingITCase extends DriverTest {
 
         // Ten keys are inserted, then updated, and in the last round the odd ones are deleted.
         runInTenParts(
-                job(EXACTLY_ONCE),
+                job(XA),
                 LongStream.range(0, 30)
                         .mapToObj(
                                 n ->

@@ -1,13 +1,14 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
+import static io.github.flinkdb2.support.Delivery.AT_LEAST_ONCE;
+import static io.github.flinkdb2.support.Delivery.XA;
 import static io.github.flinkdb2.support.SinkJob.eventually;
-import static org.apache.flink.connector.base.DeliveryGuarantee.AT_LEAST_ONCE;
-import static org.apache.flink.connector.base.DeliveryGuarantee.EXACTLY_ONCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.ibm.db2.jcc.DB2XADataSource;
 import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -16,7 +17,6 @@ import java.sql.Connection;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.util.ExceptionUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,19 +37,16 @@ class ConnectionITCase extends DriverTest {
                                 "securityMechanism=3;",
                                 "securityMechanism=9;retrieveMessagesFromServerOnGetMessage=false;blockingReadConnectionTimeout=300;");
 
-        write(
-                job(EXACTLY_ONCE)
-                        .sink(sink -> sink.setUrl(url).setProperty("securityMechanism", "3")));
+        write(job(XA).sink(sink -> sink.setUrl(url).setProperty("securityMechanism", "3")));
 
         Workload.assertWrittenOnce(db, COUNT);
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"AT_LEAST_ONCE", "EXACTLY_ONCE"})
-    void putsTableWithoutSchemaInTheSchemaOfTheLoginInTheUrl(DeliveryGuarantee guarantee)
-            throws Exception {
+    @EnumSource
+    void putsTableWithoutSchemaInTheSchemaOfTheLoginInTheUrl(Delivery delivery) throws Exception {
         write(
-                jobWithoutUrl(guarantee)
+                jobWithoutUrl(delivery)
                         .sink(
                                 sink ->
                                         sink.setUrl(relay.url() + "user=loader;password=a=b;")
@@ -59,12 +56,12 @@ class ConnectionITCase extends DriverTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"AT_LEAST_ONCE", "EXACTLY_ONCE"})
-    void worksWithTheUsersOwnXaDataSource(DeliveryGuarantee guarantee) throws Exception {
+    @EnumSource
+    void worksWithTheUsersOwnXaDataSource(Delivery delivery) throws Exception {
         int port = relay.port();
 
         runInTenParts(
-                jobWithoutUrl(guarantee)
+                jobWithoutUrl(delivery)
                         .sink(sink -> sink.setXaDataSource(() -> xaDataSource(port))),
                 Workload.changes(COUNT));
 
@@ -81,11 +78,11 @@ class ConnectionITCase extends DriverTest {
                             + STORE_PASSWORD
                             + ";sslTrustStoreLocation=";
 
-            write(job(EXACTLY_ONCE).set(Db2SinkOptions.URL, url + store + ";"));
+            write(job(XA).set(Db2SinkOptions.URL, url + store + ";"));
             Workload.assertWrittenOnce(db, COUNT);
 
             String untrusting = url + newKeyStore(folder.resolve("other.p12")) + ";";
-            assertThat(failureOf(job(EXACTLY_ONCE).set(Db2SinkOptions.URL, untrusting)))
+            assertThat(failureOf(job(XA).set(Db2SinkOptions.URL, untrusting)))
                     .contains("SSLHandshakeException")
                     .doesNotContain(STORE_PASSWORD);
             eventually().until(() -> tls.openConnections() == 0);
@@ -109,14 +106,14 @@ class ConnectionITCase extends DriverTest {
                         + PASSWORD
                         + ";";
 
-        assertThat(failureOf(job(EXACTLY_ONCE).set(Db2SinkOptions.URL, url)))
+        assertThat(failureOf(job(XA).set(Db2SinkOptions.URL, url)))
                 .contains("NOWHERE", "08004")
                 .doesNotContain(PASSWORD);
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"AT_LEAST_ONCE", "EXACTLY_ONCE"})
-    void cancelDropsConnectionThatWaitsForLock(DeliveryGuarantee guarantee) throws Exception {
+    @EnumSource
+    void cancelDropsConnectionThatWaitsForLock(Delivery delivery) throws Exception {
         db.execute(
                 "CREATE TABLE APP.TOTALS (K BIGINT NOT NULL PRIMARY KEY, TOTAL BIGINT)",
                 "INSERT INTO APP.TOTALS VALUES (0, 0)");
@@ -125,7 +122,7 @@ class ConnectionITCase extends DriverTest {
             holder.createStatement().executeUpdate("UPDATE APP.TOTALS SET TOTAL = 1");
             try {
                 SinkJob job =
-                        job(guarantee)
+                        job(delivery)
                                 .statement(
                                         "UPDATE APP.TOTALS SET TOTAL = 2 WHERE K = ?",
                                         n -> new Object[] {n},

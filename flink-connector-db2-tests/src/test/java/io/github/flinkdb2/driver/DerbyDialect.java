@@ -40,6 +40,8 @@ final class DerbyDialect {
                     new Rule(" AND I.INDEXTYPE NOT IN \\(.*?\\)", ""),
                     new Rule(" ORGANIZE BY ROW| INLINE LENGTH \\d+|(?<=\\)) ENFORCED", ""),
                     new Rule(" OCTETS\\)", ")"),
+                    // In its LUW mode, the driver cannot read a LOB in Derby's form.
+                    new Rule("\"FLUSH\" BLOB\\(\\d+\\)", "\"FLUSH\" VARCHAR(32672) FOR BIT DATA"),
                     new Rule("TIMESTAMP\\(\\d+\\)", "TIMESTAMP"),
                     new Rule("VARBINARY\\((\\d+)\\)", "VARCHAR($1) FOR BIT DATA"));
 

@@ -4,6 +4,7 @@ package io.github.flinkdb2.driver;
 import static io.github.flinkdb2.support.SinkJob.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.JccDatabase;
 import io.github.flinkdb2.support.SinkJob;
 import java.io.IOException;
@@ -13,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import javax.net.ServerSocketFactory;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -90,16 +90,16 @@ abstract class DriverTest {
     }
 
     /** A job with two writers that reaches Derby through the relay. */
-    SinkJob job(DeliveryGuarantee guarantee) {
-        return jobWithoutUrl(guarantee)
+    SinkJob job(Delivery delivery) {
+        return jobWithoutUrl(delivery)
                 .sink(sink -> sink.setUrl(relay.url()).setUsername("flink").setPassword(PASSWORD));
     }
 
-    SinkJob jobWithoutUrl(DeliveryGuarantee guarantee) {
+    SinkJob jobWithoutUrl(Delivery delivery) {
         SinkJob job =
                 new SinkJob()
                         .parallelism(2)
-                        .guarantee(guarantee)
+                        .delivery(delivery)
                         .checkpointEvery(Duration.ofMillis(50));
         jobs.add(job);
         return job;

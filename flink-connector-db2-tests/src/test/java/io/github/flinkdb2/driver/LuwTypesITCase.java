@@ -11,6 +11,7 @@ import io.github.flinkdb2.driver.LuwPose.ArrayInput;
 import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import java.math.BigDecimal;
 import java.time.LocalDateTime;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.types.RowKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -147,7 +147,7 @@ class LuwTypesITCase extends DriverTest {
     }
 
     private SinkJob job() {
-        return job(DeliveryGuarantee.AT_LEAST_ONCE)
+        return job(Delivery.AT_LEAST_ONCE)
                 .parallelism(1)
                 .manualCheckpoints()
                 .set(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR, SchemaChangeBehavior.IGNORE);

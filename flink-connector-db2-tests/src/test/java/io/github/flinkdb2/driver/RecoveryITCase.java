@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.driver;
 
-import static org.apache.flink.connector.base.DeliveryGuarantee.AT_LEAST_ONCE;
-import static org.apache.flink.connector.base.DeliveryGuarantee.EXACTLY_ONCE;
+import static io.github.flinkdb2.support.Delivery.AT_LEAST_ONCE;
+import static io.github.flinkdb2.support.Delivery.XA;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.flinkdb2.support.Delivery;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -23,7 +24,7 @@ class RecoveryITCase extends DriverTest {
     void commitsHotKeysOverManyCheckpointsWithoutRestart() throws Exception {
         Cut neverDue = relay.cutBefore(Step.COMMIT, Integer.MAX_VALUE);
 
-        runInTenParts(job(EXACTLY_ONCE), Workload.changes(COUNT));
+        runInTenParts(job(XA), Workload.changes(COUNT));
 
         Workload.assertWrittenOnce(db, COUNT);
         assertThat(neverDue.stepsSeen()).as("XA commits on the wire").isGreaterThanOrEqualTo(5);
@@ -43,7 +44,7 @@ class RecoveryITCase extends DriverTest {
     void writesOnceThoughConnectionIsCut(Step step, boolean after, int skip) throws Exception {
         Cut cut = relay.add(new Cut(step, after, skip, () -> {}));
 
-        runInTenParts(job(EXACTLY_ONCE).allowRestarts(RESTARTS), Workload.changes(COUNT));
+        runInTenParts(job(XA).allowRestarts(RESTARTS), Workload.changes(COUNT));
 
         assertThat(cut.hasStruck()).isTrue();
         Workload.assertWrittenOnce(db, COUNT);
@@ -67,9 +68,44 @@ class RecoveryITCase extends DriverTest {
                                             survivors.set(db.inDoubt().size());
                                         })));
 
-        runInTenParts(job(EXACTLY_ONCE).allowRestarts(1000), Workload.changes(COUNT));
+        runInTenParts(job(XA).allowRestarts(1000), Workload.changes(COUNT));
 
         assertThat(survivors).hasPositiveValue();
+        Workload.assertWrittenOnce(db, COUNT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 7", "true, 7", "false, 300", "true, 300"})
+    void stagesAndAppliesOnceThoughConnectionIsCut(boolean after, int skip) throws Exception {
+        Cut cut = relay.add(new Cut(Step.WRITE, after, skip, () -> {}));
+        Cut xa = relay.cutBefore(Step.PREPARE, 0);
+
+        runInTenParts(job(Delivery.STAGED), Workload.changes(COUNT));
+
+        assertThat(List.of(cut.hasStruck(), xa.hasStruck())).containsExactly(true, false);
+        Workload.assertWrittenOnce(db, COUNT);
+        assertThat(db.query("SELECT TABNAME FROM SYSCAT.TABLES WHERE TABNAME LIKE '%STAGED%'"))
+                .isEmpty();
+    }
+
+    @Test
+    void appliesOnceThoughServerIsKilledWithRowsStaged() throws Exception {
+        Cut kill =
+                relay.add(
+                        new Cut(
+                                Step.WRITE,
+                                true,
+                                300,
+                                () ->
+                                        relay.whileRefusing(
+                                                () -> {
+                                                    derby.kill();
+                                                    derby.start();
+                                                })));
+
+        runInTenParts(job(Delivery.STAGED).allowRestarts(1000), Workload.changes(COUNT));
+
+        assertThat(kill.hasStruck()).isTrue();
         Workload.assertWrittenOnce(db, COUNT);
     }
 
@@ -80,7 +116,7 @@ class RecoveryITCase extends DriverTest {
         assertThatThrownBy(
                         () ->
                                 runInTenParts(
-                                        job(EXACTLY_ONCE).parallelism(1).allowRestarts(RESTARTS),
+                                        job(XA).parallelism(1).allowRestarts(RESTARTS),
                                         Workload.changes(COUNT)))
                 .hasStackTraceContaining("Its rows are lost");
 
@@ -107,8 +143,7 @@ class RecoveryITCase extends DriverTest {
         List<Cut> cuts = List.of(relay.cutAfter(Step.PREPARE, 2), relay.cutAfter(Step.COMMIT, 5));
 
         runInTenParts(
-                job(EXACTLY_ONCE)
-                        .allowRestarts(RESTARTS)
+                job(XA).allowRestarts(RESTARTS)
                         .statement(
                                 "UPDATE APP.TOTALS SET TOTAL = TOTAL + ? WHERE K = ?",
                                 n -> new Object[] {n, (Integer) n % 2},

@@ -2,10 +2,13 @@
 package io.github.flinkdb2.exactlyonce;
 
 import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.TableOrganization;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
 import io.github.flinkdb2.testkit.Faults;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +16,6 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
-import javax.transaction.xa.XAException;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.PipelineOptions;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,10 +25,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Mixes all faults, in an order drawn from a seed. For a long run, see docs/testing.md. The seed
  * fixes the faults and the changes, but not how they interleave with the job's threads.
  */
+@BothProtocols
 class ChaosITCase extends ExactlyOnceTestBase {
     private static final int FAULTS_PER_SEED = Integer.getInteger("chaos.faults", 12);
-    private static final List<Call> CALLS =
-            List.of(Call.START, Call.WRITE, Call.END, Call.PREPARE, Call.COMMIT);
 
     private enum Trouble {
         CUT,
@@ -55,6 +56,9 @@ class ChaosITCase extends ExactlyOnceTestBase {
     void tablesEqualTheModelAndNothingIsLeft(long seed) {
         random = new Random(seed * 7919);
         workload = new Workload("app", seed, seed % 3 != 0);
+        if (protocol == Delivery.STAGED && seed % 2 == 0) {
+            job.set(Db2SinkOptions.TABLE_ORGANIZATION, TableOrganization.COLUMN);
+        }
         job.parallelism(1 + random.nextInt(4))
                 .allowRestarts(10_000)
                 .checkpointEvery(Duration.ofMillis(100))
@@ -78,20 +82,33 @@ class ChaosITCase extends ExactlyOnceTestBase {
         }
 
         finishAndCheck();
-        System.out.println("Chaos seed " + seed + ": " + FAULTS_PER_SEED + " faults " + caused);
+        System.out.println(
+                "Chaos under "
+                        + protocol
+                        + ", seed "
+                        + seed
+                        + ": "
+                        + FAULTS_PER_SEED
+                        + " faults "
+                        + caused);
     }
 
     private void cause(Trouble trouble) {
         switch (trouble) {
-            case CUT -> awaitFired(around(anyCall()).cut());
-            case ERROR -> awaitFired(error(anyCall()));
-            case DELAY -> awaitFired(around(anyCall()).delay(Duration.ofMillis(300)));
+            case CUT -> awaitFired(strike(anyStep(false), ProtocolStep.Effect.CUT));
+            case ERROR ->
+                    awaitFired(
+                            strike(
+                                    anyStep(false),
+                                    random.nextBoolean()
+                                            ? ProtocolStep.Effect.ERROR
+                                            : ProtocolStep.Effect.LASTING_ERROR));
+            case DELAY -> awaitFired(around(anyStep(false)).delay(Duration.ofMillis(300)));
             case CUT_ALL_CONNECTIONS -> db.embedded().cutConnections();
             case CRASH -> job.crash();
             case CRASH_WHILE_PREPARED -> crashWhilePrepared();
             case FAULT_IN_RECOVERY ->
-                    crashUntilFired(
-                            around(random.nextBoolean() ? Call.RECOVER : Call.ROLLBACK).cut());
+                    crashUntilFired(strike(anyStep(true), ProtocolStep.Effect.CUT));
             case SAVEPOINT -> untilItWorks(job::savepoint);
             case ABORTED_CHECKPOINT -> {
                 job.declineCheckpoints(1);
@@ -104,7 +121,11 @@ class ChaosITCase extends ExactlyOnceTestBase {
             }
             case ADD_COLUMN -> addColumn();
             case FAULT_IN_DDL -> {
-                Fault fault = around(Call.DDL).matching("ADD COLUMN").cut();
+                Faults faults = db.embedded().faults();
+                Fault fault =
+                        (random.nextBoolean() ? faults.before(Call.DDL) : faults.after(Call.DDL))
+                                .matching("ADD COLUMN")
+                                .cut();
                 addColumn();
                 awaitFired(fault);
             }
@@ -126,21 +147,23 @@ class ChaosITCase extends ExactlyOnceTestBase {
         } while (attempt.isCompletedExceptionally());
     }
 
-    private Call anyCall() {
-        return CALLS.get(random.nextInt(CALLS.size()));
+    private ProtocolStep anyStep(boolean ofRecovery) {
+        List<ProtocolStep> steps =
+                Arrays.stream(ProtocolStep.values())
+                        .filter(
+                                step ->
+                                        step.protocol == protocol
+                                                && step.isPartOfRecovery() == ofRecovery)
+                        .toList();
+        return steps.get(random.nextInt(steps.size()));
     }
 
-    private Faults.Builder around(Call call) {
-        Faults faults = db.embedded().faults();
-        return random.nextBoolean() ? faults.before(call) : faults.after(call);
+    private Faults.Builder around(ProtocolStep step) {
+        return step.around(db.embedded().faults(), random.nextBoolean());
     }
 
-    private Fault error(Call call) {
-        Faults.Builder builder = around(call);
-        return call == Call.WRITE
-                ? builder.fail(-911)
-                : builder.failXa(
-                        random.nextBoolean() ? XAException.XAER_RMERR : XAException.XAER_RMFAIL);
+    private Fault strike(ProtocolStep step, ProtocolStep.Effect effect) {
+        return step.strike(around(step), effect);
     }
 
     private void awaitFired(Fault fault) {

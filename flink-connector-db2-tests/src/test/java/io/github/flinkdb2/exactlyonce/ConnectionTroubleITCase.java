@@ -10,6 +10,7 @@ import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
@@ -19,7 +20,6 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.types.RowKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,10 +48,10 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"AT_LEAST_ONCE", "EXACTLY_ONCE"})
-    void aLockOfAnotherApplicationEndsInAnErrorThatNamesTheTable(DeliveryGuarantee guarantee)
+    @EnumSource
+    void aLockOfAnotherApplicationEndsInAnErrorThatNamesTheTable(Delivery delivery)
             throws Exception {
-        job.guarantee(guarantee)
+        job.delivery(delivery)
                 .set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(1))
                 .set(Db2SinkOptions.MAX_RETRIES, 1);
         writeTwoRows();
@@ -60,15 +60,14 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
             other.setAutoCommit(false);
             statement.execute("UPDATE APP.ITEMS SET V = 9 WHERE ID = 1");
 
-            job.send(change(RowKind.UPDATE_AFTER, 1, 1));
-
+            job.send(change(RowKind.UPDATE_AFTER, 1, 1)).endInput();
             assertThat(job.awaitFailure())
                     .isNotInstanceOf(BadInputException.class)
                     .hasMessageContainingAll(
                             "APP.ITEMS", "SQLCODE=-911", "connection.lock-timeout");
             other.rollback();
         }
-        assertNothingIsLeft();
+        assertNothingIsLocked();
     }
 
     @Test
@@ -96,9 +95,9 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"AT_LEAST_ONCE", "EXACTLY_ONCE"})
-    void connectionsThatTheServerClosedWhileIdleAreReplaced(DeliveryGuarantee guarantee) {
-        job.guarantee(guarantee);
+    @EnumSource
+    void connectionsThatTheServerClosedWhileIdleAreReplaced(Delivery delivery) {
+        job.delivery(delivery);
         writeTwoRows();
 
         db.embedded().cutConnections();
@@ -129,16 +128,20 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
         "AT_LEAST_ONCE, WRITE, false",
         "AT_LEAST_ONCE, COMMIT, true",
         "AT_LEAST_ONCE, COMMIT, false",
-        "EXACTLY_ONCE, WRITE, true",
-        "EXACTLY_ONCE, WRITE, false",
-        "EXACTLY_ONCE, COMMIT, true"
+        "STAGED, WRITE, true",
+        "STAGED, WRITE, false",
+        "STAGED, COMMIT, true",
+        "STAGED, COMMIT, false",
+        "XA, WRITE, true",
+        "XA, WRITE, false",
+        "XA, COMMIT, true"
     })
     void aFlushThatLosesItsConnectionIsRepeatedFromTheBuffer(
-            DeliveryGuarantee guarantee, Call call, boolean before) {
+            Delivery delivery, Call call, boolean before) {
         Faults faults = db.embedded().faults();
         Fault cut = (before ? faults.before(call) : faults.after(call)).matching("MERGE").cut();
 
-        job.guarantee(guarantee)
+        job.delivery(delivery)
                 .sendAll(
                         IntStream.range(0, 100)
                                 .mapToObj(id -> change(RowKind.INSERT, id, id))
@@ -155,7 +158,7 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
                 db.embedded().faults().before(Call.WRITE).matching("MERGE").times(100).fail(-911);
 
         Db2SinkException failure =
-                job.guarantee(DeliveryGuarantee.AT_LEAST_ONCE)
+                job.delivery(Delivery.AT_LEAST_ONCE)
                         .set(Db2SinkOptions.MAX_RETRIES, 2)
                         .runToFailure(change(RowKind.INSERT, 1, 1));
 
@@ -164,8 +167,8 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"AT_LEAST_ONCE", "EXACTLY_ONCE"})
-    void connectionsStayBoundedOverThirtyRestarts(DeliveryGuarantee guarantee) {
+    @EnumSource
+    void connectionsStayBoundedOverThirtyRestarts(Delivery delivery) {
         Counters counters = new Counters(db, job);
         AtomicInteger peak = new AtomicInteger();
         db.embedded()
@@ -176,7 +179,7 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
         db.execute("DROP TABLE APP.COUNTERS");
         counters.increment(100);
 
-        job.guarantee(guarantee)
+        job.delivery(delivery)
                 .parallelism(2)
                 .allowRestarts(1000)
                 .start()
@@ -184,6 +187,6 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
                 .cancel();
 
         assertThat(peak.get()).isBetween(1, 2 * 4 + 1);
-        assertNothingIsLeft();
+        assertNothingIsLocked();
     }
 }

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.ExecutionOptions;
@@ -20,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every way in which a job ends commits what it must, and nothing hangs. */
+@BothProtocols
 class EndOfJobITCase extends ExactlyOnceTestBase {
 
     @ParameterizedTest
@@ -67,34 +68,12 @@ class EndOfJobITCase extends ExactlyOnceTestBase {
         assertUndisturbed();
     }
 
-    /** Flink aborts the checkpoint under way when it is told to stop. */
-    @Test
-    void aDrainDuringACheckpointFailsWithoutWaitingAndCanBeRepeated() {
-        job.manualCheckpoints()
-                .allowRestarts(2)
-                .set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofMinutes(4))
-                .start();
-        send(200);
-        job.holdCheckpoints().startCheckpoint();
-        job.awaitThat(() -> db.inDoubt().size() == 1);
-        send(200);
-        job.awaitRead();
-
-        CompletableFuture<String> stop =
-                CompletableFuture.supplyAsync(() -> job.stopWithSavepoint(true));
-
-        job.awaitThat(() -> stop.isCompletedExceptionally() && job.restarts() > 0)
-                .releaseCheckpoints();
-        job.awaitRunning().awaitRead().stopWithSavepoint(true);
-        check();
-    }
-
     @Test
     void theEndOfInputWaitsForTheCheckpointUnderWay() {
         job.manualCheckpoints().start();
         send(200);
         job.holdCheckpoints().startCheckpoint();
-        job.awaitThat(() -> db.inDoubt().size() == 1);
+        job.awaitThat(() -> db.waitingCommits().size() == 1);
         send(200);
 
         job.endInput().awaitRead().releaseCheckpoints().awaitSuccess();
@@ -105,7 +84,7 @@ class EndOfJobITCase extends ExactlyOnceTestBase {
 
     @ParameterizedTest
     @ValueSource(ints = {1, 4})
-    void theEndOfInputRightAfterASavepointFailsOverAndEndsRight(int parallelism) {
+    void theEndOfInputRightAfterASavepointEndsRightAndRestartsOnlyUnderXa(int parallelism) {
         job.parallelism(parallelism)
                 .manualCheckpoints()
                 .allowRestarts(1)
@@ -117,30 +96,13 @@ class EndOfJobITCase extends ExactlyOnceTestBase {
 
         job.finish();
 
-        assertThat(job.restarts()).isOne();
-        check();
-    }
-
-    @Test
-    void aDrainRightAfterASavepointFailsInTimeAndLosesNothing() {
-        job.manualCheckpoints()
-                .allowRestarts(2)
-                .set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(1))
-                .start();
-        send(200);
-        job.awaitRead().savepoint();
-        send(200);
-
-        assertThatThrownBy(() -> job.awaitRead().stopWithSavepoint(true))
-                .isInstanceOf(CompletionException.class);
-
-        job.awaitThat(() -> job.restarts() > 0).awaitRunning().awaitRead().stopWithSavepoint(true);
+        assertThat(job.restarts()).isEqualTo(protocol == Delivery.XA ? 1 : 0);
         check();
     }
 
     @ParameterizedTest
     @ValueSource(ints = {1, 4})
-    void batchModeUsesOneBranchForEachWriter(int parallelism) {
+    void batchModeUsesAtMostOneBranchForEachWriter(int parallelism) {
         Fault prepares = db.embedded().faults().after(Call.PREPARE).times(100).run(() -> {});
         send(3000);
 
@@ -150,13 +112,17 @@ class EndOfJobITCase extends ExactlyOnceTestBase {
                 .set(Db2SinkOptions.FLUSH_MAX_ROWS, 100)
                 .run();
 
-        assertThat(prepares.fired()).isEqualTo(parallelism);
+        assertThat(prepares.fired()).isEqualTo(protocol == Delivery.XA ? parallelism : 0);
         check();
     }
 
     @Test
-    void batchModeRollsBackTheBranchOfAFailedWriter() {
-        Fault fault = db.embedded().faults().after(Call.PREPARE).cut();
+    void batchModeDiscardsTheRowsOfAFailedWriter() {
+        ProtocolStep step = protocol == Delivery.XA ? ProtocolStep.PREPARE : ProtocolStep.STAGE;
+        Fault fault =
+                step.strike(
+                        step.around(db.embedded().faults(), false),
+                        ProtocolStep.Effect.LASTING_ERROR);
         send(1000);
 
         job.parallelism(3)

@@ -7,6 +7,7 @@ import io.github.flinkdb2.Db2Sink;
 import io.github.flinkdb2.internal.admin.SinkInspector;
 import io.github.flinkdb2.internal.commit.xa.BranchId;
 import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.support.TestDatabase;
 import io.github.flinkdb2.testkit.Fault;
@@ -19,17 +20,22 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.Parameter;
 
 /** An exactly-once job over a workload, and the checks that every test ends with. */
 abstract class ExactlyOnceTestBase {
     @RegisterExtension final TestDatabase db = new TestDatabase();
 
+    /** {@link BothProtocols} sets it. */
+    @Parameter Delivery protocol = Delivery.XA;
+
     SinkJob job;
-    Workload workload = Workload.mixed();
+    Workload workload;
 
     @BeforeEach
     void createJob() {
         job = newJob();
+        workload = Workload.mixed();
     }
 
     @AfterEach
@@ -39,7 +45,7 @@ abstract class ExactlyOnceTestBase {
 
     SinkJob newJob() {
         return new SinkJob(db)
-                .exactlyOnce()
+                .delivery(protocol)
                 .set(Db2SinkOptions.FLUSH_INTERVAL, Duration.ofMillis(20))
                 .set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(20));
     }
@@ -62,7 +68,10 @@ abstract class ExactlyOnceTestBase {
         sendUntil(() -> job.completedCheckpoints() >= target);
     }
 
-    /** Crashes while a transaction is prepared whose checkpoint can never complete. */
+    /**
+     * Crashes while a transaction is prepared, or rows are staged, whose checkpoint can never
+     * complete.
+     */
     void crashWhilePrepared() {
         job.awaitThat(this::tryToHoldAPreparedTransaction).crash().releaseCheckpoints();
     }
@@ -79,8 +88,8 @@ abstract class ExactlyOnceTestBase {
     }
 
     private boolean isPreparedForAHeldCheckpoint() {
-        return inDoubt().stream()
-                .anyMatch(id -> id.begunAfterCheckpoint() >= job.lastCheckpointNotHeld());
+        return db.waitingCommits().stream()
+                .anyMatch(begunAfter -> begunAfter >= job.lastCheckpointNotHeld());
     }
 
     /** For a fault in recovery, which has a prepared transaction to find and roll back. */
@@ -127,9 +136,15 @@ abstract class ExactlyOnceTestBase {
     void check() {
         workload.model.assertEquals(db);
         assertNothingIsLeft();
+        assertThat(db.stagingTables()).as("staging tables").isEmpty();
     }
 
     void assertNothingIsLeft() {
+        assertThat(db.waitingCommits()).as("branches in doubt and staged rows").isEmpty();
+        assertNothingIsLocked();
+    }
+
+    void assertNothingIsLocked() {
         assertThat(db.inDoubt()).as("branches in doubt").isEmpty();
         if (db.isEmbedded()) {
             SinkJob.eventually()

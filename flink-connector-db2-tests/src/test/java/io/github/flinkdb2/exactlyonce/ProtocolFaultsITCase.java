@@ -7,69 +7,50 @@ import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
-import io.github.flinkdb2.internal.commit.xa.BranchId;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.support.SinkJob;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
 import io.github.flinkdb2.testkit.Faults;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.transaction.xa.XAException;
 import org.apache.flink.types.RowKind;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A failure at each step of the protocol, before and after the call takes effect. */
+@BothProtocols
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ProtocolFaultsITCase extends ExactlyOnceTestBase {
 
-    static Stream<Arguments> steps() {
-        return Stream.of(
-                        Call.START,
-                        Call.WRITE,
-                        Call.END,
-                        Call.PREPARE,
-                        Call.COMMIT,
-                        Call.ROLLBACK,
-                        Call.RECOVER)
-                .flatMap(
-                        call ->
-                                Stream.of(true, false)
-                                        .flatMap(
-                                                before ->
-                                                        Stream.of(true, false)
-                                                                .map(
-                                                                        cut ->
-                                                                                Arguments.of(
-                                                                                        call,
-                                                                                        before,
-                                                                                        cut))));
+    Stream<Arguments> steps() {
+        List<Arguments> cases = new ArrayList<>();
+        for (ProtocolStep step : ProtocolStep.values()) {
+            for (ProtocolStep.Effect effect :
+                    List.of(ProtocolStep.Effect.CUT, ProtocolStep.Effect.LASTING_ERROR)) {
+                if (step.protocol == protocol) {
+                    cases.add(Arguments.of(step, true, effect));
+                    cases.add(Arguments.of(step, false, effect));
+                }
+            }
+        }
+        return cases.stream();
     }
 
-    @ParameterizedTest(name = "{0}, before: {1}, connection cut: {2}")
+    @ParameterizedTest(name = "{0}, before: {1}, {2}")
     @MethodSource("steps")
-    void everyRowArrivesOnce(Call call, boolean before, boolean cut) {
+    void everyRowArrivesOnce(ProtocolStep step, boolean before, ProtocolStep.Effect effect) {
         job.parallelism(2).allowRestarts(100).checkpointEvery(Duration.ofMillis(100)).start();
         sendThroughCheckpoints(1);
-
-        Faults.Builder step =
-                before ? db.embedded().faults().before(call) : db.embedded().faults().after(call);
-        if (call == Call.WRITE || call == Call.COMMIT) {
-            step.matching("EVENTS");
-        }
-        Fault fault =
-                cut
-                        ? step.cut()
-                        : call == Call.WRITE
-                                ? step.fail(-911)
-                                : step.failXa(XAException.XAER_RMERR);
-        if (call == Call.ROLLBACK || call == Call.RECOVER) {
+        Fault fault = step.strike(step.around(db.embedded().faults(), before), effect);
+        if (step.isPartOfRecovery()) {
             crashUntilFired(fault);
         }
         sendUntil(() -> fault.fired() == 1);
@@ -79,17 +60,14 @@ class ProtocolFaultsITCase extends ExactlyOnceTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"PREPARE, true", "PREPARE, false", "COMMIT, false"})
-    void tenThousandAppendsArriveOnceWithTheirLastPartialBatch(Call call, boolean before) {
+    @CsvSource({"PREPARE, STAGE, true", "PREPARE, STAGE, false", "COMMIT, COMMIT_APPLIED, false"})
+    void tenThousandAppendsArriveOnceWithTheirLastPartialBatch(
+            ProtocolStep ofXa, ProtocolStep staged, boolean before) {
         TableSchema log =
-                TableSchema.builder(TableId.of("app", "log"))
+                TableSchema.builder(TableId.of("app", "events"))
                         .column("id", ColumnType.INTEGER)
                         .build();
-        Faults faults = db.embedded().faults();
-        Fault fault =
-                (before ? faults.before(call) : faults.after(call))
-                        .matching("INSERT INTO \"APP\".\"LOG\"")
-                        .cut();
+        Fault fault = failOver(protocol == Delivery.XA ? ofXa : staged, before, 0);
         job.parallelism(2)
                 .allowRestarts(3)
                 .set(Db2SinkOptions.FLUSH_MAX_ROWS, 333)
@@ -103,35 +81,41 @@ class ProtocolFaultsITCase extends ExactlyOnceTestBase {
 
         assertThat(fault.fired()).isOne();
         assertThat(job.restarts()).isOne();
-        assertThat(db.query("SELECT COUNT(*), COUNT(DISTINCT ID) FROM APP.LOG").get(0))
+        assertThat(db.query("SELECT COUNT(*), COUNT(DISTINCT ID) FROM APP.EVENTS").get(0))
                 .extracting(count -> ((Number) count).intValue())
                 .containsExactly(10_000, 10_000);
         assertNothingIsLeft();
     }
 
-    /** No later attempt can find such a branch, and it would keep its locks for an hour. */
-    @Test
-    void aBranchThatWasEndedButNotPreparedIsRolledBackThroughFurtherFailures() {
-        Faults faults = db.embedded().faults();
-        faults.after(Call.END).cut();
-        Fault rollbacks = faults.before(Call.ROLLBACK).matching("MERGE").times(2).cut();
-        send(50);
-
-        job.allowRestarts(1).set(Db2SinkOptions.LOCK_TIMEOUT, Duration.ofSeconds(5)).run();
-
-        assertThat(rollbacks.fired()).isEqualTo(2);
-        check();
+    /** The staged protocol would get over a lost connection without a restart. */
+    private Fault failOver(ProtocolStep step, boolean before, int skip) {
+        return step.strike(
+                step.around(db.embedded().faults(), before).skip(skip),
+                protocol == Delivery.XA
+                        ? ProtocolStep.Effect.CUT
+                        : ProtocolStep.Effect.LASTING_ERROR);
     }
 
     @Test
     void incrementsSumExactlyAcrossFailuresAroundTheCommit() {
         Counters counters = new Counters(db, job);
         Faults faults = db.embedded().faults();
+        ProtocolStep.Effect effect =
+                protocol == Delivery.XA
+                        ? ProtocolStep.Effect.CUT
+                        : ProtocolStep.Effect.LASTING_ERROR;
+        ProtocolStep commit =
+                protocol == Delivery.XA ? ProtocolStep.COMMIT : ProtocolStep.COMMIT_APPLIED;
         List<Fault> planned =
                 List.of(
-                        faults.after(Call.PREPARE).skip(2).cut(),
-                        faults.before(Call.COMMIT).matching("COUNTERS").skip(5).cut(),
-                        faults.after(Call.COMMIT).matching("COUNTERS").skip(9).cut());
+                        failOver(
+                                protocol == Delivery.XA ? ProtocolStep.PREPARE : ProtocolStep.STAGE,
+                                false,
+                                2),
+                        commit.strike(
+                                faults.before(Call.COMMIT).matching("COUNTERS").skip(5), effect),
+                        commit.strike(
+                                faults.after(Call.COMMIT).matching("COUNTERS").skip(9), effect));
         job.parallelism(3).allowRestarts(5).set(Db2SinkOptions.MAX_COMMIT_ATTEMPTS, 1).start();
 
         job.awaitThat(
@@ -144,47 +128,5 @@ class ProtocolFaultsITCase extends ExactlyOnceTestBase {
         assertThat(job.restarts()).isPositive();
         counters.assertExact();
         assertNothingIsLeft();
-    }
-
-    /** The two sinks share no edge, so each is a failover region of its own. */
-    @Test
-    void aRegionFailsOverWithoutTouchingTheBranchesOfAnother() {
-        Workload other = new Workload("other", 2, true);
-        try (SinkJob second =
-                newJob().parallelism(2).sink(sink -> sink.setTransactionalIdPrefix("job2"))) {
-            job.parallelism(2)
-                    .allowRestarts(2)
-                    .manualCheckpoints()
-                    .alongside(env -> second.manualCheckpoints().addTo(env, "second"))
-                    .start();
-            send(200);
-            second.sendAll(other.next(200));
-            job.awaitThat(() -> job.metric("OTHER.EVENTS.numInserts") == 200)
-                    .holdCheckpoints()
-                    .startCheckpoint();
-            job.awaitThat(() -> db.inDoubt().size() == 4);
-            Set<BranchId> before = inDoubt();
-            assertThat(before).as("all Xids differ").hasSize(4);
-
-            // The appends begin the next branch while the last is prepared.
-            Fault begin = db.embedded().faults().before(Call.START).failXa(XAException.XAER_RMERR);
-            send(10);
-            job.awaitThat(
-                    () ->
-                            begin.fired() == 1
-                                    && job.restarts() == 1
-                                    && inDoubt().stream()
-                                            .noneMatch(branch -> branch.prefix().equals("job")));
-
-            assertThat(inDoubt()).hasSize(2).isSubsetOf(before);
-            assertThat(job.executions().filter(execution -> execution.getAttemptNumber() == 0))
-                    .as("the other region's tasks")
-                    .hasSize(3);
-            job.releaseCheckpoints().checkpoint();
-            second.endInput();
-            job.finish();
-            other.model.assertEquals(db);
-            check();
-        }
     }
 }

@@ -3,24 +3,17 @@ package io.github.flinkdb2.exactlyonce;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.github.flinkdb2.internal.commit.xa.BranchId;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
-import io.github.flinkdb2.testkit.Call;
-import java.sql.Statement;
 import java.time.Duration;
-import java.util.Set;
-import java.util.UUID;
-import javax.sql.XAConnection;
-import javax.transaction.xa.XAException;
-import javax.transaction.xa.XAResource;
 import org.apache.flink.configuration.PipelineOptions;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Restores under a new job id and at another parallelism, and the clean-up that goes with them. */
+@BothProtocols
 class RestoreITCase extends ExactlyOnceTestBase {
 
     @Test
@@ -41,12 +34,12 @@ class RestoreITCase extends ExactlyOnceTestBase {
     private String killWithCheckpointedAndOrphanedBranches(int writers) {
         job.checkpoint();
         job.checkpoint();
-        job.awaitThat(() -> db.inDoubt().isEmpty());
+        job.awaitThat(() -> db.waitingCommits().isEmpty());
         send(200);
         String savepoint = job.awaitRead().savepoint();
         send(200);
         job.holdCheckpoints().startCheckpoint();
-        job.awaitThat(() -> db.inDoubt().size() == 2 * writers).cancel();
+        job.awaitThat(() -> db.waitingCommits().size() == 2 * writers).cancel();
         job.releaseCheckpoints();
         return savepoint;
     }
@@ -68,7 +61,7 @@ class RestoreITCase extends ExactlyOnceTestBase {
     void gatedRowsAndBranchesSurviveAChangeToAtLeastOnce() {
         String savepoint = savepointWithGatedRows(2);
 
-        job.guarantee(DeliveryGuarantee.AT_LEAST_ONCE).restore(savepoint).finish();
+        job.delivery(Delivery.AT_LEAST_ONCE).restore(savepoint).finish();
 
         check();
     }
@@ -95,29 +88,19 @@ class RestoreITCase extends ExactlyOnceTestBase {
         check();
     }
 
+    /** Under the staged protocol, these rows wait in the staging table instead. */
     private String savepointWithGatedRows(int writers) {
         job.manualCheckpoints().parallelism(writers).start();
         send(300);
         job.awaitRead().savepoint();
         send(300);
         String savepoint = job.awaitRead().savepoint();
-        assertThat(job.metric("gatedRows")).isGreaterThanOrEqualTo(Workload.HOT_KEYS - 5);
+        if (protocol == Delivery.XA) {
+            assertThat(job.metric("gatedRows")).isGreaterThanOrEqualTo(Workload.HOT_KEYS - 5);
+        }
+        assertThat(count("APP.ACCOUNTS")).as("committed rows").isZero();
         job.cancel();
         return savepoint;
-    }
-
-    @Test
-    void aFailedRollbackFailsTheStart() {
-        send(20);
-        job.manualCheckpoints().holdCheckpoints().start().startCheckpoint();
-        job.awaitThat(() -> db.inDoubt().size() == 1).cancel();
-        db.embedded().faults().before(Call.ROLLBACK).failXa(XAException.XAER_RMERR);
-
-        assertThat(job.releaseCheckpoints().start().awaitFailure())
-                .hasMessageContaining("Rolling back the branch job/0/");
-
-        job.run();
-        check();
     }
 
     @Test
@@ -126,49 +109,20 @@ class RestoreITCase extends ExactlyOnceTestBase {
         try (SinkJob other =
                 newJob().manualCheckpoints().sink(sink -> sink.setTransactionalIdPrefix("job2"))) {
             other.sendAll(otherRows.next(100)).holdCheckpoints().start().startCheckpoint();
-            other.awaitThat(() -> db.inDoubt().size() == 1);
-            Set<BranchId> others = inDoubt();
+            other.awaitThat(() -> db.waitingCommits().size() == 1);
+
             send(100);
             String savepoint = job.manualCheckpoints().start().awaitRead().savepoint();
             send(100);
             job.holdCheckpoints().startCheckpoint();
-            job.awaitThat(() -> db.inDoubt().size() == 3).cancel();
+            job.awaitThat(() -> db.waitingCommits().size() == 3).cancel();
 
             job.releaseCheckpoints().restore(savepoint).finish();
 
-            assertThat(inDoubt()).isEqualTo(others);
+            assertThat(db.waitingCommits()).hasSize(1);
             other.releaseCheckpoints().finish();
             otherRows.model.assertEquals(db);
             check();
-        }
-    }
-
-    @Test
-    void aBranchThatADyingAttemptPreparedLateIsFoundByALaterScan() throws Exception {
-        send(10);
-        job.manualCheckpoints().start().checkpoint();
-        job.awaitThat(() -> count("APP.EVENTS") == 10);
-        BranchId late = new BranchId("job", 0, UUID.randomUUID(), 1, 0);
-        BranchId successors = new BranchId("job", 0, UUID.randomUUID(), 1, 1000);
-        prepare(late);
-        prepare(successors);
-
-        job.awaitThat(() -> job.checkpoint() != null && !inDoubt().contains(late)).finish();
-
-        assertThat(inDoubt()).containsExactly(successors);
-        byHand(inspector -> inspector.rollBack(successors));
-        check();
-    }
-
-    private void prepare(BranchId branch) throws Exception {
-        XAConnection connection = db.connectXa();
-        try (Statement statement = connection.getConnection().createStatement()) {
-            connection.getXAResource().start(branch, XAResource.TMNOFLAGS);
-            statement.execute("INSERT INTO APP.EVENTS VALUES (-1)");
-            connection.getXAResource().end(branch, XAResource.TMSUCCESS);
-            connection.getXAResource().prepare(branch);
-        } finally {
-            connection.close();
         }
     }
 }

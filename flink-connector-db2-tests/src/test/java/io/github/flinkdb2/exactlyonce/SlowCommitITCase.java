@@ -8,6 +8,7 @@ import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.internal.commit.xa.BranchId;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
 import java.time.Duration;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.apache.flink.configuration.PipelineOptions;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.types.RowKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,15 +72,15 @@ class SlowCommitITCase extends ExactlyOnceTestBase {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"AT_LEAST_ONCE", "EXACTLY_ONCE"})
-    void aDeleteStaysBehindTheRestoredCommitOfAnotherSubtask(DeliveryGuarantee restoredAs) {
+    @EnumSource(names = {"AT_LEAST_ONCE", "XA"})
+    void aDeleteStaysBehindTheRestoredCommitOfAnotherSubtask(Delivery restoredAs) {
         sendForTwentyKeys(RowKind.INSERT);
         String savepoint = job.manualCheckpoints().start().awaitRead().savepoint();
         job.cancel();
         sendForTwentyKeys(RowKind.DELETE);
         Fault slowCommit = slowDownTheNextCommit();
 
-        job.guarantee(restoredAs).parallelism(3).restore(savepoint).finish();
+        job.delivery(restoredAs).parallelism(3).restore(savepoint).finish();
 
         assertThat(slowCommit.fired()).isOne();
         check();

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
  * A savepoint that an earlier release took must open, whole. This one is from Flink 1.20, so that
  * every supported line reads it. It holds a committed branch, a gated row and a table's last shape.
  */
+@BothProtocols
 class StoredSavepointITCase extends ExactlyOnceTestBase {
     private static Change item(ColumnType valueType, int id, long value) {
         TableSchema items =

@@ -14,8 +14,10 @@ import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.DeleteMode;
 import io.github.flinkdb2.options.IdentifierCase;
 import io.github.flinkdb2.options.SchemaSaveMode;
+import io.github.flinkdb2.options.TableOrganization;
 import io.github.flinkdb2.options.TruncatePolicy;
 import io.github.flinkdb2.options.WriteMode;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.writing.JobTestBase;
 import java.io.IOException;
@@ -411,6 +413,42 @@ class GoldenSqlITCase extends JobTestBase {
         job.restore(savepoint).awaitSuccess();
 
         assertSent("bookkeeping.sql");
+    }
+
+    @Test
+    void staging() throws IOException {
+        existing("ORDERS", NAME);
+        SinkJob job = job().delivery(Delivery.STAGED).manualCheckpoints();
+        String savepoint = job.send(insert(ORDERS, 1, "a")).start().awaitRead().savepoint();
+        job.cancel();
+        job.restore(savepoint).finish();
+        assertSent("staging.sql");
+    }
+
+    @Test
+    void columnTables() throws IOException {
+        TableSchema events =
+                table("events")
+                        .column(integer("id").notNull())
+                        .column(Column.of("body", ColumnType.TEXT))
+                        .build();
+        job().set(Db2SinkOptions.TABLE_ORGANIZATION, TableOrganization.COLUMN)
+                .run(
+                        insert(ORDERS, 1, "a"),
+                        delete(ORDERS, 2, "b"),
+                        insert(events, 1, "a"),
+                        keyed("orders", name(), integer("amount").notNull().withDefault(0)));
+        db.execute(
+                "CREATE TABLE APP.STOCK ("
+                        + ID
+                        + ", SHELF INTEGER NOT NULL, VERSION INTEGER, IS_DELETED BOOLEAN) ORGANIZE"
+                        + " BY COLUMN",
+                "INSERT INTO APP.STOCK VALUES (2, 1, 1, FALSE)");
+        TableSchema stock = keyed("stock", integer("shelf").notNull(), integer("version"));
+        job().set(Db2SinkOptions.VERSION_COLUMN, "version")
+                .set(Db2SinkOptions.DELETES, DeleteMode.SOFT)
+                .run(update(stock, 2, ABSENT, 2), delete(stock, 3, 1, 1));
+        assertSent("column-tables.sql");
     }
 
     @Test

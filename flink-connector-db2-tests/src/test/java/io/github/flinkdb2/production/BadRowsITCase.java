@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.logging.log4j.Level;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -53,13 +53,13 @@ class BadRowsITCase extends ProductionTestBase {
         assertThat(job.restarts()).isZero();
     }
 
-    @BothGuarantees
-    void oneOverlongValueInAHundredIsKeptWithItsReason(DeliveryGuarantee guarantee) {
+    @EveryDelivery
+    void oneOverlongValueInAHundredIsKeptWithItsReason(Delivery delivery) {
         LocalDateTime start = LocalDateTime.now(ZoneOffset.UTC).withNano(0);
         Change bad = insert(ITEMS, 36, TOO_LONG);
 
         with(DEAD_LETTER, "sink.dead-letter-table=app.rejects")
-                .guarantee(guarantee)
+                .delivery(delivery)
                 .sendAll(inserts(ITEMS, 0, 36))
                 .send(bad)
                 .sendAll(inserts(ITEMS, 37, 100))
@@ -77,8 +77,8 @@ class BadRowsITCase extends ProductionTestBase {
         assertThat(job.metric("numRecordsSend")).isEqualTo(99);
     }
 
-    @BothGuarantees
-    void everyInputEndsInTheTargetOrAmongTheDeadLettersDespiteCrashes(DeliveryGuarantee guarantee) {
+    @EveryDelivery
+    void everyInputEndsInTheTargetOrAmongTheDeadLettersDespiteCrashes(Delivery delivery) {
         List<Object> events =
                 IntStream.range(0, 3000)
                         .mapToObj(
@@ -88,7 +88,7 @@ class BadRowsITCase extends ProductionTestBase {
                                                 : insert(ITEMS, id, "n" + id))
                         .toList();
         with(DEAD_LETTER, "sink.buffer-flush.max-rows=50")
-                .guarantee(guarantee)
+                .delivery(delivery)
                 .parallelism(3)
                 .manualCheckpoints()
                 .allowRestarts(5)
@@ -100,8 +100,7 @@ class BadRowsITCase extends ProductionTestBase {
                 .crash();
         // This time the letters are in prepared branches.
         job.holdCheckpoints().sendAll(events.subList(1500, 2000)).startCheckpoint();
-        job.awaitThat(
-                () -> guarantee == DeliveryGuarantee.AT_LEAST_ONCE || db.inDoubt().size() >= 3);
+        job.awaitThat(() -> delivery == Delivery.AT_LEAST_ONCE || db.waitingCommits().size() >= 3);
         job.crash().releaseCheckpoints().sendAll(events.subList(2000, 3000)).finish();
 
         assertThat(rows("APP.ITEMS"))
@@ -111,7 +110,7 @@ class BadRowsITCase extends ProductionTestBase {
                                 .mapToObj(id -> id + "|n" + id)
                                 .toList());
         List<String> bad = IntStream.range(0, 30).mapToObj(i -> "event " + (100 * i + 50)).toList();
-        if (guarantee == DeliveryGuarantee.EXACTLY_ONCE) {
+        if (delivery != Delivery.AT_LEAST_ONCE) {
             assertThat(origins()).containsExactlyInAnyOrderElementsOf(bad);
         } else {
             assertThat(origins()).hasSameElementsAs(bad);
@@ -188,12 +187,12 @@ class BadRowsITCase extends ProductionTestBase {
                         error -> assertThat(error).contains("ID = 3", "SQLCODE=-803"));
     }
 
-    @BothGuarantees
-    void aBadChangeTakesNoEarlierChangeOfItsKeyWithIt(DeliveryGuarantee guarantee) {
+    @EveryDelivery
+    void aBadChangeTakesNoEarlierChangeOfItsKeyWithIt(Delivery delivery) {
         db.execute("INSERT INTO APP.ITEMS VALUES (3, 'old')");
 
         with(DEAD_LETTER)
-                .guarantee(guarantee)
+                .delivery(delivery)
                 .run(
                         insert(ITEMS, 1, "good"), update(ITEMS, 1, TOO_LONG),
                         insert(ITEMS, 2, "good"), update(ITEMS, 2, "forbidden"),

@@ -4,9 +4,9 @@ package io.github.flinkdb2.production;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.support.Delivery;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -50,12 +50,12 @@ class OwnStatementsITCase extends ProductionTestBase {
                 .containsExactly("150|150");
     }
 
-    @BothGuarantees
-    void statementsRunInTheOrderOfTheirElements(DeliveryGuarantee guarantee) {
+    @EveryDelivery
+    void statementsRunInTheOrderOfTheirElements(Delivery delivery) {
         job.statement("DELETE FROM APP.ITEMS WHERE ID = ?", n -> new Object[] {(int) n % 5}, 1)
                 .statement(
                         INSERT, n -> new Object[] {(int) n % 5, (int) n == 99 ? null : "v" + n}, 1)
-                .guarantee(guarantee)
+                .delivery(delivery)
                 .parallelism(3)
                 .sendAll(IntStream.range(0, 100).boxed().toList())
                 .run();

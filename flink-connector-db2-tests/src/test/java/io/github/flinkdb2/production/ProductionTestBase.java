@@ -7,6 +7,7 @@ import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.support.TestDatabase;
 import java.lang.annotation.Retention;
@@ -14,7 +15,6 @@ import java.lang.annotation.RetentionPolicy;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.types.RowKind;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -29,13 +29,11 @@ abstract class ProductionTestBase {
     @RegisterExtension final TestDatabase db = new TestDatabase();
     SinkJob job;
 
-    /** Runs a test under at-least-once and under exactly-once. */
+    /** Runs a test under at-least-once, and under both protocols of exactly-once. */
     @Retention(RetentionPolicy.RUNTIME)
     @ParameterizedTest
-    @EnumSource(
-            value = DeliveryGuarantee.class,
-            names = {"AT_LEAST_ONCE", "EXACTLY_ONCE"})
-    @interface BothGuarantees {}
+    @EnumSource(Delivery.class)
+    @interface EveryDelivery {}
 
     @BeforeEach
     void createJob() {

@@ -8,12 +8,12 @@ import io.github.flinkdb2.Db2SinkBuilder;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.options.DataSaveMode;
 import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
 import java.time.Duration;
 import java.util.Map;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,18 +41,21 @@ class SaveModesITCase extends ProductionTestBase {
     @ParameterizedTest
     @CsvSource({
         "recreate, AT_LEAST_ONCE",
-        "recreate, EXACTLY_ONCE",
+        "recreate, XA",
+        "recreate, STAGED",
         "empty-first, AT_LEAST_ONCE",
-        "empty-first, EXACTLY_ONCE",
-        "custom-sql, EXACTLY_ONCE",
+        "empty-first, XA",
+        "empty-first, STAGED",
+        "custom-sql, XA",
+        "custom-sql, STAGED",
         "fail-if-not-empty, AT_LEAST_ONCE"
     })
-    void aModeRunsOnceAcrossRestartsAndRestores(String mode, DeliveryGuarantee guarantee) {
+    void aModeRunsOnceAcrossRestartsAndRestores(String mode, Delivery delivery) {
         if (mode.equals("fail-if-not-empty")) {
             db.execute("DELETE FROM APP.ITEMS");
         }
         with(settingsOf(mode))
-                .guarantee(guarantee)
+                .delivery(delivery)
                 .parallelism(2)
                 .manualCheckpoints()
                 .allowRestarts(2)

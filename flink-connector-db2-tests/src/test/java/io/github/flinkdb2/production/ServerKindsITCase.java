@@ -9,13 +9,13 @@ import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.logging.log4j.Level;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,13 +24,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs on databases that are set up differently from a default Db2, such as Db2 Warehouse. */
 class ServerKindsITCase extends ProductionTestBase {
-    @BothGuarantees
-    void tablesAreOrganizedByRowAndHaveAnIndexWhateverTheDefaults(DeliveryGuarantee guarantee) {
+    @EveryDelivery
+    void tablesAreOrganizedByRowAndHaveAnIndexWhateverTheDefaults(Delivery delivery) {
         db.embedded().configure("dft_table_org", "COLUMN");
         db.embedded().configure("ddl_constraint_def", "NO");
 
         with("sink.bad-rows=dead-letter", "sink.data-save-mode=empty-first")
-                .guarantee(guarantee)
+                .delivery(delivery)
                 .parallelism(2)
                 .run(insert(ITEMS, 1, "a"), insert(ITEMS, "no number", "b"));
 
@@ -51,10 +51,10 @@ class ServerKindsITCase extends ProductionTestBase {
         for (String mode : List.of("append", "empty-first")) {
             assertThat(with("sink.data-save-mode=" + mode).exactlyOnce().runToFailure(ITEMS))
                     .isInstanceOf(BadInputException.class)
-                    .hasMessageContainingAll("APP.ITEMS is organized by column", "at-least-once");
+                    .hasMessageContainingAll("APP.ITEMS is organized by column", "staged");
             nextJob();
         }
-        job.guarantee(DeliveryGuarantee.AT_LEAST_ONCE).run(insert(ITEMS, 1, "a"));
+        job.delivery(Delivery.AT_LEAST_ONCE).run(insert(ITEMS, 1, "a"));
 
         assertThat(rows("APP.ITEMS")).containsExactly("1|a", "9|old");
     }

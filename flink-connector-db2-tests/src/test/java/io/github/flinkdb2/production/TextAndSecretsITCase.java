@@ -8,6 +8,7 @@ import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.testkit.Call;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.util.ExceptionUtils;
 import org.apache.logging.log4j.Level;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,9 +45,10 @@ class TextAndSecretsITCase extends ProductionTestBase {
     @ParameterizedTest
     @CsvSource({
         "AT_LEAST_ONCE, delete, sink.data-save-mode=empty-first",
-        "EXACTLY_ONCE, soft, sink.schema-save-mode=recreate"
+        "STAGED, soft, sink.schema-save-mode=recreate sink.table-organization=column",
+        "XA, soft, sink.schema-save-mode=recreate"
     })
-    void namesAndValuesStayText(DeliveryGuarantee guarantee, String deletes, String saveMode) {
+    void namesAndValuesStayText(Delivery delivery, String deletes, String saveMode) {
         createItems();
         String name = String.join("", AWKWARD);
         String table = quote("s\"; --") + "." + quote(name);
@@ -64,11 +65,11 @@ class TextAndSecretsITCase extends ProductionTestBase {
                                         Collections.nCopies(AWKWARD.size(), value).toArray())));
 
         with(
-                        "sink.identifier-case=preserve",
-                        "sink.skip-unchanged=true",
-                        "sink.deletes=" + deletes,
-                        saveMode)
-                .guarantee(guarantee)
+                "sink.identifier-case=preserve",
+                "sink.skip-unchanged=true",
+                "sink.deletes=" + deletes);
+        with(saveMode.split(" "))
+                .delivery(delivery)
                 .run(delete(wide, Collections.nCopies(AWKWARD.size(), "gone'--").toArray()));
 
         String columns =

@@ -4,26 +4,27 @@ package io.github.flinkdb2.production;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
 import java.time.Duration;
 import java.util.List;
 import javax.transaction.xa.XAException;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Flushes, retries, a small log and metrics. */
 class UnattendedITCase extends ProductionTestBase {
 
-    @BothGuarantees
-    void countersAreExactThroughARetry(DeliveryGuarantee guarantee) {
+    @EveryDelivery
+    void countersAreExactThroughARetry(Delivery delivery) {
         Fault cut = db.embedded().faults().after(Call.WRITE).matching("\"OTHERS\"").cut();
 
         with("sink.buffer-flush.interval=0")
-                .guarantee(guarantee)
+                .delivery(delivery)
                 .manualCheckpoints()
                 .sendAll(inserts(ITEMS, 0, 60))
                 .sendAll(inserts(items("others"), 0, 40))
@@ -101,14 +102,14 @@ class UnattendedITCase extends ProductionTestBase {
         assertThat(rows("APP.ITEMS")).containsExactly("1|a");
     }
 
-    @BothGuarantees
-    void aLoadThatTheLogCannotHoldEndsWithAdviceAndIsNotReplayedForEver(
-            DeliveryGuarantee guarantee) {
+    @ParameterizedTest
+    @EnumSource(names = {"AT_LEAST_ONCE", "XA"})
+    void aLoadThatTheLogCannotHoldEndsWithAdviceAndIsNotReplayedForEver(Delivery delivery) {
         db.embedded().setLogLimit(500);
 
         Db2SinkException failure =
                 with("sink.buffer-flush.interval=0", "sink.bad-rows=skip")
-                        .guarantee(guarantee)
+                        .delivery(delivery)
                         .manualCheckpoints()
                         .allowRestarts(1000)
                         .sendAll(inserts(ITEMS, 0, 2000))

@@ -7,6 +7,7 @@ import io.github.flinkdb2.change.Column;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.support.Delivery;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -21,7 +22,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.configuration.ExecutionOptions;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -35,10 +35,10 @@ class WriteOptionsITCase extends ProductionTestBase {
                     .primaryKey("id")
                     .build();
 
-    @BothGuarantees
-    void insertModeSendsNoMergeAndRefusesUpdatesAndRepeats(DeliveryGuarantee guarantee) {
+    @EveryDelivery
+    void insertModeSendsNoMergeAndRefusesUpdatesAndRepeats(Delivery delivery) {
         with("sink.write-mode=insert", "sink.bad-rows=dead-letter")
-                .guarantee(guarantee)
+                .delivery(delivery)
                 .parallelism(2)
                 .run(
                         insert(ITEMS, 1, "a"),
@@ -51,7 +51,10 @@ class WriteOptionsITCase extends ProductionTestBase {
                 .satisfiesExactly(
                         error -> assertThat(error).contains("sink.write-mode insert"),
                         error -> assertThat(error).contains("SQLCODE=-803"));
-        assertThat(job.metric("APP.ITEMS.numInserts")).isEqualTo(2);
+        // A staged row is counted before Db2 can refuse it.
+        assertThat(job.metric("APP.ITEMS.numInserts"))
+                .isEqualTo(delivery == Delivery.STAGED ? 3 : 2);
+        assertThat(job.metric("numBadRows")).isEqualTo(2);
         assertThat(db.embedded().statements())
                 .noneMatch(sql -> sql.startsWith("MERGE INTO \"APP\""));
     }
@@ -68,10 +71,10 @@ class WriteOptionsITCase extends ProductionTestBase {
         assertThat(rows("APP.ITEMS")).containsExactly("1|a", "2|b", "3|b");
     }
 
-    @BothGuarantees
-    void aSoftDeleteMarksTheRowAndAnInsertRevivesIt(DeliveryGuarantee guarantee) {
+    @EveryDelivery
+    void aSoftDeleteMarksTheRowAndAnInsertRevivesIt(Delivery delivery) {
         with("sink.deletes=soft", "sink.soft-delete-column=gone")
-                .guarantee(guarantee)
+                .delivery(delivery)
                 .parallelism(2)
                 .run(
                         insert(ITEMS, 1, "kept"),
@@ -135,10 +138,10 @@ class WriteOptionsITCase extends ProductionTestBase {
                         "app.west|2|c|INSERT|null");
     }
 
-    @BothGuarantees
-    void onlyANewerVersionChangesARow(DeliveryGuarantee guarantee) {
+    @EveryDelivery
+    void onlyANewerVersionChangesARow(Delivery delivery) {
         with("sink.version-column=version")
-                .guarantee(guarantee)
+                .delivery(delivery)
                 .run(
                         insert(DOCS, 1, "newest", 3),
                         update(DOCS, 1, "older", 2),
@@ -276,13 +279,13 @@ class WriteOptionsITCase extends ProductionTestBase {
         assertThat(rows("ERP_SALES.ODS_ITEMS")).containsExactly("2|a");
     }
 
-    @BothGuarantees
-    void aBatchJobAppliesItsSaveModeAndKeepsItsBadRows(DeliveryGuarantee guarantee) {
+    @EveryDelivery
+    void aBatchJobAppliesItsSaveModeAndKeepsItsBadRows(Delivery delivery) {
         createItems();
         db.execute("INSERT INTO APP.ITEMS VALUES (-1, 'old')");
 
         with("sink.data-save-mode=empty-first", "sink.bad-rows=dead-letter")
-                .guarantee(guarantee)
+                .delivery(delivery)
                 .parallelism(2)
                 .withoutCheckpoints()
                 .flink(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.BATCH)

@@ -5,24 +5,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.TableSchema;
+import io.github.flinkdb2.support.Delivery;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class WriteOrderITCase extends ProductionTestBase {
 
-    @BothGuarantees
-    void twoRowsSwapTheirValuesInAUniqueColumn(DeliveryGuarantee guarantee) {
+    @EveryDelivery
+    void twoRowsSwapTheirValuesInAUniqueColumn(Delivery delivery) {
         createItems();
         db.execute(
                 "CREATE UNIQUE INDEX APP.BY_NAME ON APP.ITEMS (NAME)",
                 "INSERT INTO APP.ITEMS VALUES (1, 'a'), (2, 'b')");
-        job.guarantee(guarantee).parallelism(4).start();
+        job.delivery(delivery).parallelism(4).start();
 
         // An odd number of swaps, over several checkpoints.
         for (int swap = 0; swap < 3; swap++) {
@@ -42,11 +42,13 @@ class WriteOrderITCase extends ProductionTestBase {
     @ParameterizedTest
     @CsvSource({
         "a, z, key, AT_LEAST_ONCE",
-        "z, a, key, EXACTLY_ONCE",
-        "orders, lines, source, EXACTLY_ONCE"
+        "z, a, key, XA",
+        "z, a, key, STAGED",
+        "orders, lines, source, STAGED",
+        "orders, lines, source, XA"
     })
     void parentsAndChildrenKeepTheirOrder(
-            String parentName, String childName, String order, DeliveryGuarantee guarantee) {
+            String parentName, String childName, String order, Delivery delivery) {
         db.execute(
                 "CREATE TABLE APP."
                         + parentName
@@ -65,7 +67,7 @@ class WriteOrderITCase extends ProductionTestBase {
             }
         }
 
-        with("sink.write-order=" + order).guarantee(guarantee).parallelism(4).run();
+        with("sink.write-order=" + order).delivery(delivery).parallelism(4).run();
 
         assertThat(rows("APP." + parentName)).containsExactly("49|p");
         assertThat(rows("APP." + childName)).containsExactly("49|c");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.writing.JobTestBase;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -21,11 +21,11 @@ class ManyTablesBoundITCase extends JobTestBase {
     private static final int CACHED = 3;
 
     @ParameterizedTest
-    @CsvSource({"AT_LEAST_ONCE, 1", "EXACTLY_ONCE, 4"})
-    void checkpointsAndMetricsStopGrowingAndAnOldTableStillWorks(
-            DeliveryGuarantee guarantee, int writers) throws IOException {
+    @CsvSource({"AT_LEAST_ONCE, 1", "XA, 4", "STAGED, 4"})
+    void checkpointsAndMetricsStopGrowingAndAnOldTableStillWorks(Delivery delivery, int writers)
+            throws IOException {
         SinkJob job =
-                job().guarantee(guarantee)
+                job().delivery(delivery)
                         .parallelism(writers)
                         .set(Db2SinkOptions.MAX_CACHED_TABLES, CACHED)
                         .manualCheckpoints()

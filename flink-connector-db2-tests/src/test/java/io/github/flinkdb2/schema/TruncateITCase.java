@@ -8,12 +8,12 @@ import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.TruncatePolicy;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.writing.JobTestBase;
 import io.github.flinkdb2.writing.Warnings;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,12 +26,12 @@ class TruncateITCase extends JobTestBase {
             "{\"source\":{\"db\":\"app\",\"table\":\"items\"},\"op\":\"t\"}";
 
     @ParameterizedTest
-    @CsvSource({"1, AT_LEAST_ONCE", "4, AT_LEAST_ONCE", "4, EXACTLY_ONCE"})
-    void appliesATruncateInOrderWithTheRowsAroundIt(int writers, DeliveryGuarantee guarantee) {
+    @CsvSource({"1, AT_LEAST_ONCE", "4, AT_LEAST_ONCE", "4, XA", "4, STAGED"})
+    void appliesATruncateInOrderWithTheRowsAroundIt(int writers, Delivery delivery) {
         TableSchema kept = keyed("kept");
         SinkJob job =
                 job().parallelism(writers)
-                        .guarantee(guarantee)
+                        .delivery(delivery)
                         .manualCheckpoints()
                         .set(Db2SinkOptions.TRUNCATES, TruncatePolicy.APPLY)
                         .start();

@@ -52,7 +52,9 @@ class ServerCheckITCase {
             assertThat(db.embedded().statements())
                     .filteredOn(
                             sql ->
-                                    !sql.matches("(SELECT|SET|CALL) .*")
+                                    !sql.matches(
+                                                    "(SELECT|SET|CALL|DECLARE|INSERT INTO"
+                                                            + " SESSION\\.\\S+) .*")
                                             && !sql.contains("\"FLINK_DB2_CHECK_"))
                     .containsExactly("INSERT INTO T VALUES (1)");
             GoldenSql.assertFileLists("server-check.sql", ownStatements());

@@ -7,6 +7,7 @@ import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.change.StatementBinder;
 import io.github.flinkdb2.decode.debezium.DebeziumJson;
 import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.options.CommitProtocol;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -119,10 +120,13 @@ public final class SinkJob implements AutoCloseable {
         return this;
     }
 
-    public SinkJob guarantee(DeliveryGuarantee guarantee) {
-        return guarantee == DeliveryGuarantee.EXACTLY_ONCE
-                ? exactlyOnce()
-                : set(Db2SinkOptions.DELIVERY_GUARANTEE, guarantee);
+    public SinkJob delivery(Delivery delivery) {
+        set(
+                Db2SinkOptions.COMMIT_PROTOCOL,
+                delivery == Delivery.STAGED ? CommitProtocol.STAGED : CommitProtocol.XA);
+        return delivery == Delivery.AT_LEAST_ONCE
+                ? set(Db2SinkOptions.DELIVERY_GUARANTEE, DeliveryGuarantee.AT_LEAST_ONCE)
+                : exactlyOnce();
     }
 
     public SinkJob exactlyOnce() {

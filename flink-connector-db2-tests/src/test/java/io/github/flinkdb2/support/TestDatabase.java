@@ -3,10 +3,12 @@ package io.github.flinkdb2.support;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.github.flinkdb2.internal.commit.xa.BranchId;
 import io.github.flinkdb2.testkit.EmbeddedDb2;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import javax.sql.XAConnection;
 import javax.transaction.xa.Xid;
@@ -83,6 +85,39 @@ public final class TestDatabase implements BeforeEachCallback, AfterEachCallback
     /** Rows as {@link EmbeddedDb2#query} gives them. */
     public List<List<Object>> query(String sql) {
         return isEmbedded() ? embedded.query(sql) : server.query(sql);
+    }
+
+    /** The staging tables in the user's schema, as SQL names them. */
+    public List<String> stagingTables() {
+        return query("SELECT TABNAME FROM SYSCAT.TABLES WHERE TABNAME LIKE 'FLINK_DB2_STAGED%'")
+                .stream()
+                .map(row -> "\"" + row.get(0) + "\"")
+                .toList();
+    }
+
+    /**
+     * One entry for each writer and checkpoint that has a prepared transaction or staged rows. It
+     * is the checkpoint after which that work began.
+     */
+    public List<Long> waitingCommits() {
+        List<Long> waiting = new ArrayList<>();
+        inDoubt()
+                .forEach(
+                        xid ->
+                                waiting.add(
+                                        BranchId.decode(xid).orElseThrow().begunAfterCheckpoint()));
+        for (String table : stagingTables()) {
+            try {
+                query("SELECT DISTINCT AFTER_CHECKPOINT, ATTEMPT FROM " + table)
+                        .forEach(row -> waiting.add((Long) row.get(0)));
+            } catch (RuntimeException e) {
+                // A job that ends drops its table.
+                if (!String.valueOf(e.getMessage()).contains("-204")) {
+                    throw e;
+                }
+            }
+        }
+        return waiting;
     }
 
     public List<Xid> inDoubt() {

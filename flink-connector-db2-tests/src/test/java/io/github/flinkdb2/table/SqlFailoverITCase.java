@@ -88,7 +88,9 @@ class SqlFailoverITCase {
                 .declare(
                         "histogram",
                         "n BIGINT, accounts BIGINT, PRIMARY KEY (n) NOT ENFORCED",
-                        exactlyOnce("histogram"))
+                        exactlyOnce("histogram")
+                                + ", 'sink.commit-protocol' = 'staged', 'sink.table-organization' ="
+                                + " 'column'")
                 .declare(
                         "joined",
                         "account BIGINT, balance BIGINT, latest BIGINT, PRIMARY KEY (account) NOT"

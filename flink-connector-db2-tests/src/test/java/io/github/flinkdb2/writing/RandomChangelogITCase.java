@@ -7,6 +7,8 @@ import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.options.TableOrganization;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import java.math.BigDecimal;
 import java.time.LocalDate;
@@ -14,30 +16,38 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.apache.flink.configuration.PipelineOptions;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Random changelogs over several tables must end in the rows of a map. */
 class RandomChangelogITCase extends JobTestBase {
 
-    @ParameterizedTest(name = "seed {0}, {1} writers, flush at {2}, reuse {3}, {4}")
+    @ParameterizedTest(name = "seed {0}, {1} writers, flush at {2}, reuse {3}, {4}, by {5}")
     @CsvSource({
-        "1, 1, 1, false, AT_LEAST_ONCE",
-        "2, 1, 20000, true, AT_LEAST_ONCE",
-        "3, 4, 7, true, AT_LEAST_ONCE",
-        "4, 3, 40, false, AT_LEAST_ONCE",
-        "5, 1, 13, true, EXACTLY_ONCE",
-        "6, 4, 3, false, EXACTLY_ONCE",
-        "7, 2, 20000, true, EXACTLY_ONCE"
+        "1, 1, 1, false, AT_LEAST_ONCE, ROW",
+        "2, 1, 20000, true, AT_LEAST_ONCE, ROW",
+        "3, 4, 7, true, AT_LEAST_ONCE, ROW",
+        "4, 3, 40, false, AT_LEAST_ONCE, ROW",
+        "5, 1, 13, true, XA, ROW",
+        "6, 4, 3, false, XA, ROW",
+        "7, 2, 20000, true, XA, ROW",
+        "8, 3, 13, true, STAGED, ROW",
+        "9, 2, 20000, false, STAGED, COLUMN",
+        "10, 3, 40, true, AT_LEAST_ONCE, COLUMN"
     })
     void endsInTheRowsOfTheModel(
-            long seed, int writers, int flushRows, boolean reuse, DeliveryGuarantee guarantee) {
+            long seed,
+            int writers,
+            int flushRows,
+            boolean reuse,
+            Delivery delivery,
+            TableOrganization organization) {
         Random random = new Random(seed);
         List<RandomChangelog> tables = changelogs(random);
         SinkJob job =
                 job().parallelism(writers)
-                        .guarantee(guarantee)
+                        .delivery(delivery)
+                        .set(Db2SinkOptions.TABLE_ORGANIZATION, organization)
                         .manualCheckpoints()
                         .set(Db2SinkOptions.FLUSH_MAX_ROWS, flushRows)
                         .flink(PipelineOptions.OBJECT_REUSE, reuse)
@@ -51,7 +61,7 @@ class RandomChangelogITCase extends JobTestBase {
             }
             job.checkpoint();
             // Later changes would cover up a wrong row, so every round is compared.
-            job.awaitThat(() -> db.inDoubt().isEmpty());
+            job.awaitThat(() -> db.waitingCommits().isEmpty());
             assertRows(tables);
         }
         job.finish();

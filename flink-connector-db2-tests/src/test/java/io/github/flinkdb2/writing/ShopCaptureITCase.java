@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.github.flinkdb2.decode.debezium.DebeziumJson;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -23,7 +24,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -54,25 +54,22 @@ class ShopCaptureITCase extends JobTestBase {
                                         .flatMap(
                                                 writers ->
                                                         Stream.of(
-                                                                        DeliveryGuarantee
-                                                                                .AT_LEAST_ONCE,
-                                                                        DeliveryGuarantee
-                                                                                .EXACTLY_ONCE)
+                                                                        Delivery.AT_LEAST_ONCE,
+                                                                        Delivery.XA)
                                                                 .map(
-                                                                        guarantee ->
+                                                                        delivery ->
                                                                                 Arguments.of(
                                                                                         capture,
                                                                                         writers,
-                                                                                        guarantee))));
+                                                                                        delivery))));
     }
 
     @ParameterizedTest
     @MethodSource("everyWayToRun")
-    void endsInTheRowsOfMySql(String capture, int writers, DeliveryGuarantee guarantee)
-            throws IOException {
+    void endsInTheRowsOfMySql(String capture, int writers, Delivery delivery) throws IOException {
         SinkJob job =
                 job().parallelism(writers)
-                        .guarantee(guarantee)
+                        .delivery(delivery)
                         .checkpointEvery(Duration.ofMillis(100));
         if (capture.startsWith("no-schema")) {
             createTables();

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.support.ViaReader;
 import java.time.Duration;
 import java.util.List;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,10 +33,10 @@ class UpdateHalvesITCase extends JobTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({"AT_LEAST_ONCE, 1", "AT_LEAST_ONCE, 4", "EXACTLY_ONCE, 1", "EXACTLY_ONCE, 4"})
-    void stayOneUpdateAcrossBarriersAndARestart(DeliveryGuarantee guarantee, int writers) {
+    @CsvSource({"AT_LEAST_ONCE, 1", "AT_LEAST_ONCE, 4", "XA, 1", "XA, 4", "STAGED, 4"})
+    void stayOneUpdateAcrossBarriersAndARestart(Delivery delivery, int writers) {
         SinkJob job =
-                job().guarantee(guarantee)
+                job().delivery(delivery)
                         .parallelism(writers)
                         .manualCheckpoints()
                         .allowRestarts(1)

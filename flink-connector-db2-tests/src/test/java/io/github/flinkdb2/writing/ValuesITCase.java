@@ -8,6 +8,7 @@ import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.options.Db2SinkOptions;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
@@ -28,7 +29,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.MemorySize;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -38,8 +38,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ValuesITCase extends JobTestBase {
 
     @ParameterizedTest
-    @EnumSource(names = {"AT_LEAST_ONCE", "EXACTLY_ONCE"})
-    void writesLargeObjectsOfEverySizeThroughBothBranchesOfTheMerge(DeliveryGuarantee guarantee) {
+    @EnumSource
+    void writesLargeObjectsOfEverySizeThroughBothBranchesOfTheMerge(Delivery delivery) {
         db.execute(
                 "CREATE TABLE APP.LOBS (ID INT NOT NULL PRIMARY KEY, C CLOB(4M), B BLOB(4M), D"
                         + " DBCLOB(4M))");
@@ -57,7 +57,7 @@ class ValuesITCase extends JobTestBase {
             List<String> shifted = new ArrayList<>(values);
             Collections.rotate(shifted, shift);
             SinkJob job =
-                    job().guarantee(guarantee)
+                    job().delivery(delivery)
                             .checkpointEvery(Duration.ofMinutes(1))
                             .set(Db2SinkOptions.FLUSH_MAX_BYTES, MemorySize.parse("64mb"));
             IntStream.range(0, 5)

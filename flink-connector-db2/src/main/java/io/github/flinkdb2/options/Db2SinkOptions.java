@@ -127,6 +127,14 @@ public final class Db2SinkOptions {
                     .noDefaultValue()
                     .withDescription("The table space of the tables that the sink creates.");
 
+    public static final ConfigOption<TableOrganization> TABLE_ORGANIZATION =
+            key("sink.table-organization")
+                    .enumType(TableOrganization.class)
+                    .defaultValue(TableOrganization.ROW)
+                    .withDescription(
+                            "How the tables that the sink creates are organized. A table that"
+                                    + " exists is written as the catalog describes it.");
+
     public static final ConfigOption<Map<String, String>> COLUMN_TYPES =
             key("sink.column-types")
                     .mapType()
@@ -346,18 +354,27 @@ public final class Db2SinkOptions {
                     .enumType(DeliveryGuarantee.class)
                     .defaultValue(DeliveryGuarantee.AT_LEAST_ONCE)
                     .withDescription(
-                            "At-least-once commits after each flush. Exactly-once commits through"
-                                    + " XA when a checkpoint completes.");
+                            "At-least-once commits after each flush. Exactly-once commits when a"
+                                    + " checkpoint completes.");
+
+    public static final ConfigOption<CommitProtocol> COMMIT_PROTOCOL =
+            key("sink.commit-protocol")
+                    .enumType(CommitProtocol.class)
+                    .defaultValue(CommitProtocol.XA)
+                    .withDescription(
+                            "Whether exactly-once holds a checkpoint's rows in XA transactions, or"
+                                    + " in a staging table from which they are applied in small"
+                                    + " transactions.");
 
     public static final ConfigOption<String> TRANSACTIONAL_ID_PREFIX =
             key("sink.transactional-id-prefix")
                     .stringType()
                     .noDefaultValue()
                     .withDescription(
-                            "Identifies the XA transactions of this sink, and is required for"
-                                + " exactly-once. It has at most 64 bytes. It must be unique among"
-                                + " the sinks that write to the database, and stay the same across"
-                                + " restarts.");
+                            "Identifies the XA transactions or the staging table of this sink, and"
+                                + " is required for exactly-once. It has at most 64 bytes. It must"
+                                + " be unique among the sinks that write to the database, and stay"
+                                + " the same across restarts.");
 
     public static final ConfigOption<Duration> TRANSACTION_TIMEOUT =
             key("sink.transaction-timeout")
@@ -382,7 +399,7 @@ public final class Db2SinkOptions {
                     .withDescription(
                             "Whether each XA transaction inserts a marker row, from which the sink"
                                 + " can tell after a failure whether the transaction was committed"
-                                + " or lost.");
+                                + " or lost. The staged protocol always needs the markers.");
 
     public static final ConfigOption<String> COMMIT_MARKER_TABLE =
             key("sink.commit-markers.table")
@@ -395,9 +412,9 @@ public final class Db2SinkOptions {
                     .booleanType()
                     .defaultValue(true)
                     .withDescription(
-                            "Whether the job fails when an XA transaction of a completed checkpoint"
-                                + " was rolled back, so that its rows are lost. If false, the sink"
-                                + " only logs a warning.");
+                            "Whether the job fails when rows of a completed checkpoint are lost,"
+                                + " because their XA transaction was rolled back or their staged"
+                                + " rows were removed. If false, the sink only logs a warning.");
 
     public static final ConfigOption<MemorySize> GATE_MAX_BYTES =
             key("sink.gate.max-bytes")

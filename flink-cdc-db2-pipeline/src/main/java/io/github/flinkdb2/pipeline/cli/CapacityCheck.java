@@ -75,7 +75,7 @@ final class CapacityCheck {
         return CheckResult.warning(
                 text
                         + " An initial copy can be faster. Lower execution.checkpointing.interval,"
-                        + " copy under at-least-once, or "
+                        + " set sink.commit-protocol to staged, or "
                         + (locks <= log
                                 ? "raise locklist and maxlocks to avoid lock escalation."
                                 : "raise logfilsiz and logsecond to avoid a full log."));

@@ -51,6 +51,12 @@ final class CheckCommand {
             show(CapacityCheck.of(db2.settings(), job.sinkConfig().usesXa(), job.flinkOptions()));
             if (job.sinkConfig().usesXa()) {
                 attempt(() -> checkXa(db2));
+            } else if (job.sinkConfig().stagesRows()) {
+                attempt(
+                        () ->
+                                "Db2 staging: wrote to "
+                                        + db2.stagedRows().tryOut()
+                                        + ", and read it back");
             }
             if (source != null) {
                 checkTables(db2, source);

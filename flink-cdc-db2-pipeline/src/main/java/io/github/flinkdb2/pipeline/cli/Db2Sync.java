@@ -30,7 +30,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "db2-sync",
         customSynopsis = {
-            "db2-sync [-v] [-Dkey=value]... [--state-dir DIR] FILE",
+            "db2-sync [-v] [-Dkey=value]... [--state-dir DIR] [--drain] FILE",
             "       db2-sync (check | status | verify | repair | transactions) [OPTIONS] FILE"
         },
         description =
@@ -77,6 +77,12 @@ public final class Db2Sync implements Callable<Integer> {
             paramLabel = "DIR",
             description = "Keeps checkpoints there, and resumes from the newest.")
     @Nullable Path stateDir;
+
+    @Option(
+            names = "--drain",
+            description =
+                    "Makes Ctrl-C drain the job, after which sink.commit-protocol can change.")
+    boolean drain;
 
     @Parameters(paramLabel = "FILE", arity = "0..1", description = FILE)
     @Nullable Path file;
@@ -148,7 +154,7 @@ public final class Db2Sync implements Callable<Integer> {
         if (file == null) {
             throw usageError("Name a pipeline file, as in: db2-sync examples/quickstart.yaml");
         }
-        new RunCommand(read(file), terminal).run(stateDir, stopRequest);
+        new RunCommand(read(file), terminal).run(stateDir, drain, stopRequest);
         return OK;
     }
 
@@ -227,7 +233,8 @@ public final class Db2Sync implements Callable<Integer> {
 
     @Command(
             description =
-                    "Lists this pipeline's transactions that are in doubt in Db2, or ends one.")
+                    "Lists this pipeline's transactions in doubt and its staged rows, or ends one"
+                            + " entry.")
     int transactions(
             @Parameters(paramLabel = "FILE", description = FILE) Path path,
             @Option(names = "--commit", paramLabel = "ID", description = "Commits this one.")

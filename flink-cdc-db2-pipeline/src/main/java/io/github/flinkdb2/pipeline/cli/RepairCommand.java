@@ -91,6 +91,11 @@ final class RepairCommand {
             throw new BadInputException(
                     "The job is not running, and has left transactions in doubt that lock rows."
                             + " Start it and then repair, or end them with db2-sync transactions.");
+        } else if (job.sinkConfig().stagesRows() && !db2.stagedRows().list().isEmpty()) {
+            throw new BadInputException(
+                    "The job is not running, and has left staged rows that would later overwrite"
+                            + " the repair. Start it and then repair, or end them with db2-sync"
+                            + " transactions.");
         }
         terminal.tell("The job is not running, so the repair runs here.");
         try (StateDirectory state = StateDirectory.open(null)) {

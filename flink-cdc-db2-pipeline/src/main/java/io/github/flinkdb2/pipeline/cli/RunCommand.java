@@ -44,7 +44,8 @@ final class RunCommand {
         this.terminal = terminal;
     }
 
-    void run(@Nullable Path stateDir, Db2Sync.StopRequest stopRequest) throws Exception {
+    void run(@Nullable Path stateDir, boolean drain, Db2Sync.StopRequest stopRequest)
+            throws Exception {
         try (StateDirectory state = StateDirectory.open(stateDir)) {
             if (state.isFinished()) {
                 terminal.print("This job has finished. Delete " + stateDir + " to run it again.");
@@ -52,7 +53,7 @@ final class RunCommand {
             }
             checkSource();
             checkDb2(state.newest().isEmpty());
-            LocalRun run = new LocalRun(state, terminal, stopRequest.listen());
+            LocalRun run = new LocalRun(state, terminal, stopRequest.listen()).draining(drain);
             if (runToItsEnd(run)) {
                 showTables(run.metrics().rowsByTable().keySet());
             } else if (stateDir == null) {

@@ -2,7 +2,11 @@
 package io.github.flinkdb2.pipeline.cli;
 
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.admin.SinkInspector;
+import io.github.flinkdb2.internal.commit.UncommittedWork;
+import io.github.flinkdb2.internal.commit.staged.StagedBacklog;
+import io.github.flinkdb2.internal.commit.staged.StagedRows;
 import io.github.flinkdb2.internal.commit.xa.BranchId;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.pipeline.SyncJob;
@@ -12,8 +16,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
 
-/** Lists the sink's transactions in doubt, and ends one that no job will commit or roll back. */
+/**
+ * Lists the sink's transactions in doubt and its staged rows, and ends those that no job will
+ * commit or roll back.
+ */
 final class TransactionsCommand {
     private final SyncJob<?> job;
     private final Terminal terminal;
@@ -33,48 +41,82 @@ final class TransactionsCommand {
 
     void list() {
         List<BranchId> branches;
+        List<StagedRows> staged;
         try (SinkInspector db2 = job.connectToDb2()) {
-            branches = new ArrayList<>(db2.inDoubt());
+            branches = new ArrayList<>(inDoubt(db2));
+            staged = new ArrayList<>(db2.stagedRows().list());
         }
-        if (branches.isEmpty()) {
-            terminal.print("No transaction of '" + prefix + "' is in doubt.");
+        if (branches.isEmpty() && staged.isEmpty()) {
+            String rows = job.sinkConfig().stagesRows() ? ", and no rows are staged." : ".";
+            terminal.print("No transaction of '" + prefix + "' is in doubt" + rows);
             return;
         }
-        TextTable table = new TextTable();
-        table.add(List.of("ID", "SUBTASK", "SEQUENCE", "BEGUN AFTER CHECKPOINT"));
         branches.sort(
                 Comparator.comparingLong(BranchId::begunAfterCheckpoint)
                         .thenComparingLong(BranchId::sequence));
-        for (BranchId branch : branches) {
-            long checkpoint = branch.begunAfterCheckpoint();
-            Object begunAfter = checkpoint > 0 ? checkpoint : "none";
-            table.add(List.of(branch, branch.subtask(), branch.sequence(), begunAfter));
-        }
-        table.lines().forEach(terminal::print);
+        staged.sort(Comparator.comparingLong(StagedRows::begunAfterCheckpoint));
+        print(branches, "SEQUENCE", BranchId::sequence);
+        print(staged, "STAGED ROWS", StagedRows::count);
         terminal.print(
                 "A job that runs or resumes settles these itself. Else end each, from the top, with"
                         + " --commit ID or --rollback ID.");
     }
 
+    /** A job that stages its rows may run on a server without XA. */
+    private List<BranchId> inDoubt(SinkInspector db2) {
+        try {
+            return db2.inDoubt();
+        } catch (Db2SinkException e) {
+            if (!job.sinkConfig().stagesRows()) {
+                throw e;
+            }
+            terminal.tell("Warning: " + e.getMessage());
+            return List.of();
+        }
+    }
+
+    private <W extends UncommittedWork> void print(
+            List<W> entries, String heading, ToLongFunction<W> figure) {
+        if (entries.isEmpty()) {
+            return;
+        }
+        TextTable table = new TextTable();
+        table.add(List.of("ID", "SUBTASK", heading, "BEGUN AFTER CHECKPOINT"));
+        for (W entry : entries) {
+            long checkpoint = entry.begunAfterCheckpoint();
+            Object begunAfter = checkpoint > 0 ? checkpoint : "none";
+            table.add(List.of(entry, entry.subtask(), figure.applyAsLong(entry), begunAfter));
+        }
+        table.lines().forEach(terminal::print);
+    }
+
     void end(String id, boolean commit) {
         try (SinkInspector db2 = job.connectToDb2()) {
-            BranchId branch = findInDoubt(db2, id);
-            if (commit) {
-                db2.commit(branch);
+            StagedBacklog backlog = db2.stagedRows();
+            Optional<StagedRows> staged = find(backlog.list(), id);
+            if (staged.isPresent()) {
+                staged.ifPresent(commit ? backlog::apply : backlog::discard);
             } else {
-                db2.rollBack(branch);
+                BranchId branch =
+                        find(inDoubt(db2), id)
+                                .orElseThrow(
+                                        () ->
+                                                new BadInputException(
+                                                        "No transaction "
+                                                                + id
+                                                                + " is in doubt. List them without"
+                                                                + " --commit or --rollback."));
+                if (commit) {
+                    db2.commit(branch);
+                } else {
+                    db2.rollBack(branch);
+                }
             }
             terminal.print((commit ? "Committed " : "Rolled back ") + id);
         }
     }
 
-    private static BranchId findInDoubt(SinkInspector db2, String id) {
-        for (BranchId branch : db2.inDoubt()) {
-            if (branch.toString().equals(id)) {
-                return branch;
-            }
-        }
-        throw new BadInputException(
-                "No transaction " + id + " is in doubt. List them without --commit or --rollback.");
+    private static <W> Optional<W> find(List<W> entries, String id) {
+        return entries.stream().filter(entry -> entry.toString().equals(id)).findFirst();
     }
 }

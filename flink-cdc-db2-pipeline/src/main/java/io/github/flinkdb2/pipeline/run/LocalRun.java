@@ -38,11 +38,18 @@ public final class LocalRun {
     private final Future<?> stopRequest;
     private final JobMetrics metrics = new JobMetrics();
     private long lastFailureTime;
+    private boolean drains;
 
     public LocalRun(StateDirectory state, Terminal terminal, Future<?> stopRequest) {
         this.state = state;
         this.terminal = terminal;
         this.stopRequest = stopRequest;
+    }
+
+    /** Whether a stop first ends the input, as {@code flink stop --drain} does. */
+    public LocalRun draining(boolean drain) {
+        drains = drain;
+        return this;
     }
 
     public JobMetrics metrics() {
@@ -141,7 +148,7 @@ public final class LocalRun {
         long deadline = System.nanoTime() + STOP_TIMEOUT.toNanos();
         while (!isDoneWithinTick(result)) {
             try {
-                flink.stopWithSavepoint(job, state.uri(), false, SavepointFormatType.CANONICAL)
+                flink.stopWithSavepoint(job, state.uri(), drains, SavepointFormatType.CANONICAL)
                         .get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
                 return true;
             } catch (ExecutionException | TimeoutException e) {

@@ -46,9 +46,9 @@ class MySqlCasesITCase extends MySqlTestBase {
         mysql.execute("DROP DATABASE IF EXISTS outside; DROP USER IF EXISTS " + USER);
     }
 
-    @ParameterizedTest(name = "exactly-once {0}, parallelism {1}, GTIDs {2}")
-    @CsvSource({"true, 2, false", "false, 1, true"})
-    void allCasesAreMirroredWithoutARestart(boolean exactlyOnce, int parallelism, boolean gtids)
+    @ParameterizedTest(name = "{0}, parallelism {1}, GTIDs {2}")
+    @CsvSource({"xa, 2, false", "at-least-once, 1, true", "staged by column, 2, true"})
+    void allCasesAreMirroredWithoutARestart(String delivery, int parallelism, boolean gtids)
             throws IOException {
         mysql.useGtids(gtids);
         List<Case> cases = cases();
@@ -72,9 +72,15 @@ class MySqlCasesITCase extends MySqlTestBase {
                                         .replace(
                                                 "username: " + MySqlServer.USER,
                                                 "username: " + USER)
-                                + (exactlyOnce
-                                        ? Db2Rows.sink(db2.url())
-                                        : "sink:\n  type: db2\n  url: " + db2.url() + "\n")
+                                + switch (delivery) {
+                                    case "xa" -> Db2Rows.sink(db2.url());
+                                    case "at-least-once" ->
+                                            "sink:\n  type: db2\n  url: " + db2.url() + "\n";
+                                    default ->
+                                            Db2Rows.sink(db2.url())
+                                                    + Db2Rows.STAGED
+                                                    + "  sink.table-organization: column\n";
+                                }
                                 + "pipeline:\n  schema.change.behavior: evolve\n  parallelism: "
                                 + parallelism
                                 + "\n");

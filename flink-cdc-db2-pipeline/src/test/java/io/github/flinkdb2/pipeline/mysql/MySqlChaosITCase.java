@@ -103,7 +103,7 @@ class MySqlChaosITCase extends MySqlTestBase {
         dice = new Dice(-seed);
         server = new DatabaseServer(folder);
         proxy = new MySqlProxy(mysql);
-        String sink = Db2Rows.sink(server.url());
+        String sink = Db2Rows.sink(server.url()) + (seed % 4 == 3 ? Db2Rows.STAGED : "");
         file =
                 file(
                         proxy.source("app.\\.*")

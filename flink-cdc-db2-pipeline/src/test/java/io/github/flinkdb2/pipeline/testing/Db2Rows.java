@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** Reads the embedded database's rows as text. */
 public final class Db2Rows {
 
+    /** A line to add to {@link #sink}. */
+    public static final String STAGED = "  sink.commit-protocol: staged\n";
+
     /** Each row with its values joined by {@code |}. */
     public static List<String> of(EmbeddedDb2 db2, String sql) {
         return db2.query(sql).stream()

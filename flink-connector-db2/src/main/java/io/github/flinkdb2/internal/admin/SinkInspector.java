@@ -4,9 +4,10 @@ package io.github.flinkdb2.internal.admin;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.commit.FenceMarkers;
+import io.github.flinkdb2.internal.commit.staged.StagedBacklog;
 import io.github.flinkdb2.internal.commit.xa.BranchId;
 import io.github.flinkdb2.internal.commit.xa.BranchResolver;
-import io.github.flinkdb2.internal.commit.xa.FenceMarkers;
 import io.github.flinkdb2.internal.commit.xa.XaTrial;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.CatalogReader;
@@ -20,20 +21,21 @@ import io.github.flinkdb2.internal.model.RowValues;
 import io.github.flinkdb2.internal.model.StatementShape;
 import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.runtime.write.PlannedStatements;
+import io.github.flinkdb2.internal.runtime.write.StagedFlushReader;
 import io.github.flinkdb2.internal.schema.BookkeepingTable;
 import io.github.flinkdb2.internal.schema.ShapePlanner;
 import io.github.flinkdb2.internal.schema.TableKeeper;
 import io.github.flinkdb2.internal.schema.TableMirror;
-import io.github.flinkdb2.internal.sql.BookkeepingLayout;
 import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.DdlSql;
 import io.github.flinkdb2.internal.sql.InspectionSql;
+import io.github.flinkdb2.internal.sql.RowStatement;
 import io.github.flinkdb2.internal.sql.ServerSettings;
+import io.github.flinkdb2.internal.sql.SetStatement;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
-import io.github.flinkdb2.options.Db2SinkOptions;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.time.Instant;
@@ -51,6 +53,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.metrics.SimpleCounter;
 import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -103,13 +106,7 @@ public final class SinkInspector implements AutoCloseable {
 
     /** Gives the origin and the time of each dead letter that has both. */
     public void scanDeadLetters(BiConsumer<String, Instant> eachLetter) throws SQLException {
-        String name = config().get(Db2SinkOptions.DEAD_LETTER_TABLE);
-        Db2Table table =
-                catalog()
-                        .read(
-                                new BookkeepingTable(db2, BookkeepingLayout.DEAD_LETTERS, name)
-                                        .name())
-                        .orElse(null);
+        Db2Table table = catalog().read(BookkeepingTable.ofDeadLetters(db2).name()).orElse(null);
         if (table == null) {
             return;
         }
@@ -215,9 +212,16 @@ public final class SinkInspector implements AutoCloseable {
     private void prepareWrites(
             Db2Session session, TableSchema source, TableShape shape, Db2Table table)
             throws SQLException {
-        for (SqlText statement :
+        for (RowStatement statement :
                 PlannedStatements.of(shape, source.getColumns().size(), table, config())) {
-            prepare(session, statement);
+            SetStatement set = statement.set;
+            if (set == null) {
+                prepare(session, statement.text);
+            } else {
+                session.declare(set, table.name().toString());
+                prepare(session, set.fill.text);
+                prepare(session, set.apply);
+            }
         }
     }
 
@@ -305,6 +309,10 @@ public final class SinkInspector implements AutoCloseable {
 
     public void rollBack(BranchId transaction) {
         new BranchResolver(db2).rollBack(transaction);
+    }
+
+    public StagedBacklog stagedRows() {
+        return new StagedBacklog(db2, new StagedFlushReader(db2, new SimpleCounter()));
     }
 
     public void checkXa() {

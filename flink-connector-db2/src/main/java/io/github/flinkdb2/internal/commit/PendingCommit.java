@@ -13,7 +13,7 @@ import org.apache.flink.annotation.Internal;
 @Internal
 public interface PendingCommit {
     /** Commits the rows. It may be called again after a failure, and then does no harm. */
-    void commit(Db2Access db2, long restoredCheckpoint);
+    void commit(Db2Access db2, StagedFlush.Reader staged, long restoredCheckpoint);
 
     void writeTo(DataOutput out) throws IOException;
 }

@@ -4,8 +4,10 @@ package io.github.flinkdb2.internal.config;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.options.BadRowPolicy;
+import io.github.flinkdb2.options.CommitProtocol;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.DeleteMode;
+import io.github.flinkdb2.options.EarlyCommit;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
 import io.github.flinkdb2.options.SchemaSaveMode;
 import io.github.flinkdb2.options.TruncatePolicy;
@@ -58,7 +60,27 @@ public final class SinkConfig implements Serializable {
 
     /** Whether rows go into XA transactions, which hold locks until their checkpoint completes. */
     public boolean usesXa() {
-        return isExactlyOnce();
+        return isExactlyOnce() && get(Db2SinkOptions.COMMIT_PROTOCOL) == CommitProtocol.XA;
+    }
+
+    /** Whether rows wait in a staging table until their checkpoint completes. */
+    public boolean stagesRows() {
+        return isExactlyOnce() && !usesXa();
+    }
+
+    /** The most rows in a flush, and in a transaction that applies staged rows. */
+    public int maxFlushRows() {
+        int rows = get(Db2SinkOptions.FLUSH_MAX_ROWS);
+        return rows == 0 ? Integer.MAX_VALUE : rows;
+    }
+
+    /** Whether exactly-once may commit rows before their checkpoint completes. */
+    public boolean mayCommitEarly(boolean replayable) {
+        EarlyCommit policy = get(Db2SinkOptions.EARLY_COMMIT);
+        // Without markers the committer could not tell an early commit from a loss.
+        return get(Db2SinkOptions.COMMIT_MARKERS)
+                && (policy == EarlyCommit.ALWAYS
+                        || (policy == EarlyCommit.KEYED_ONLY && replayable));
     }
 
     /** Whether the options let the writer keep only the latest change of each key. */

@@ -70,8 +70,16 @@ public final class Db2Connection {
      * catalog", starts the error message.
      */
     public <R> R call(String action, FunctionWithException<Db2Session, R, SQLException> work) {
+        return call(action, SqlFailure::isRetryable, work);
+    }
+
+    /** The same, for a caller that deals with some transient errors itself. */
+    public <R> R call(
+            String action,
+            Predicate<SqlFailure> retryable,
+            FunctionWithException<Db2Session, R, SQLException> work) {
         return retrying(
-                SqlFailure::isRetryable,
+                retryable,
                 () -> {
                     try {
                         return work.apply(session());

@@ -3,8 +3,12 @@ package io.github.flinkdb2.internal.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.SessionSql;
+import io.github.flinkdb2.internal.sql.SetStatement;
+import io.github.flinkdb2.internal.sql.SqlCondition;
+import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.SqlText;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -106,6 +110,24 @@ public final class Db2Session implements AutoCloseable {
                 results.add(reader.apply(rows));
             }
             return results;
+        }
+    }
+
+    /** Makes the temporary table from which a set goes to the named target. */
+    public void declare(SetStatement set, String target) throws SQLException {
+        try {
+            execute(set.declare);
+        } catch (SQLException e) {
+            if (!SqlFailure.of(e).is(SqlCondition.NO_TABLE_SPACE_FITS)) {
+                throw e;
+            }
+            throw new BadInputException(
+                    target
+                            + " is organized by column, so it is written through a temporary table."
+                            + " That needs a user temporary table space whose pages hold its rows,"
+                            + " and the USE privilege on it "
+                            + SqlCondition.NO_TABLE_SPACE_FITS.cite()
+                            + ".");
         }
     }
 

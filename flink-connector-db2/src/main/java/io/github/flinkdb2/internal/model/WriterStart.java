@@ -18,7 +18,10 @@ public final class WriterStart implements WriterMessage {
         this.restoredAttempts = Set.copyOf(restoredAttempts);
     }
 
-    /** Identifies this attempt of the writer in its Xids. The gate generates and checkpoints it. */
+    /**
+     * Identifies this attempt of the writer in its Xids or staged rows. The gate generates and
+     * checkpoints it.
+     */
     public UUID attempt() {
         return attempt;
     }

@@ -24,7 +24,8 @@ import java.util.Set;
  * types and drop NOT NULL, so old rows still fit and a replay is harmless.
  *
  * <p>If the sink created the table, a column is altered whenever it is too narrow or too strict. If
- * the user created it, a column is altered only after it has changed in the source.
+ * the user created it, a column is altered only after it has changed in the source. A table that is
+ * organized by column only gets new columns.
  */
 final class AlterTablePlan {
     private final Db2Table table;
@@ -32,6 +33,7 @@ final class AlterTablePlan {
     private final SinkConfig config;
     private final boolean rowIsFull;
     private final List<SqlText> statements = new ArrayList<>();
+    private final List<SqlText> impossible = new ArrayList<>();
     private final Map<String, Db2Type> widened = new HashMap<>();
     private long rowBytes;
     private long keyBytes;
@@ -67,6 +69,13 @@ final class AlterTablePlan {
         AlterTablePlan plan = new AlterTablePlan(table, shape, config, false);
         plan.plan();
         return plan.widened;
+    }
+
+    /** The statements that the table would need too, and that Db2 does not allow on it. */
+    static List<SqlText> impossible(Db2Table table, TableShape shape, SinkConfig config) {
+        AlterTablePlan plan = new AlterTablePlan(table, shape, config, false);
+        plan.plan();
+        return plan.impossible;
     }
 
     private List<SqlText> plan() {
@@ -123,8 +132,12 @@ final class AlterTablePlan {
         if (column.isAdjustable() && tooWide) {
             column.moveOutOfRow();
         }
-        // The room in the table's page is not known here, so a LOB takes little of it.
-        column.keepInline(rowIsFull || tooWide ? 0 : NewColumn.MIN_INLINE_BYTES);
+        if (table.isOrganizedByColumn()) {
+            column.allowNulls();
+        } else {
+            // The room in the table's page is not known here, so a LOB takes little of it.
+            column.keepInline(rowIsFull || tooWide ? 0 : NewColumn.MIN_INLINE_BYTES);
+        }
         rowBytes += column.storedBytes() + 1;
         statements.add(DdlSql.addColumn(table.name(), column.inFilledTable()));
     }
@@ -146,16 +159,23 @@ final class AlterTablePlan {
         if (wider.isEmpty() || (inKey && current.kind() == Db2Type.Kind.DATE)) {
             return;
         }
-        int growth = wider.get().storedBytes() - current.storedBytes();
-        rowBytes += growth;
-        keyBytes += inKey ? growth : 0;
-        widened.put(column.name(), wider.get());
-        statements.add(DdlSql.setType(table.name(), column, wider.get()));
+        if (alterColumn(DdlSql.setType(table.name(), column, wider.get()))) {
+            int growth = wider.get().storedBytes() - current.storedBytes();
+            rowBytes += growth;
+            keyBytes += inKey ? growth : 0;
+            widened.put(column.name(), wider.get());
+        }
     }
 
     private void dropNotNull(Db2Column column) {
         if (!table.primaryKey().contains(column.name())) {
-            statements.add(DdlSql.dropNotNull(table.name(), column));
+            alterColumn(DdlSql.dropNotNull(table.name(), column));
         }
+    }
+
+    /** Returns whether Db2 allows it. */
+    private boolean alterColumn(SqlText alter) {
+        (table.isOrganizedByColumn() ? impossible : statements).add(alter);
+        return !table.isOrganizedByColumn();
     }
 }

@@ -7,6 +7,7 @@ import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.DdlSql;
 import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
+import io.github.flinkdb2.options.TableOrganization;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -25,6 +26,7 @@ final class CreateTablePlan {
     private final List<NewColumn> columns = new ArrayList<>();
     private final List<NewColumn> key = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
+    private final TableOrganization organization;
     private final int largestPage;
     private final @Nullable String roomiestSpace;
     private @Nullable String tableSpace;
@@ -33,8 +35,10 @@ final class CreateTablePlan {
             TableName name,
             List<Column> source,
             int[] keyPositions,
+            TableOrganization organization,
             Map<String, Integer> pageSizes,
             SinkConfig config) {
+        this.organization = organization;
         this.name = name;
         List<NewColumn> all =
                 source.stream()
@@ -56,7 +60,11 @@ final class CreateTablePlan {
         int page = tableSpace == null ? choosePage(pageSizes) : largestPage;
         fitKey(page);
         fitRow(Db2Limits.MAX_EXTENDED_ROW_BYTES, column -> true);
-        inlineLobs(Db2Limits.maxRowBytes(page));
+        if (organization == TableOrganization.ROW) {
+            inlineLobs(Db2Limits.maxRowBytes(page));
+        } else {
+            columns.forEach(NewColumn::allowNulls);
+        }
     }
 
     /**
@@ -203,6 +211,7 @@ final class CreateTablePlan {
                         .map(column -> column.inNewTable(key.contains(column)))
                         .collect(Collectors.toList()),
                 key.stream().map(NewColumn::name).collect(Collectors.toList()),
+                organization,
                 tableSpace);
     }
 }

@@ -37,6 +37,7 @@ public final class DestructiveDdl {
                                         + " table, and start the pipeline anew with a snapshot.",
                                 column.name(), table.name()));
             } else if (column != null) {
+                refuseIfByColumn("dropped", column);
                 dropped.add(column);
             }
         }
@@ -57,9 +58,21 @@ public final class DestructiveDdl {
                                         + " to %s, drop %s, and start the job again.",
                                 column.name(), wanted, table.name(), wanted, column.name()));
             }
+            refuseIfByColumn("renamed", column);
             statements.add(DdlSql.renameColumn(table.name(), column, wanted));
         }
         return statements;
+    }
+
+    private void refuseIfByColumn(String change, Db2Column column) {
+        if (table.isOrganizedByColumn()) {
+            throw new BadInputException(
+                    String.format(
+                            "The source has %s %s, which Db2 cannot follow in %s, as it is"
+                                + " organized by column. Replace the table, or choose the schema"
+                                + " change behavior lenient, which keeps the column.",
+                            change, column.name(), table.name()));
+        }
     }
 
     private @Nullable Db2Column find(String sourceName) {

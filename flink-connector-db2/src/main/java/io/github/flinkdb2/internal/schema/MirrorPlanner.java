@@ -103,7 +103,8 @@ final class MirrorPlanner {
     }
 
     MirrorPlan plan() {
-        Optional<String> misfit = keyMisfit().or(() -> typeMisfit(false));
+        Optional<String> misfit =
+                keyMisfit().or(() -> typeMisfit(false)).or(this::organizationMisfit);
         if (canRebuild()
                 && (misfit.isPresent() || request.needsRebuild || typeMisfit(true).isPresent())) {
             return new MirrorPlan(shape, MirrorPlan.Action.REBUILD);
@@ -235,6 +236,19 @@ final class MirrorPlanner {
             }
         }
         return Optional.empty();
+    }
+
+    /** Under lenient, a column that is only too narrow stays, and its misfits are bad rows. */
+    private Optional<String> organizationMisfit() {
+        if (found.isOrganizedByColumn() && !(moves.renames.isEmpty() && moves.drops.isEmpty())) {
+            return Optional.of(
+                    String.format(
+                            "%s has dropped or renamed a column, which Db2 cannot follow in %s, as"
+                                    + " it is organized by column.",
+                            shape.source(), found.name()));
+        }
+        boolean matters = alters && (canRebuild() || behavior == SchemaChangeBehavior.EXCEPTION);
+        return matters ? TableKeeper.misfit(table, shape, config) : Optional.empty();
     }
 
     private boolean canRebuild() {

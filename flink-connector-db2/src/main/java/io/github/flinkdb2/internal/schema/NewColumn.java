@@ -30,12 +30,14 @@ final class NewColumn {
     private final ZoneId zone;
     private Db2Type type;
     private int inlineBytes;
+    private boolean nullable;
 
     NewColumn(TableName table, Column source, SinkConfig config) {
         this.source = source;
         this.userType = userTypeOf(table, source.getName(), config);
         this.zone = config.timeZone();
         this.type = TypeMapping.forSource(source.getType());
+        this.nullable = source.isNullable();
     }
 
     /** The column as it must be where an empty string is NULL. */
@@ -106,18 +108,23 @@ final class NewColumn {
         type = TypeMapping.outOfRow(type, hasKnownLength());
     }
 
+    /** For a table that is organized by column, where NOT NULL could never be dropped. */
+    void allowNulls() {
+        nullable = true;
+    }
+
     ColumnSql inNewTable(boolean key) {
         ColumnSql column = key ? bare() : withDefault();
         if (RowCopyColumns.isOneOfThem(name())) {
             return column.notNull().hidden();
         }
-        return key || !source.isNullable() ? column.notNull() : column;
+        return key || !nullable ? column.notNull() : column;
     }
 
     /** NOT NULL needs a default here, because existing and replayed rows lack the column. */
     ColumnSql inFilledTable() {
         ColumnSql column = withDefault();
-        return !source.isNullable() && column.hasDefault() ? column.notNull() : column;
+        return !nullable && column.hasDefault() ? column.notNull() : column;
     }
 
     /** Whether adding the column gives existing rows the source's default for it. */

@@ -271,6 +271,7 @@ public final class ShapePlanner {
                 placement = PlacementRule.decide(existing, columns, fed, config);
                 if (warns
                         && existing != null
+                        && !existing.isOrganizedByColumn()
                         && placement.order() != Placement.Order.STRICT
                         && PlacementRule.isScanned(existing, columns, config)) {
                     LOG.warn(

@@ -9,6 +9,7 @@ import io.github.flinkdb2.internal.sql.SqlCondition;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
+import io.github.flinkdb2.options.TableOrganization;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -23,14 +24,21 @@ final class TableCreator {
     private final TableName name;
     private final CreateTablePlan plan;
 
-    TableCreator(Db2Access db2, TableName name, List<Column> columns, int[] key) {
+    TableCreator(
+            Db2Access db2,
+            TableName name,
+            List<Column> columns,
+            int[] key,
+            TableOrganization organization) {
         this.db2 = db2;
         this.name = name;
         List<Column> wanted =
                 db2.catalog().isOracleMode()
                         ? columns.stream().map(NewColumn::inOracleMode).collect(Collectors.toList())
                         : columns;
-        this.plan = new CreateTablePlan(name, wanted, key, db2.catalog().pageSizes(), db2.config());
+        this.plan =
+                new CreateTablePlan(
+                        name, wanted, key, organization, db2.catalog().pageSizes(), db2.config());
     }
 
     List<SqlText> statements() {

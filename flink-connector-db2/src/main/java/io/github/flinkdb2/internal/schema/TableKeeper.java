@@ -84,6 +84,7 @@ public final class TableKeeper {
                     table.map(existing -> alterations(existing, shape, rowIsFull.get()))
                             .orElse(List.of());
             if (table.isPresent() && alterations.isEmpty() && !needsReorg(shape.table())) {
+                reportImpossible(table.get(), shape);
                 return table;
             }
             Duration spent = Duration.ofNanos(System.nanoTime() - start);
@@ -137,6 +138,13 @@ public final class TableKeeper {
         }
     }
 
+    /** Finishes an ALTER that a crash has separated from its REORG, or whose REORG is late. */
+    public void reorganizeIfPending(TableName table) {
+        if (needsReorg(table)) {
+            runWhenFree(table, List.of());
+        }
+    }
+
     private Duration headStartWithin(Duration limit) {
         return writer == 0
                 ? Duration.ZERO
@@ -157,7 +165,45 @@ public final class TableKeeper {
 
     /** Whether the table fits the shape. This does not read the catalog again. */
     public boolean fits(Db2Table table, TableShape shape) {
-        return AlterTablePlan.plan(table, shape, config).isEmpty();
+        return AlterTablePlan.plan(table, shape, config).isEmpty()
+                && misfit(table, shape, config).isEmpty();
+    }
+
+    /** Says what a column-organized table lacks for the shape and cannot be given. */
+    static Optional<String> misfit(Db2Table table, TableShape shape, SinkConfig config) {
+        List<SqlText> needed =
+                table.isOrganizedByColumn()
+                        ? AlterTablePlan.impossible(table, shape, config)
+                        : List.of();
+        return needed.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        String.format(
+                                "The source table %s no longer fits %s, which is organized by"
+                                        + " column, so Db2 does not allow %s.",
+                                shape.source(), table.name(), oneLine(needed)));
+    }
+
+    private void reportImpossible(Db2Table table, TableShape shape) {
+        String misfit = follows() ? misfit(table, shape, config).orElse(null) : null;
+        if (misfit != null
+                && config.get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR)
+                        == SchemaChangeBehavior.EXCEPTION) {
+            throw new BadInputException(
+                    misfit + " Replace the table, or set the schema change behavior to lenient.");
+        } else if (misfit != null && writer == 0) {
+            LOG.warn(
+                    "{} A row that does not fit is a bad row until you replace the table.", misfit);
+        }
+    }
+
+    private boolean follows() {
+        return mayAlter()
+                && config.get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR) != SchemaChangeBehavior.IGNORE;
+    }
+
+    private static String oneLine(List<SqlText> statements) {
+        return statements.stream().map(SqlText::toString).collect(Collectors.joining("; "));
     }
 
     private Optional<Db2Table> readTarget(TableShape shape) {
@@ -168,13 +214,12 @@ public final class TableKeeper {
 
     /** Refuses a table that cannot be written under the job's delivery guarantee. */
     static void checkGuarantee(Db2Table table, SinkConfig config) {
-        if (config.isExactlyOnce() && table.has(Db2Table.Trait.ORGANIZED_BY_COLUMN)) {
+        if (config.usesXa() && table.isOrganizedByColumn()) {
             throw new BadInputException(
                     "The table "
                             + table.name()
                             + " is organized by column, and Db2 allows no XA"
-                            + " transaction on such a table. Replace it with one that is organized"
-                            + " by row, or choose at-least-once.");
+                            + " transaction on such a table. Set sink.commit-protocol to staged.");
         }
     }
 
@@ -187,26 +232,24 @@ public final class TableKeeper {
     }
 
     private List<SqlText> alterations(Db2Table table, TableShape shape, boolean rowIsFull) {
-        SchemaChangeBehavior behavior = config.get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR);
-        if (behavior == SchemaChangeBehavior.IGNORE || !mayAlter()) {
+        if (!follows()) {
             return List.of();
         }
         List<SqlText> statements = AlterTablePlan.plan(table, shape, config, rowIsFull);
-        if (behavior == SchemaChangeBehavior.EXCEPTION && !statements.isEmpty()) {
-            String sql =
-                    statements.stream().map(SqlText::toString).collect(Collectors.joining("; "));
+        if (config.get(Db2SinkOptions.SCHEMA_CHANGE_BEHAVIOR) == SchemaChangeBehavior.EXCEPTION
+                && !statements.isEmpty()) {
             throw new BadInputException(
                     String.format(
                             "The source table %s no longer fits %s, and the schema change behavior"
                                     + " is exception. Set it to lenient, or run this yourself: %s",
-                            shape.source(), table.name(), sql));
+                            shape.source(), table.name(), oneLine(statements)));
         }
         return statements;
     }
 
     /** The statements that would create the table, whatever the save mode. */
     List<SqlText> newTableFor(TableShape shape) {
-        return new TableCreator(db2, shape.table(), shape.columns(), shape.key()).statements();
+        return creatorRegardless(shape).statements();
     }
 
     private TableCreator creatorOf(TableShape shape) {
@@ -217,7 +260,16 @@ public final class TableKeeper {
                                     + " it, or check table-name and sink.identifier-case.",
                             shape.table(), config.get(Db2SinkOptions.SCHEMA_SAVE_MODE)));
         }
-        return new TableCreator(db2, shape.table(), shape.columns(), shape.key());
+        return creatorRegardless(shape);
+    }
+
+    private TableCreator creatorRegardless(TableShape shape) {
+        return new TableCreator(
+                db2,
+                shape.table(),
+                shape.columns(),
+                shape.key(),
+                config.get(Db2SinkOptions.TABLE_ORGANIZATION));
     }
 
     private void alterOrReorg(TableName table, List<SqlText> alterations) {

@@ -39,6 +39,17 @@ public enum BookkeepingLayout {
             Column.of("CHANGE", ColumnType.BIGINT),
             Column.of("WRITERS", ColumnType.INTEGER),
             Column.of("DONE", ColumnType.SMALLINT)),
+    /** One row for each flush of the staged protocol. An attempt numbers its rows from 1. */
+    STAGING(
+            2,
+            text("ATTEMPT", 36),
+            Column.of("LAST_ROW", ColumnType.BIGINT),
+            Column.of("ROW_COUNT", ColumnType.INTEGER),
+            Column.of("SUBTASK", ColumnType.INTEGER),
+            Column.of("AFTER_CHECKPOINT", ColumnType.BIGINT),
+            Column.of("FORMAT", ColumnType.INTEGER),
+            Column.of("FLUSH", ColumnType.BLOB)),
+
     /** One row for each table that db2-sync follows, and one for each run. */
     SYNC_STATUS(
             1,

@@ -47,6 +47,12 @@ public final class BookkeepingSql {
         return new SqlText("DELETE FROM " + table + MARKER + "= ?", attempt.toString(), sequence);
     }
 
+    /** Changes no row if the marker has moved on. Otherwise it locks the marker, too. */
+    public SqlText moveMarker(UUID attempt, long from, long to) {
+        String update = "UPDATE " + table + " SET \"SEQ\" = ?, \"WRITTEN_AT\" = CURRENT TIMESTAMP";
+        return new SqlText(update + MARKER + "= ?", to, attempt.toString(), from);
+    }
+
     public SqlText insertClaim(String claim, String target) {
         String columns = "\"CLAIM\", \"TARGET\", \"APPLIED_AT\"";
         return insert(columns, "?, ?, CURRENT TIMESTAMP", claim, target);

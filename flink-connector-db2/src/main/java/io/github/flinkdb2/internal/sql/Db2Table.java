@@ -77,6 +77,11 @@ public final class Db2Table {
         return traits.contains(trait);
     }
 
+    /** Such a table is written set-wise, and no column of it can be altered, renamed or dropped. */
+    public boolean isOrganizedByColumn() {
+        return traits.contains(Trait.ORGANIZED_BY_COLUMN);
+    }
+
     public boolean isCreatedBySink() {
         return traits.contains(Trait.CREATED_BY_SINK);
     }

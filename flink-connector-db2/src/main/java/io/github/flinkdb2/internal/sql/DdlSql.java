@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.sql;
 
+import io.github.flinkdb2.options.TableOrganization;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -25,6 +27,7 @@ public final class DdlSql {
             TableName table,
             List<ColumnSql> columns,
             List<String> key,
+            TableOrganization organization,
             @Nullable String tableSpace) {
         StringJoiner parts = new StringJoiner(", ", " (", ")");
         columns.forEach(column -> parts.add(column.toString()));
@@ -32,11 +35,22 @@ public final class DdlSql {
             parts.add("PRIMARY KEY (" + TableName.quoteAll(key) + ") ENFORCED");
         }
         String space = tableSpace == null ? "" : " IN " + TableName.quote(tableSpace);
-        return List.of(
-                new SqlText("CREATE TABLE " + table.sql() + parts + " ORGANIZE BY ROW" + space),
-                // Without VOLATILE, Db2 scans a small table and waits for other writers' locks.
-                alter(table, "VOLATILE"),
+        List<SqlText> statements = new ArrayList<>();
+        statements.add(
+                new SqlText(
+                        "CREATE TABLE "
+                                + table.sql()
+                                + parts
+                                + " ORGANIZE BY "
+                                + organization.name()
+                                + space));
+        if (organization == TableOrganization.ROW) {
+            // Without VOLATILE, Db2 scans a small table and waits for other writers' locks.
+            statements.add(alter(table, "VOLATILE"));
+        }
+        statements.add(
                 new SqlText("COMMENT ON TABLE " + table.sql() + " IS '" + CREATED_BY_SINK + "'"));
+        return statements;
     }
 
     public static SqlText addColumn(TableName table, ColumnSql column) {

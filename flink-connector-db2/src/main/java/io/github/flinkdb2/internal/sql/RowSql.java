@@ -66,16 +66,18 @@ public final class RowSql {
         String names = join(present, ", ", Db2Column::sql);
         String markers = join(present, ", ", this::marker);
         String sql = "INSERT INTO " + name + " (" + names + ") VALUES (" + markers + ")";
-        return statement(sql, present);
+        return orAsSet(statement(sql, present), sets -> sets.insert(present));
     }
 
     public RowStatement delete(List<Integer> present) {
-        return removal("DELETE FROM " + name, List.of(), present);
+        return orAsSet(
+                removal("DELETE FROM " + name, List.of(), present), sets -> sets.delete(present));
     }
 
     public RowStatement softDelete(List<Integer> present) {
         List<Integer> data = withoutKey(present);
-        return removal(update(data), data, present);
+        return orAsSet(
+                removal(update(data), data, present), sets -> sets.softDelete(present, data));
     }
 
     /** Uses DELETE, because TRUNCATE cannot be part of an XA transaction or be rolled back. */
@@ -96,14 +98,28 @@ public final class RowSql {
                         .findFirst()
                         .orElse(null);
         if (missing == null) {
-            return merge(present, data);
+            String row =
+                    "(VALUES ("
+                            + join(present, ", ", this::cast)
+                            + ")) AS S ("
+                            + join(present, ", ", Db2Column::sql)
+                            + ")";
+            return orAsSet(
+                    statement(mergeFrom(row, present), present), sets -> sets.upsert(present));
         }
         List<Integer> assigned = data.isEmpty() ? key : data;
         RowStatement update =
                 data.contains(versionColumn)
                         ? updateIfNewer(data)
                         : statement(update(assigned) + whereKey(), thenKey(assigned));
-        return update.lacking(missing, statement("SELECT 1 FROM " + name + whereKey(), key));
+        RowStatement lookUp = statement("SELECT 1 FROM " + name + whereKey(), key);
+        return orAsSet(update.lacking(missing, lookUp), sets -> sets.update(present, assigned));
+    }
+
+    private RowStatement orAsSet(RowStatement row, Function<SetSql, SetStatement> setForm) {
+        return table.isOrganizedByColumn()
+                ? row.sentAs(setForm.apply(new SetSql(this, table.name(), key, versionColumn)))
+                : row;
     }
 
     /** Tests the version in SET, not WHERE, so that an update count of 0 means a missing row. */
@@ -120,24 +136,39 @@ public final class RowSql {
         return statement(sql, thenKey(markers));
     }
 
-    private RowStatement merge(List<Integer> present, List<Integer> data) {
-        String names = join(present, ", ", Db2Column::sql);
-        StringBuilder sql =
-                new StringBuilder("MERGE INTO " + name)
-                        .append(" AS T USING (VALUES (" + join(present, ", ", this::cast) + "))")
-                        .append(" AS S (" + names + ") ON ")
-                        .append(join(key, " AND ", column -> "T." + assignedFromSource(column)));
+    /** Upserts the rows of a source whose name is S. */
+    String mergeFrom(String source, List<Integer> present) {
+        List<Integer> data = withoutKey(present);
+        StringBuilder sql = new StringBuilder(mergeOnKey(source));
         if (!data.isEmpty()) {
-            sql.append(" WHEN MATCHED");
-            if (data.contains(versionColumn)) {
-                sql.append(" AND (" + versionIsNullOr("T.", "< S." + version()) + ")");
-            }
-            sql.append(onlyIfChanged(data))
-                    .append(" THEN UPDATE SET " + join(data, ", ", RowSql::assignedFromSource));
+            sql.append(" WHEN MATCHED")
+                    .append(data.contains(versionColumn) ? andVersion("<") : "")
+                    .append(onlyIfChanged(data))
+                    .append(thenUpdate(data));
         }
-        sql.append(" WHEN NOT MATCHED THEN INSERT (" + names + ")")
-                .append(" VALUES (" + join(present, ", ", column -> "S." + column.sql()) + ")");
-        return statement(sql.toString(), present);
+        return sql.append(
+                        " WHEN NOT MATCHED THEN INSERT ("
+                                + join(present, ", ", Db2Column::sql)
+                                + ")")
+                .append(" VALUES (" + join(present, ", ", column -> "S." + column.sql()) + ")")
+                .toString();
+    }
+
+    String mergeOnKey(String source) {
+        return "MERGE INTO " + name + " AS T USING " + source + " ON " + sameKey();
+    }
+
+    String sameKey() {
+        return join(key, " AND ", column -> "T." + assignedFromSource(column));
+    }
+
+    /** Tests the version in the table against the source's, with an operator such as "<". */
+    String andVersion(String operator) {
+        return " AND (" + versionIsNullOr("T.", operator + " S." + version()) + ")";
+    }
+
+    String thenUpdate(List<Integer> assigned) {
+        return " THEN UPDATE SET " + join(assigned, ", ", RowSql::assignedFromSource);
     }
 
     /** Db2 cannot compare LOBs or XML, so a row that has one always counts as changed. */
@@ -188,7 +219,7 @@ public final class RowSql {
         return table.columns().get(position);
     }
 
-    private String cast(Db2Column column) {
+    String cast(Db2Column column) {
         Db2Type type = column.type();
         switch (type.kind()) {
             case DECFLOAT:
@@ -242,13 +273,13 @@ public final class RowSql {
         return markers;
     }
 
-    private RowStatement statement(String sql, List<Integer> markers) {
+    RowStatement statement(String sql, List<Integer> markers) {
         int[] positions = markers.stream().mapToInt(Integer::intValue).toArray();
         int[] types = markers.stream().mapToInt(i -> markerType(column(i))).toArray();
         return new RowStatement(new SqlText(sql), positions, types);
     }
 
-    private String join(List<Integer> columns, String separator, Function<Db2Column, String> text) {
+    String join(List<Integer> columns, String separator, Function<Db2Column, String> text) {
         return columns.stream().map(this::column).map(text).collect(Collectors.joining(separator));
     }
 }

@@ -23,8 +23,11 @@ public final class RowStatement {
     /** Selects the row by its key. It is set along with {@link #lackedColumn}. */
     public final @Nullable RowStatement lookUp;
 
+    /** What is sent in the place of this statement, if the table is organized by column. */
+    public final @Nullable SetStatement set;
+
     RowStatement(SqlText text, int[] markers, int[] nullTypes) {
-        this(text, markers, nullTypes, null, null);
+        this(text, markers, nullTypes, null, null, null);
     }
 
     private RowStatement(
@@ -32,7 +35,9 @@ public final class RowStatement {
             int[] markers,
             int[] nullTypes,
             @Nullable String lackedColumn,
-            @Nullable RowStatement lookUp) {
+            @Nullable RowStatement lookUp,
+            @Nullable SetStatement set) {
+        this.set = set;
         this.lookUp = lookUp;
         this.text = text;
         this.markers = markers;
@@ -46,7 +51,11 @@ public final class RowStatement {
     }
 
     RowStatement lacking(String column, RowStatement query) {
-        return new RowStatement(text, markers, nullTypes, column, query);
+        return new RowStatement(text, markers, nullTypes, column, query, set);
+    }
+
+    RowStatement sentAs(SetStatement setForm) {
+        return new RowStatement(text, markers, nullTypes, lackedColumn, lookUp, setForm);
     }
 
     /**

@@ -166,7 +166,9 @@ enum SqlAdvice {
     ORGANIZED_BY_COLUMN(
             PERMANENT,
             List.of(-1667, -1668),
-            "A column-organized table does not allow this. Use a table that is organized by row."),
+            "A column-organized table does not allow this. Under exactly-once, set"
+                    + " sink.commit-protocol to staged, as XA is not allowed. Otherwise use a table"
+                    + " that is organized by row."),
     CANNOT_ALTER(
             PERMANENT,
             List.of(-190, -270, -542),

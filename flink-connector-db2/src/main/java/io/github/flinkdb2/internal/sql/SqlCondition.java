@@ -12,6 +12,8 @@ public enum SqlCondition {
     LOCK_NOT_GRANTED(List.of(-911, -913)),
     NOT_AUTHORIZED(List.of(-551)),
     TABLE_EXISTS(List.of(-601)),
+    TABLE_MISSING(List.of(-204)),
+    TABLE_RESTRICTED(List.of(-668)),
     COLUMN_EXISTS(List.of(-612), "42711"),
     ROW_TOO_WIDE(List.of(-670)),
     NO_TABLE_SPACE_FITS(List.of(-286)),

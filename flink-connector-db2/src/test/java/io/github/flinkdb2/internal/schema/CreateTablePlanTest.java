@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.internal.sql.Db2Tables;
 import io.github.flinkdb2.internal.sql.SqlText;
+import io.github.flinkdb2.options.TableOrganization;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -233,7 +234,12 @@ class CreateTablePlanTest {
     private static CreateTablePlan plan(
             String columns, int[] key, Map<String, Integer> pageSizes, String... options) {
         return new CreateTablePlan(
-                Db2Tables.NAME, Db2Tables.sourceColumns(columns), key, pageSizes, config(options));
+                Db2Tables.NAME,
+                Db2Tables.sourceColumns(columns),
+                key,
+                TableOrganization.ROW,
+                pageSizes,
+                config(options));
     }
 
     /** What follows the table's name in CREATE TABLE, without quotes and what every table says. */

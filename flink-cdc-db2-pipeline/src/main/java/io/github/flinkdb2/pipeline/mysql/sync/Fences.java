@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Tells when all rows that were emitted so far are committed in Db2, and a checkpoint holds the
- * present state. Under XA the commit comes some time after the checkpoint, so the writers mark it.
+ * present state. Under exactly-once the commit comes some time after the checkpoint, so the writers
+ * mark it.
  */
 final class Fences {
     /** Many tables share a fence, as each costs every writer an insert. */
@@ -52,8 +53,8 @@ final class Fences {
 
     /** Returns whether a fence has passed. */
     boolean poll() {
-        boolean xa = sync.policy.sink.usesXa();
-        boolean marked = xa && sync.policy.sink.get(Db2SinkOptions.COMMIT_MARKERS);
+        boolean commitsLater = sync.policy.sink.isExactlyOnce();
+        boolean marked = commitsLater && sync.policy.sink.get(Db2SinkOptions.COMMIT_MARKERS);
         if (!open.actions.isEmpty() && nextFence.hasPassed()) {
             nextFence.setIn(SPACING);
             open.id = UUID.randomUUID();
@@ -64,7 +65,8 @@ final class Fences {
             open = new Fence();
         }
         Fence first = sent.peek();
-        if (first == null || first.completed < (xa && !marked ? CHECKPOINTS_WITHOUT_MARKERS : 1)) {
+        if (first == null
+                || first.completed < (commitsLater && !marked ? CHECKPOINTS_WITHOUT_MARKERS : 1)) {
             return false;
         } else if (!marked) {
             pass();

@@ -41,6 +41,8 @@ public final class ClientLink {
     public volatile int lockTimeoutSeconds = -1;
     public volatile @Nullable GlobalTransaction branch;
 
+    final DeclaredTables declaredTables = new DeclaredTables(this);
+
     /** False for the connections of EmbeddedDb2 itself, which have no counts and no faults. */
     private final boolean client;
 

@@ -78,7 +78,10 @@ final class DdlExecution {
         link.finishLocal(true);
         DdlExecution alone = new DdlExecution(link, currentSchema);
         try {
-            alone.lock(table);
+            if (alone.lock(table).byColumn) {
+                link.finishLocal(false);
+                throw SqlCode.NOT_FOR_COLUMN_TABLES.error(table + ";REORG");
+            }
         } catch (SQLException e) {
             if (!SqlCode.LOCK_TIMEOUT.is(e)) {
                 throw e;
@@ -128,6 +131,7 @@ final class DdlExecution {
         byColumn = readOrganization(sql, byColumn);
         sql.expectEnd();
         clauses.draft.pageSize = pageSize;
+        clauses.draft.byColumn = byColumn;
         List<String> statements = check(clauses);
         statements.add(create.toString());
         if (pageSize != TableLimits.DEFAULT_PAGE_SIZE) {
@@ -192,6 +196,7 @@ final class DdlExecution {
     /** Checks Db2's rules, and returns the statements that must run before the clauses. */
     private List<String> check(TableClauses clauses) throws SQLException {
         clauses.checkKeysNotNull();
+        clauses.checkOrganization();
         catalog.limits.check(clauses.draft);
         for (QualifiedName parent : clauses.referenced) {
             if (!parent.equals(clauses.draft.name)) {

@@ -52,8 +52,10 @@ public final class SqlExecution {
 
     private int change(@Nullable Object[] values) throws SQLException {
         if (command.kind == Kind.WRITE) {
-            return new WriteExecution(link, command)
+            return new WriteExecution(link, link.declaredTables.resolve(command))
                     .runOne(new StoredText(database.catalog.config).of(values));
+        } else if (command.verb.equals("DECLARE")) {
+            link.declaredTables.declare(command.tokens());
         } else if (command.kind == Kind.DDL) {
             new DdlExecution(link, command.currentSchema).run(command.tokens());
         } else if (command.kind == Kind.REORG) {
@@ -71,7 +73,10 @@ public final class SqlExecution {
         }
         StoredText text = new StoredText(database.catalog.config);
         List<@Nullable Object[]> stored = rows.stream().map(text::of).collect(Collectors.toList());
-        return inTransaction(() -> new WriteExecution(link, command).runBatch(stored));
+        return inTransaction(
+                () ->
+                        new WriteExecution(link, link.declaredTables.resolve(command))
+                                .runBatch(stored));
     }
 
     /** The JDBC type of each marker. */
@@ -82,7 +87,8 @@ public final class SqlExecution {
         return inTransaction(
                 () -> {
                     H2Session session = link.transaction().session(command.currentSchema);
-                    return database.storage.shared(() -> session.markerTypes(command));
+                    ParsedSql resolved = link.declaredTables.resolve(command);
+                    return database.storage.shared(() -> session.markerTypes(resolved));
                 });
     }
 
@@ -142,12 +148,13 @@ public final class SqlExecution {
         UnitOfWork transaction = link.transaction();
         H2Session session = transaction.session(command.currentSchema);
         LockWait wait = new LockWait(link);
+        ParsedSql query = link.declaredTables.resolve(command);
         if (command.target != null) {
             database.locks.lockForWriting(transaction, command.target, wait);
         }
         while (true) {
             try {
-                return database.storage.shared(() -> session.open(command, command.h2Sql, values));
+                return database.storage.shared(() -> session.open(query, query.h2Sql, values));
             } catch (SQLException e) {
                 if (!H2Errors.isLockWait(e)) {
                     throw e;

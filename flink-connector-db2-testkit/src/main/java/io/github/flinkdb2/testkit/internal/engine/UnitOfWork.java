@@ -8,8 +8,11 @@ import io.github.flinkdb2.testkit.internal.sql.SqlTokens;
 import io.github.flinkdb2.testkit.internal.storage.H2Session;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.annotation.Internal;
@@ -30,6 +33,9 @@ public final class UnitOfWork {
 
     /** The SQL that ran, for faults to match. */
     public final Set<String> statements = ConcurrentHashMap.newKeySet();
+
+    /** The rows that were inserted into each declared temporary table. */
+    final Map<QualifiedName, List<@Nullable Object[]>> declaredRows = new HashMap<>();
 
     long changedRows;
     boolean ranDdl;
@@ -62,13 +68,24 @@ public final class UnitOfWork {
     /** H2 cannot run DDL beside uncommitted rows, so those are committed first. */
     void beforeDdl() throws SQLException {
         ranDdl = true;
+        emptyDeclaredTables(declaredRows.keySet());
         H2Session used = session;
         if (used != null) {
             database.storage.endTransaction(used.connection::commit);
         }
     }
 
+    void emptyDeclaredTables(Collection<QualifiedName> tables) throws SQLException {
+        for (QualifiedName table : List.copyOf(tables)) {
+            if (declaredRows.remove(table) != null) {
+                H2Session used = requireNonNull(session);
+                database.storage.runShared(() -> used.execute("DELETE FROM " + table.sql()));
+            }
+        }
+    }
+
     void prepare(String name) throws SQLException {
+        emptyDeclaredTables(declaredRows.keySet());
         H2Session used = requireNonNull(session);
         database.storage.endTransaction(
                 () -> used.execute("PREPARE COMMIT " + SqlTokens.quote(name)));
@@ -77,6 +94,9 @@ public final class UnitOfWork {
 
     void finish(boolean commit) throws SQLException {
         try {
+            if (commit) {
+                emptyDeclaredTables(declaredRows.keySet());
+            }
             boolean changed = changedRows > 0 || ranDdl || inDoubtName != null;
             database.storage.endTransaction(() -> finishInH2(commit));
             for (int i = createdTables.size() - 1; i >= 0 && !commit; i--) {
@@ -87,6 +107,7 @@ public final class UnitOfWork {
             }
         } finally {
             createdTables.clear();
+            declaredRows.clear();
             changedRows = 0;
             ranDdl = false;
             database.log.release(this);

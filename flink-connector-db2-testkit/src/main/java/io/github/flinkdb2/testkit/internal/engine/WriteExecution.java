@@ -11,6 +11,7 @@ import io.github.flinkdb2.testkit.internal.sql.SqlCode;
 import io.github.flinkdb2.testkit.internal.storage.H2Session;
 import io.github.flinkdb2.testkit.internal.storage.PaddedKeys;
 import io.github.flinkdb2.testkit.internal.storage.TableDefinition;
+import io.github.flinkdb2.testkit.internal.storage.TableRegistry;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -35,6 +36,7 @@ final class WriteExecution {
     private final TableDefinition table;
     private final H2Session session;
     private final PaddedKeys paddedKeys;
+    private final boolean isDeclared;
     private final boolean countsLocks;
     private final boolean countsLog;
 
@@ -54,17 +56,43 @@ final class WriteExecution {
         }
         this.command = table.withTypedMarkers(command);
         this.paddedKeys = table.paddedKeys();
-        this.countsLocks = database.lockList.isFixed();
-        this.countsLog = database.log.isLimited();
+        this.isDeclared = target.schema.equals(TableRegistry.DECLARED_SCHEMA);
+        this.countsLocks = database.lockList.isFixed() && !isDeclared;
+        this.countsLog = database.log.isLimited() && !isDeclared;
+    }
+
+    private void notice(List<@Nullable Object[]> rows) throws SQLException {
+        if (isDeclared) {
+            transaction
+                    .declaredRows
+                    .computeIfAbsent(table.name, name -> new ArrayList<>())
+                    .addAll(rows);
+        } else {
+            paddedKeys.notice(database.storage, command, rows);
+            paddedKeys.notice(database.storage, command, rowsOfSource());
+        }
+    }
+
+    /** The rows that the statement takes from declared temporary tables. */
+    private List<@Nullable Object[]> rowsOfSource() {
+        List<@Nullable Object[]> rows = new ArrayList<>();
+        transaction.declaredRows.forEach(
+                (source, declared) ->
+                        rows.addAll(command.sql.contains(source.name) ? declared : List.of()));
+        return rows;
+    }
+
+    private void count(int rows) {
+        transaction.changedRows += isDeclared ? 0 : rows;
     }
 
     int runOne(@Nullable Object[] row) throws SQLException {
-        paddedKeys.notice(database.storage, command, Collections.singletonList(row));
+        notice(Collections.singletonList(row));
         return write(row);
     }
 
     int[] runBatch(List<@Nullable Object[]> rows) throws SQLException {
-        paddedKeys.notice(database.storage, command, rows);
+        notice(rows);
         int[] counts = BatchFailure.allFailed(rows.size());
         List<SQLException> errors = new ArrayList<>();
         boolean together =
@@ -116,7 +144,7 @@ final class WriteExecution {
 
             boolean missedRow = mayMissRows && Arrays.stream(counts).anyMatch(count -> count == 0);
             if (!missedRow) {
-                transaction.changedRows += Arrays.stream(counts).sum();
+                count(Arrays.stream(counts).sum());
                 return counts;
             }
         } catch (SQLException e) {
@@ -176,14 +204,19 @@ final class WriteExecution {
             try {
                 paddedKeys.checkDuplicates(session, command);
                 if (countsLog) {
-                    database.log.append(transaction, command, row, count);
+                    // Each row of a set is taken to be as large as its first.
+                    database.log.append(
+                            transaction,
+                            command,
+                            rowsOfSource().stream().findFirst().orElse(row),
+                            count);
                 }
             } catch (SQLException e) {
                 session.connection.rollback(start);
                 throw e;
             }
         }
-        transaction.changedRows += count;
+        count(count);
         return count;
     }
 

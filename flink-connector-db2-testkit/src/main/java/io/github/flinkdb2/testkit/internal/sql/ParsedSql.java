@@ -96,6 +96,7 @@ public final class ParsedSql {
             case "DELETE":
             case "MERGE":
                 return Kind.WRITE;
+            case "DECLARE":
             case "CREATE":
             case "ALTER":
             case "DROP":

@@ -54,6 +54,8 @@ public final class TableClauses {
     private final Set<String> keyColumns = new LinkedHashSet<>();
     private final Set<String> newConstraints = new LinkedHashSet<>();
 
+    private boolean hasInlineLength;
+
     public TableClauses(TableDefinition draft, String currentSchema, DatabaseConfig config) {
         this.enforcesKeys = config.value("ddl_constraint_def").equals("YES");
         this.draft = draft;
@@ -67,7 +69,9 @@ public final class TableClauses {
 
     /** Translates the next clause of an ALTER TABLE into the statements that H2 needs, if any. */
     public List<String> alteration(SqlTokens sql) throws SQLException {
-        if (draft.byColumn && Set.of("VOLATILE", "RENAME", "ALTER").contains(sql.peek())) {
+        if (draft.byColumn
+                && (Set.of("VOLATILE", "RENAME", "ALTER").contains(sql.peek())
+                        || sql.startsWith("DROP", "COLUMN"))) {
             throw SqlCode.NOT_FOR_COLUMN_TABLES.error(draft.name + ";" + sql.peek());
         }
         if (sql.accept("VOLATILE") || sql.accept("NOT", "VOLATILE")) {
@@ -103,6 +107,17 @@ public final class TableClauses {
             if (draft.column(name).nullable) {
                 throw SqlCode.NULLABLE_KEY.error(name);
             }
+        }
+    }
+
+    /** A column-organized table has no XML column, and keeps no LOB inline. */
+    public void checkOrganization() throws SQLException {
+        boolean hasXml =
+                draft.columns.values().stream()
+                        .anyMatch(column -> column.type.kind == SqlTypeKind.XML);
+        if (draft.byColumn && (hasXml || hasInlineLength)) {
+            throw SqlCode.NOT_FOR_COLUMN_TABLES.error(
+                    draft.name + ";" + (hasXml ? "XML" : "INLINE LENGTH"));
         }
     }
 
@@ -233,6 +248,7 @@ public final class TableClauses {
             } else if (sql.startsWith("PRIMARY", "KEY") || sql.startsWith("UNIQUE")) {
                 out.add(key(sql));
             } else if (sql.accept("INLINE", "LENGTH")) {
+                hasInlineLength = true;
                 sql.number();
             } else if (!skipIgnored(sql)) {
                 out.add(checkConstant(sql.next()));

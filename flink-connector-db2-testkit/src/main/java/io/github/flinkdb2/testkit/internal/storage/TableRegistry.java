@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class TableRegistry implements AutoCloseable {
 
+    /** Holds the rows of declared temporary tables, which the catalog does not list. */
+    public static final String DECLARED_SCHEMA = "SYSDECLARED";
+
     public final TableLimits limits = new TableLimits();
     public final DatabaseConfig config = new DatabaseConfig();
     public final H2Constraints constraints;
@@ -123,7 +126,9 @@ public final class TableRegistry implements AutoCloseable {
         Optional<TableDefinition> table = dictionary.read(name);
         views.remove(name);
         if (table.isPresent()) {
-            views.add(table.get(), (int) config.number("codepage"));
+            if (!name.schema.equals(DECLARED_SCHEMA)) {
+                views.add(table.get(), (int) config.number("codepage"));
+            }
             tables.put(name, table.get());
         } else {
             tables.remove(name);

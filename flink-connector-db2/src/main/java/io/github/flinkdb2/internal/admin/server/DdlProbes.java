@@ -20,6 +20,7 @@ import io.github.flinkdb2.internal.sql.ServerCheckSql;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
+import io.github.flinkdb2.options.TableOrganization;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -104,7 +105,12 @@ final class DdlProbes {
         Db2Session session = scratch.client().begin().session;
         ColumnSql column = ColumnSql.of("V", Db2Type.of(Db2Type.Kind.INTEGER).toString());
         for (SqlText ddl :
-                DdlSql.createTable(name, List.of(column), List.of(), scratch.tableSpace())) {
+                DdlSql.createTable(
+                        name,
+                        List.of(column),
+                        List.of(),
+                        TableOrganization.ROW,
+                        scratch.tableSpace())) {
             session.execute(ddl);
         }
         session.connection().rollback();

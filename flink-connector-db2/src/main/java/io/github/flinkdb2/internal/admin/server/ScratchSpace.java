@@ -26,6 +26,7 @@ import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.IdentifierCase;
+import io.github.flinkdb2.options.TableOrganization;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -176,7 +177,30 @@ final class ScratchSpace {
         session()
                 .executeTogether(
                         DdlSql.createTable(
-                                name, List.of(key, column), List.of("ID"), tableSpace()));
+                                name,
+                                List.of(key, column),
+                                List.of("ID"),
+                                TableOrganization.ROW,
+                                tableSpace()));
+        return read(name);
+    }
+
+    /** A table like that of {@link #pairs}, organized by column. */
+    ScratchTable pairsByColumn() throws SQLException {
+        TableName name = newName("");
+        ColumnSql key = ColumnSql.of("ID", Db2Type.of(Db2Type.Kind.INTEGER).toString()).notNull();
+        ColumnSql value =
+                ColumnSql.of(
+                        "V",
+                        new Db2Type(Db2Type.Kind.VARCHAR, 16, 0, Db2Type.Units.OCTETS).toString());
+        session()
+                .executeTogether(
+                        DdlSql.createTable(
+                                name,
+                                List.of(key, value),
+                                List.of("ID"),
+                                TableOrganization.COLUMN,
+                                tableSpace()));
         return read(name);
     }
 

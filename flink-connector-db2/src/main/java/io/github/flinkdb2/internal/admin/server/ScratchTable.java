@@ -12,6 +12,7 @@ import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.InspectionSql;
 import io.github.flinkdb2.internal.sql.RowSql;
 import io.github.flinkdb2.internal.sql.RowStatement;
+import io.github.flinkdb2.internal.sql.SetStatement;
 import io.github.flinkdb2.internal.sql.TableName;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -76,6 +77,19 @@ final class ScratchTable {
     int[] write(RowStatement statement, @Nullable Object[]... rows) throws SQLException {
         Db2Session session = scratch.session();
         return session.inTransaction(() -> write(session, statement, rows));
+    }
+
+    /** Writes and commits rows as one set, as the sink does for a column-organized table. */
+    void writeSet(RowStatement statement, @Nullable Object[]... rows) throws SQLException {
+        SetStatement set = requireNonNull(statement.set);
+        Db2Session session = scratch.session();
+        session.inTransaction(
+                () -> {
+                    session.execute(set.declare);
+                    write(session, set.fill, rows);
+                    session.execute(set.apply);
+                    return true;
+                });
     }
 
     /** Writes one batch in the session's transaction, and returns the update counts. */

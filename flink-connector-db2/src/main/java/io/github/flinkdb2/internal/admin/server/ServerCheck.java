@@ -31,6 +31,7 @@ public final class ServerCheck {
 
     private static final String CREATING_SCHEMA = "Creating the scratch schema";
 
+    private final SinkConfig config;
     private final ScratchSpace scratch;
     private final Consumer<String> out;
     private final BooleanSupplier interrupted;
@@ -54,6 +55,7 @@ public final class ServerCheck {
             Duration timeLimit,
             BooleanSupplier interrupted,
             Consumer<String> out) {
+        this.config = config;
         this.interrupted = interrupted;
         this.timeLimit = timeLimit;
         this.out = out;
@@ -74,7 +76,11 @@ public final class ServerCheck {
                                 TypeProbes.all(),
                                 BatchProbes.all(),
                                 LockProbes.all(),
-                                XaProbes.all(this::timeLeft))
+                                StagingProbes.all(),
+                                ColumnProbes.all(config),
+                                config.stagesRows()
+                                        ? List.<ServerProbe>of()
+                                        : XaProbes.all(this::timeLeft))
                         .flatMap(List::stream)
                         .collect(Collectors.toList());
         ScheduledExecutorService watchdog = Executors.newSingleThreadScheduledExecutor();
@@ -135,7 +141,7 @@ public final class ServerCheck {
         String open = null;
         try {
             probe.proof.run(scratch);
-        } catch (XaProbes.Undecided e) {
+        } catch (ServerProbe.Undecided e) {
             open = e.getMessage();
         } catch (SQLException e) {
             problem = SqlFailure.of(e).cause();

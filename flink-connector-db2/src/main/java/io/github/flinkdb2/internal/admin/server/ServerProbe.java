@@ -16,6 +16,15 @@ final class ServerProbe {
         void run(ScratchSpace scratch) throws SQLException, XAException;
     }
 
+    /** Thrown where a probe can get no answer, as when the time limit is too short. */
+    static final class Undecided extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        Undecided(String reason) {
+            super(reason);
+        }
+    }
+
     final String claim;
     final Proof proof;
 

@@ -30,15 +30,6 @@ final class XaProbes {
     private static final int SHORT_TIMEOUT_SECONDS = 2;
     private static final int LONG_TIMEOUT_SECONDS = 60;
 
-    /** Thrown where the time limit is too short for an answer. */
-    static final class Undecided extends RuntimeException {
-        private static final long serialVersionUID = 1L;
-
-        Undecided(String reason) {
-            super(reason);
-        }
-    }
-
     private XaProbes() {}
 
     static List<ServerProbe> all(Supplier<Duration> timeLeft) {
@@ -273,7 +264,7 @@ final class XaProbes {
         boolean freed = LockProbes.becomesFree(other, t, 1, patience, scratch);
         long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - death);
         if (!freed && !canWait) {
-            throw new Undecided(
+            throw new ServerProbe.Undecided(
                     "Its rows were still locked after "
                             + seconds
                             + " s, but Db2 may take three minutes. To wait for that, give"

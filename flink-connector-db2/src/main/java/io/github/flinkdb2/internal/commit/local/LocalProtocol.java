@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.commit.local;
 
-import io.github.flinkdb2.internal.commit.CommitProtocol;
 import io.github.flinkdb2.internal.commit.PendingCommit;
+import io.github.flinkdb2.internal.commit.WriterProtocol;
+import io.github.flinkdb2.internal.commit.Writes;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
 import java.util.Optional;
@@ -12,7 +13,7 @@ import org.apache.flink.annotation.Internal;
  * At-least-once: each flush is one transaction, repeated from its buffer after a transient error.
  */
 @Internal
-public final class LocalProtocol implements CommitProtocol {
+public final class LocalProtocol implements WriterProtocol {
     private final Db2Connection connection;
 
     public LocalProtocol(Db2Access db2) {
@@ -41,12 +42,6 @@ public final class LocalProtocol implements CommitProtocol {
     @Override
     public boolean tryCommitEarly() {
         return true;
-    }
-
-    @Override
-    public boolean rollBack() {
-        // Closing the connection rolls back a flush that failed.
-        return false;
     }
 
     @Override

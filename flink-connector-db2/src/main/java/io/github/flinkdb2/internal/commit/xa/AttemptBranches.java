@@ -8,6 +8,7 @@ import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
 import io.github.flinkdb2.internal.model.WriterStart;
+import io.github.flinkdb2.internal.schema.BookkeepingTable;
 import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.TableName;
@@ -56,7 +57,9 @@ final class AttemptBranches {
         this.subtask = subtask;
         this.lastCheckpoint = start.restoredCheckpoint();
         this.markerTable =
-                config.get(Db2SinkOptions.COMMIT_MARKERS) ? CommitMarkers.ensureTable(db2) : null;
+                config.get(Db2SinkOptions.COMMIT_MARKERS)
+                        ? BookkeepingTable.ofMarkers(db2).ensure().name()
+                        : null;
     }
 
     boolean isOpen() {

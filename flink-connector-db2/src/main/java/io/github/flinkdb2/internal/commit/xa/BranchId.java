@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.commit.xa;
 
+import io.github.flinkdb2.internal.commit.UncommittedWork;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * (4) and the checkpoint after which the branch began (8). The qualifier is the prefix in UTF-8.
  */
 @Internal
-public final class BranchId implements Xid {
+public final class BranchId implements Xid, UncommittedWork {
     public static final int MAX_PREFIX_BYTES = MAXBQUALSIZE;
 
     /** "FDB2" in ASCII. */
@@ -65,11 +66,12 @@ public final class BranchId implements Xid {
         return prefix;
     }
 
+    @Override
     public int subtask() {
         return subtask;
     }
 
-    /** Identifies one run of a writer subtask, from a start or restart. */
+    @Override
     public UUID attempt() {
         return attempt;
     }
@@ -79,10 +81,7 @@ public final class BranchId implements Xid {
         return sequence;
     }
 
-    /**
-     * The last checkpoint that the writer passed or restored before the branch began. The branch
-     * belongs to a later checkpoint.
-     */
+    @Override
     public long begunAfterCheckpoint() {
         return begunAfterCheckpoint;
     }

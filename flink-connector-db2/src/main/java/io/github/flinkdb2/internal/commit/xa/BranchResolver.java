@@ -10,6 +10,7 @@ import static javax.transaction.xa.XAException.XA_HEURRB;
 
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.internal.commit.LostRows;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
@@ -207,13 +208,7 @@ public final class BranchResolver {
                         "The branch %s belongs to a completed checkpoint but was rolled back: %s."
                                 + " Its rows are lost.",
                         branch, evidence);
-        if (config.get(Db2SinkOptions.FAIL_ON_LOST_BRANCH)) {
-            throw new BadInputException(
-                    loss
-                            + " Restore from an earlier checkpoint or load the tables again; or set"
-                            + " sink.fail-on-lost-branch to false to go on without them.");
-        }
-        LOG.warn(loss);
+        LostRows.report(config, loss);
     }
 
     private void prune(PreparedBranch committed) {

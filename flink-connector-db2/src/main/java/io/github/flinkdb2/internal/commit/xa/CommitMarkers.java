@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.commit.xa;
 
-import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
-import io.github.flinkdb2.internal.schema.BookkeepingTable;
-import io.github.flinkdb2.internal.sql.BookkeepingLayout;
 import io.github.flinkdb2.internal.sql.BookkeepingSql;
 import io.github.flinkdb2.internal.sql.TableName;
-import io.github.flinkdb2.options.Db2SinkOptions;
 import java.sql.SQLException;
 
 /**
@@ -17,11 +13,6 @@ import java.sql.SQLException;
  */
 final class CommitMarkers {
     private CommitMarkers() {}
-
-    static TableName ensureTable(Db2Access db2) {
-        String name = db2.config().get(Db2SinkOptions.COMMIT_MARKER_TABLE);
-        return new BookkeepingTable(db2, BookkeepingLayout.COMMIT_MARKERS, name).ensure().name();
-    }
 
     static void insert(Db2Session branchSession, TableName table, BranchId branch)
             throws SQLException {

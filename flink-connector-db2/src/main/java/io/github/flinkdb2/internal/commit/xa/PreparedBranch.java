@@ -2,6 +2,7 @@
 package io.github.flinkdb2.internal.commit.xa;
 
 import io.github.flinkdb2.internal.commit.PendingCommit;
+import io.github.flinkdb2.internal.commit.StagedFlush;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.sql.TableName;
 import java.io.DataInput;
@@ -31,7 +32,7 @@ public final class PreparedBranch implements PendingCommit {
     }
 
     @Override
-    public void commit(Db2Access db2, long restoredCheckpoint) {
+    public void commit(Db2Access db2, StagedFlush.Reader staged, long restoredCheckpoint) {
         new BranchResolver(db2).commit(this, branch.begunAfterCheckpoint() < restoredCheckpoint);
     }
 

@@ -2,8 +2,9 @@
 package io.github.flinkdb2.internal.commit.xa;
 
 import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.internal.commit.CommitProtocol;
 import io.github.flinkdb2.internal.commit.PendingCommit;
+import io.github.flinkdb2.internal.commit.WriterProtocol;
+import io.github.flinkdb2.internal.commit.Writes;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
@@ -11,15 +12,13 @@ import io.github.flinkdb2.internal.model.WriterStart;
 import io.github.flinkdb2.internal.sql.SqlCondition;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.TransactionLimits;
-import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.options.EarlyCommit;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
 
 /** Exactly-once: all flushes between two barriers share one XA branch. */
 @Internal
-public final class XaProtocol implements CommitProtocol {
+public final class XaProtocol implements WriterProtocol {
     private final Db2Access db2;
     private final int writers;
     private final SinkConfig config;
@@ -113,12 +112,13 @@ public final class XaProtocol implements CommitProtocol {
     }
 
     @Override
+    public boolean locksTables() {
+        return true;
+    }
+
+    @Override
     public boolean tryCommitEarly() {
-        EarlyCommit policy = config.get(Db2SinkOptions.EARLY_COMMIT);
-        // Without markers the committer could not tell an early commit from a loss.
-        boolean markers = config.get(Db2SinkOptions.COMMIT_MARKERS);
-        boolean harmless = policy == EarlyCommit.KEYED_ONLY && branches.areAllReplayable();
-        if (markers && (policy == EarlyCommit.ALWAYS || harmless)) {
+        if (config.mayCommitEarly(branches.areAllReplayable())) {
             branches.commitEarly();
         }
         return !branches.holdsLocks();

@@ -2,6 +2,7 @@
 package io.github.flinkdb2.internal.commit.xa;
 
 import io.github.flinkdb2.error.Db2SinkException;
+import io.github.flinkdb2.internal.commit.OrphanRule;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
@@ -28,7 +29,7 @@ import org.slf4j.LoggerFactory;
 @Internal
 public final class XaRecovery {
     private static final Logger LOG = LoggerFactory.getLogger(XaRecovery.class);
-    private static final int COMPLETIONS_BETWEEN_SCANS = 64;
+
     private static final long MAX_POLL_MILLIS = 200;
 
     private final SinkConfig config;
@@ -36,7 +37,6 @@ public final class XaRecovery {
     private final BranchResolver resolver;
     private final OrphanRule orphans;
     private final WriterStart start;
-    private long completions;
 
     public XaRecovery(Db2Access db2, WriterStart start, int subtask, int parallelism) {
         this.config = db2.config();
@@ -59,13 +59,9 @@ public final class XaRecovery {
         }
     }
 
-    /**
-     * Rolls back branches that a failing attempt prepared after this attempt started. Such an
-     * attempt ends soon, so the scans become rarer over time.
-     */
+    /** Rolls back branches that a failing attempt prepared after this attempt started. */
     void afterCompletion(long checkpoint) {
-        completions++;
-        if (Long.bitCount(completions) == 1 || completions % COMPLETIONS_BETWEEN_SCANS == 0) {
+        if (orphans.isScanDue()) {
             rollBack(branch -> orphans.isOrphanLater(branch, checkpoint));
         }
     }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.runtime.commit;
 
+import io.github.flinkdb2.internal.commit.staged.StagedCommit;
 import io.github.flinkdb2.internal.commit.xa.PreparedBranch;
 import io.github.flinkdb2.internal.model.MessageBytes;
 import io.github.flinkdb2.xa.Db2Committable;
@@ -13,26 +14,32 @@ import org.apache.flink.core.memory.DataOutputSerializer;
 /** Serializes committables for checkpoints. */
 @Internal
 public final class Db2CommittableSerializer implements SimpleVersionedSerializer<Db2Committable> {
+    /** Holds only XA transactions. */
     private static final int VERSION_1 = 1;
+
+    /** Starts with whether the rows are staged. */
+    private static final int VERSION_2 = 2;
 
     @Override
     public int getVersion() {
-        return VERSION_1;
+        return VERSION_2;
     }
 
     @Override
     public byte[] serialize(Db2Committable committable) throws IOException {
         DataOutputSerializer out = new DataOutputSerializer(128);
+        out.writeBoolean(committable.pending instanceof StagedCommit);
         committable.pending.writeTo(out);
         return out.getCopyOfBuffer();
     }
 
     @Override
     public Db2Committable deserialize(int version, byte[] bytes) throws IOException {
-        if (version != VERSION_1) {
+        if (version != VERSION_1 && version != VERSION_2) {
             throw MessageBytes.unknownVersion("committer's state", version);
         }
-        // Version 1 holds only XA transactions.
-        return new Db2Committable(PreparedBranch.readFrom(new DataInputDeserializer(bytes)));
+        DataInputDeserializer in = new DataInputDeserializer(bytes);
+        boolean staged = version == VERSION_2 && in.readBoolean();
+        return new Db2Committable(staged ? StagedCommit.readFrom(in) : PreparedBranch.readFrom(in));
     }
 }

@@ -1,4 +1,4 @@
-/** Chooses the commit protocol, and commits what completed checkpoints hold. */
+/** Commits what completed checkpoints hold. */
 @NullMarked
 package io.github.flinkdb2.internal.runtime.commit;
 

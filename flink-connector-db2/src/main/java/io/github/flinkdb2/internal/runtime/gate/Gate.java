@@ -77,8 +77,8 @@ final class Gate implements AutoCloseable {
     }
 
     /** The state without the rows of {@link #spilled}. */
-    GateState snapshot() {
-        return new GateState(guarding ? attempt : null, shapes.byId(), held.all());
+    GateState snapshot(boolean exactlyOnce) {
+        return new GateState(exactlyOnce ? attempt : null, shapes.byId(), held.all());
     }
 
     SpilledRows spilled() {

@@ -142,7 +142,7 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
                         directories[subtask % directories.length].toPath(),
                         shapes,
                         writer);
-        store = new GateStore(context.getOperatorStateStore(), gate, halves, history);
+        store = new GateStore(context.getOperatorStateStore(), gate, halves, history, config);
         store.restore(context, this::isOwn);
         restoredCheckpoint = context.getRestoredCheckpointId().orElse(WriterSignal.NO_CHECKPOINT);
     }
@@ -242,7 +242,7 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        store.snapshot(context.getCheckpointId());
+        store.snapshot(context.getCheckpointId(), ended);
     }
 
     @Override

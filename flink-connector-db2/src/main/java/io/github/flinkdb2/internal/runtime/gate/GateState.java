@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows that one gate held at a checkpoint, with their shapes. */
 final class GateState {
-    /** The attempt of the gate's writer, or null if that writer does not use XA. */
+    /** The attempt of the gate's writer, or null if that writer is not exactly-once. */
     final @Nullable UUID attempt;
 
     final Map<Long, RowShape> shapes;

@@ -3,6 +3,7 @@ package io.github.flinkdb2.internal.runtime.gate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.schema.SchemaHistory;
 import java.io.IOException;
@@ -38,20 +39,30 @@ import org.apache.flink.streaming.api.operators.util.SimpleVersionedListState;
 final class GateStore {
     private static final String HISTORY = "schema-history";
 
+    private final SinkConfig config;
     private final Gate gate;
     private final HalfCopies halves;
     private final SchemaHistory history;
     private final ListState<GateState> storedRows;
     private final ListState<HalfCopies.Stored> storedHalves;
+    private final ListState<UndrainedProtocol> storedProtocol;
     private final BroadcastState<String, byte[]> storedHistory;
 
-    GateStore(OperatorStateStore store, Gate gate, HalfCopies halves, SchemaHistory history)
+    GateStore(
+            OperatorStateStore store,
+            Gate gate,
+            HalfCopies halves,
+            SchemaHistory history,
+            SinkConfig config)
             throws Exception {
+        this.config = config;
         this.gate = gate;
         this.halves = halves;
         this.history = history;
         this.storedRows = union(store, "held-rows", new GateStateSerializer());
         this.storedHalves = union(store, "update-halves", new HalfCopiesSerializer());
+        this.storedProtocol =
+                union(store, "undrained-protocol", new UndrainedProtocol.Serializer());
         this.storedHistory =
                 store.getBroadcastState(
                         new MapStateDescriptor<>(
@@ -71,6 +82,8 @@ final class GateStore {
 
     void restore(StateInitializationContext context, BiPredicate<RoutedRow, GateState> isOwn)
             throws Exception {
+        storedProtocol.get().forEach(protocol -> protocol.checkRestoredWith(config));
+        storedProtocol.clear();
         Consumer<GateState> restoreRows =
                 state -> gate.restore(state, row -> isOwn.test(row, state));
         for (StatePartitionStreamProvider spilled : context.getRawOperatorStateInputs()) {
@@ -88,8 +101,11 @@ final class GateStore {
         }
     }
 
-    void snapshot(long checkpoint) throws Exception {
-        storedRows.update(List.of(gate.snapshot()));
+    void snapshot(long checkpoint, boolean drained) throws Exception {
+        boolean exactlyOnce = config.isExactlyOnce();
+        storedRows.update(List.of(gate.snapshot(exactlyOnce)));
+        storedProtocol.update(
+                exactlyOnce && !drained ? List.of(UndrainedProtocol.of(config)) : List.of());
         storedHalves.update(halves.snapshot(checkpoint));
         storedHistory.put(HISTORY, history.snapshot());
     }

@@ -55,7 +55,7 @@ final class BadRows {
         this.count = count;
     }
 
-    static TableShape deadLetterShape(TableName table) {
+    private static TableShape deadLetterShape(TableName table) {
         Placement appends = new Placement(Placement.Scope.NONE, Placement.Order.STRICT);
         return new TableShape("the sink", table, LETTER, new int[0], appends, ColumnChanges.NONE);
     }
@@ -64,7 +64,8 @@ final class BadRows {
         return insertLetter != null;
     }
 
-    void setDeadLetterTable(BoundShape table) {
+    void setDeadLetterTable(Db2Table found, WriteTargets targets) {
+        BoundShape table = targets.bindAlone(deadLetterShape(found.name()), found);
         deadLetters = table;
         PendingRow sample = letter(new RejectedRow(null, null, "sample", null));
         insertLetter = table.target.statementFor(RoutedRow.Op.INSERT, sample.values);

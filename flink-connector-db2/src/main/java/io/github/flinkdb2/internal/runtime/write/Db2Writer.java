@@ -4,6 +4,7 @@ package io.github.flinkdb2.internal.runtime.write;
 import static org.apache.flink.util.Preconditions.checkState;
 
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.commit.WriterProtocol;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.RejectedRow;
@@ -15,7 +16,6 @@ import io.github.flinkdb2.internal.model.WriterFence;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.model.WriterSignal;
 import io.github.flinkdb2.internal.model.WriterStart;
-import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.TransactionLimits;
 import io.github.flinkdb2.options.BadRowPolicy;
@@ -74,7 +74,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         this.metrics =
                 new WriterMetrics(
                         context.metricGroup(), config.get(Db2SinkOptions.MAX_CACHED_TABLES));
-        this.db2 = new WriterConnections(config, context.getTaskInfo());
+        this.db2 = new WriterConnections(config, context.getTaskInfo(), metrics.badRows());
         context.metricGroup()
                 .gauge("oldestPreparedBranchAgeMs", (Gauge<Long>) db2::oldestPendingMillis);
         this.io = new WriterIoThread(context.getMailboxExecutor(), this::mapFailure);
@@ -83,8 +83,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
                         config, metrics, db2::fits, shape -> io.call(() -> db2.ensure(shape)));
         this.badRows = new BadRows(config, metrics.badRows());
         this.timers = context.getProcessingTimeService();
-        int rowLimit = config.get(Db2SinkOptions.FLUSH_MAX_ROWS);
-        this.maxRows = rowLimit == 0 ? Integer.MAX_VALUE : rowLimit;
+        this.maxRows = config.maxFlushRows();
         this.maxBytes = config.get(Db2SinkOptions.FLUSH_MAX_BYTES).getBytes();
         this.intervalMillis = config.get(Db2SinkOptions.FLUSH_INTERVAL).toMillis();
         this.replaying = context.getTaskInfo().getAttemptNumber() > 0;
@@ -120,9 +119,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
             limits = io.call(db2::flushLimits);
         }
         if (config.get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.DEAD_LETTER) {
-            Db2Table table = io.call(db2::ensureDeadLetterTable);
-            badRows.setDeadLetterTable(
-                    targets.bindAlone(BadRows.deadLetterShape(table.name()), table));
+            badRows.setDeadLetterTable(io.call(db2::ensureDeadLetterTable), targets);
         }
     }
 
@@ -253,7 +250,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         send();
         io.await(inFlight);
         if (endOfInput) {
-            barrier = Long.MAX_VALUE;
+            barrier = WriterProtocol.END_OF_INPUT;
             prepareDue = true;
         }
     }

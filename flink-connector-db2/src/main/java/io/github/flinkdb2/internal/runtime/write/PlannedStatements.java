@@ -7,6 +7,7 @@ import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.StatementShape;
 import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.sql.Db2Table;
+import io.github.flinkdb2.internal.sql.RowStatement;
 import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.DeleteMode;
@@ -15,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that a writer would send for a shape's whole rows, for a check before a job. */
@@ -29,7 +29,7 @@ public final class PlannedStatements {
      *
      * @param sourceColumns how many of the shape's columns are the source's, and not metadata
      */
-    public static List<SqlText> of(
+    public static List<RowStatement> of(
             TableShape shape, int sourceColumns, Db2Table table, SinkConfig config) {
         int[] positions = table.positionsOf(shape.columnNames());
         int[] key = Arrays.stream(shape.key()).map(column -> positions[column]).toArray();
@@ -37,8 +37,9 @@ public final class PlannedStatements {
             return List.of();
         }
         TableTarget target =
-                new TableTarget(table, shape.placement(), key, config, unregisteredMetrics());
-        List<SqlText> statements = new ArrayList<>();
+                new TableTarget(
+                        table, shape.placement(), key, config, WriterMetrics.unregistered());
+        List<RowStatement> statements = new ArrayList<>();
         for (RoutedRow.Op op : opsFor(shape, config)) {
             @Nullable Object[] values = new Object[table.columns().size()];
             Arrays.fill(values, Change.ABSENT);
@@ -55,14 +56,14 @@ public final class PlannedStatements {
             }
             // The sink adds a missing column for soft deletes before it sends one.
             if (op != RoutedRow.Op.SOFT_DELETE || positions[positions.length - 1] >= 0) {
-                statements.add(target.statementFor(op, values).sql.text);
+                statements.add(target.statementFor(op, values).sql);
             }
         }
         return statements;
     }
 
     public static SqlText of(StatementShape shape) {
-        return new StatementTarget(shape, unregisteredMetrics())
+        return new StatementTarget(shape, WriterMetrics.unregistered())
                 .statementFor(RoutedRow.Op.EXECUTE, new Object[0])
                 .sql
                 .text;
@@ -78,9 +79,5 @@ public final class PlannedStatements {
         return List.of(
                 RoutedRow.Op.UPSERT,
                 deletes == DeleteMode.SOFT ? RoutedRow.Op.SOFT_DELETE : RoutedRow.Op.DELETE);
-    }
-
-    private static WriterMetrics unregisteredMetrics() {
-        return new WriterMetrics(UnregisteredMetricsGroup.createSinkWriterMetricGroup(), 1);
     }
 }

@@ -2,7 +2,6 @@
 package io.github.flinkdb2.internal.runtime.write;
 
 import io.github.flinkdb2.internal.model.RoutedRow;
-import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.RowValues;
 import io.github.flinkdb2.internal.model.StatementShape;
 import io.github.flinkdb2.internal.sql.RowStatement;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The user's own statement. */
 final class StatementTarget extends WriteTarget {
-    private final RowShape shape;
+    final StatementShape shape;
     private final WriteStatement statement;
 
     StatementTarget(StatementShape shape, WriterMetrics metrics) {

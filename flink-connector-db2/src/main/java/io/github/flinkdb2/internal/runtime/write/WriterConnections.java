@@ -5,24 +5,22 @@ import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.error.Db2SinkException;
-import io.github.flinkdb2.internal.commit.CommitProtocol;
-import io.github.flinkdb2.internal.commit.xa.FenceMarkers;
+import io.github.flinkdb2.internal.commit.FenceMarkers;
+import io.github.flinkdb2.internal.commit.WriterProtocol;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.model.WriterStart;
-import io.github.flinkdb2.internal.runtime.commit.CommitProtocols;
 import io.github.flinkdb2.internal.schema.BookkeepingTable;
 import io.github.flinkdb2.internal.schema.TableKeeper;
-import io.github.flinkdb2.internal.sql.BookkeepingLayout;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.ServerSettings;
 import io.github.flinkdb2.internal.sql.TransactionLimits;
-import io.github.flinkdb2.options.Db2SinkOptions;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.metrics.Counter;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,18 +37,22 @@ final class WriterConnections {
     private final TableKeeper keeper;
     private final TaskInfo task;
     private final FenceMarkers fences;
-    private volatile @Nullable CommitProtocol protocol;
+    private final StagedFlushReader staged;
+    private volatile @Nullable WriterProtocol protocol;
 
-    WriterConnections(SinkConfig config, TaskInfo task) {
+    WriterConnections(SinkConfig config, TaskInfo task, Counter badRows) {
         this.db2 = new Db2Access(config);
         this.keeper = new TableKeeper(db2, task.getIndexOfThisSubtask());
         this.task = task;
         this.fences = new FenceMarkers(db2);
+        this.staged = new StagedFlushReader(db2, badRows);
     }
 
     void start(WriterStart start) {
         int subtask = task.getIndexOfThisSubtask();
-        protocol = CommitProtocols.start(db2, start, subtask, task.getNumberOfParallelSubtasks());
+        protocol =
+                WriterProtocols.start(
+                        db2, staged, start, subtask, task.getNumberOfParallelSubtasks());
     }
 
     /** What one flush may hold if it is a transaction of its own. */
@@ -66,7 +68,7 @@ final class WriterConnections {
         return TransactionLimits.ofFlush(settings, task.getNumberOfParallelSubtasks());
     }
 
-    CommitProtocol protocol() {
+    WriterProtocol protocol() {
         return requireNonNull(protocol, "The gate did not start the writer.");
     }
 
@@ -86,8 +88,7 @@ final class WriterConnections {
     }
 
     Db2Table ensureDeadLetterTable() {
-        String name = db2.config().get(Db2SinkOptions.DEAD_LETTER_TABLE);
-        return new BookkeepingTable(db2, BookkeepingLayout.DEAD_LETTERS, name).ensure();
+        return BookkeepingTable.ofDeadLetters(db2).ensure();
     }
 
     /** Reads the shape's table, after creating or altering it as needed. */
@@ -98,7 +99,11 @@ final class WriterConnections {
         AtomicBoolean rolledBack = new AtomicBoolean();
         // If an early commit is not allowed, prepared transactions wait for their checkpoint.
         Runnable releaseLocks =
-                () -> rolledBack.set(!protocol().tryCommitEarly() && protocol().rollBack());
+                () ->
+                        rolledBack.set(
+                                protocol().locksTables()
+                                        && !protocol().tryCommitEarly()
+                                        && protocol().rollBack());
         Optional<Db2Table> table = keeper.ensure(shape, releaseLocks);
         if (rolledBack.get()) {
             throw new Db2SinkException(

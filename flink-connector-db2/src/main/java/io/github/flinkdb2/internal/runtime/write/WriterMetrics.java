@@ -9,6 +9,7 @@ import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.SinkWriterMetricGroup;
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 
 /** A writer's metrics. The task thread registers them, and the I/O thread counts. */
 final class WriterMetrics {
@@ -26,6 +27,11 @@ final class WriterMetrics {
         group.setCurrentSendTimeGauge(() -> lastFlushMillis);
         group.gauge("flushTimeMs", (Gauge<Long>) () -> lastFlushMillis);
         group.counter("numBadRows", group.getNumRecordsSendErrorsCounter());
+    }
+
+    /** For targets whose rows are counted elsewhere, or not at all. */
+    static WriterMetrics unregistered() {
+        return new WriterMetrics(UnregisteredMetricsGroup.createSinkWriterMetricGroup(), 1);
     }
 
     Counter badRows() {

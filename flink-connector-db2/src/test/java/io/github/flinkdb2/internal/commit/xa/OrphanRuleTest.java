@@ -3,6 +3,7 @@ package io.github.flinkdb2.internal.commit.xa;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdb2.internal.commit.OrphanRule;
 import io.github.flinkdb2.internal.model.StoredFormats;
 import java.util.List;
 import java.util.UUID;

@@ -68,6 +68,16 @@ class StoredBranchTest {
     }
 
     @Test
+    void aStagedCommittableKeepsVersion2() throws IOException {
+        byte[] fixture = StoredFormats.fixture("committable-v2-staged.bin");
+        Db2Committable read = serializer.deserialize(2, fixture);
+
+        assertThat(read.pending)
+                .hasToString("APP.STAGED of " + StoredFormats.ATTEMPT + " up to row 258");
+        assertThat(serializer.serialize(read)).isEqualTo(fixture);
+    }
+
+    @Test
     void refusesALaterVersion() {
         assertThatThrownBy(() -> serializer.deserialize(99, new byte[0]))
                 .hasMessageContaining("format version 99");

@@ -118,7 +118,7 @@ class GateModelTest {
         void run() throws IOException {
             while (position < input.size()) {
                 step();
-                List<RoutedRow> held = gate.snapshot().rows;
+                List<RoutedRow> held = gate.snapshot(true).rows;
                 assertThat(gate.heldRows()).isEqualTo(held.size() + gate.spilled().count());
                 assertThat(gate.heldBytes())
                         .isEqualTo(held.stream().mapToLong(RoutedRow::heapBytes).sum());
@@ -165,7 +165,7 @@ class GateModelTest {
                             lastId,
                             position,
                             spilled.toByteArray(),
-                            serializer.serialize(gate.snapshot())));
+                            serializer.serialize(gate.snapshot(true))));
         }
 
         private void restartFrom(Checkpoint checkpoint) throws IOException {

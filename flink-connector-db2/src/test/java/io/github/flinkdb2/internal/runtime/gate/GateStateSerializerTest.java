@@ -8,6 +8,7 @@ import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.StoredFormats;
+import io.github.flinkdb2.options.CommitProtocol;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -87,6 +88,18 @@ class GateStateSerializerTest {
         assertThat(new HalfCopiesSerializer().deserialize(1, fixture))
                 .usingRecursiveComparison()
                 .isEqualTo(halves);
+    }
+
+    @Test
+    void theUndrainedProtocolKeepsVersion1() throws IOException {
+        byte[] fixture = StoredFormats.fixture("undrained-protocol-v1.bin");
+        UndrainedProtocol.Serializer protocols = new UndrainedProtocol.Serializer();
+        UndrainedProtocol read = protocols.deserialize(1, fixture);
+
+        assertThat(read)
+                .extracting("protocol", "prefix", "markerTable")
+                .containsExactly(CommitProtocol.STAGED, "shop", "APP.MARKS");
+        assertThat(protocols.serialize(read)).isEqualTo(fixture);
     }
 
     @Test

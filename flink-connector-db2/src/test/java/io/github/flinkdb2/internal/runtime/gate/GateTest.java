@@ -133,7 +133,7 @@ class GateTest {
         prepare(1, "UPSERT 1 a b");
         offer("UPSERT 1 c d");
         assertThat(received()).containsExactly("UPSERT 1 c d");
-        assertThat(gate.snapshot().attempt).isNull();
+        assertThat(gate.snapshot(false).attempt).isNull();
     }
 
     @Test
@@ -172,7 +172,7 @@ class GateTest {
         offer("UPSERT 1 c d", "UPSERT 2 c d", "DELETE 2 - -");
 
         Gate restored = newGate(guarding);
-        restored.restore(gate.snapshot(), row -> row.values()[0].equals(2));
+        restored.restore(gate.snapshot(true), row -> row.values()[0].equals(2));
         restored.start(7);
         assertThat(received())
                 .containsExactly(
@@ -217,9 +217,9 @@ class GateTest {
     void theStartNamesTheAttemptsOfAllRestoredGatesButNotTheirShapes() {
         prepare(1, "UPSERT 1 a b");
         offer("UPSERT 1 c d");
-        GateState first = gate.snapshot();
-        GateState second = started(true).snapshot();
-        GateState atLeastOnce = started(false).snapshot();
+        GateState first = gate.snapshot(true);
+        GateState second = started(true).snapshot(true);
+        GateState atLeastOnce = started(false).snapshot(true);
 
         Gate restored = newGate(true);
         List.of(first, second, atLeastOnce).forEach(state -> restored.restore(state, row -> false));
@@ -229,7 +229,7 @@ class GateTest {
         assertThat(start.restoredAttempts())
                 .containsExactlyInAnyOrder(first.attempt, second.attempt);
         assertThat(start.attempt())
-                .isEqualTo(restored.snapshot().attempt)
+                .isEqualTo(restored.snapshot(true).attempt)
                 .isNotIn(first.attempt, second.attempt);
         assertThat(received()).containsExactly("START 7");
     }

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: Apache-2.0
-package io.github.flinkdb2.internal.commit.xa;
+package io.github.flinkdb2.internal.commit;
 
-import io.github.flinkdb2.internal.commit.CommitProtocol;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
+import io.github.flinkdb2.internal.schema.BookkeepingTable;
 import io.github.flinkdb2.internal.sql.BookkeepingSql;
 import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.SqlText;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
@@ -19,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public final class FenceMarkers {
+    /** The first byte of a staged marker. */
+    public static final byte STAGED_KIND = 'F';
+
     private static final String PREFIX = "fence";
 
     private final Db2Access db2;
@@ -29,9 +35,9 @@ public final class FenceMarkers {
     }
 
     /** The insert for one writer's transaction. */
-    public CommitProtocol.Writes markerOf(UUID fence, int writer, int writers) {
+    public Writes markerOf(UUID fence, int writer, int writers) {
         SqlText insert = sql().insertMarker(fence, sequenceOf(writer, writers), PREFIX);
-        return new CommitProtocol.Writes() {
+        return new Writes() {
             @Override
             public void sendTo(Db2Session session) {
                 try {
@@ -45,7 +51,26 @@ public final class FenceMarkers {
             public boolean isReplayable() {
                 return true;
             }
+
+            @Override
+            public int size() {
+                return 1;
+            }
+
+            @Override
+            public void stage(DataOutput out) throws IOException {
+                out.writeByte(STAGED_KIND);
+                out.writeUTF(fence.toString());
+                out.writeInt(writer);
+                out.writeInt(writers);
+            }
         };
+    }
+
+    /** Reads a staged marker, after its first byte. */
+    public StagedFlush readStaged(DataInput in) throws IOException {
+        Writes marker = markerOf(UUID.fromString(in.readUTF()), in.readInt(), in.readInt());
+        return (from, to) -> marker;
     }
 
     /** Returns whether all writers have committed their markers, and if so deletes these. */
@@ -80,7 +105,7 @@ public final class FenceMarkers {
 
     private BookkeepingSql sql() {
         if (sql == null) {
-            sql = new BookkeepingSql(CommitMarkers.ensureTable(db2));
+            sql = new BookkeepingSql(BookkeepingTable.ofMarkers(db2).ensure().name());
         }
         return sql;
     }

@@ -9,8 +9,8 @@ import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.options.Db2SinkOptions;
-import io.github.flinkdb2.options.EarlyCommit;
 import io.github.flinkdb2.options.TruncatePolicy;
+import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.testkit.Call;
 import io.github.flinkdb2.testkit.Fault;
 import io.github.flinkdb2.testkit.Faults;
@@ -27,8 +27,9 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** ALTER TABLE waits for every branch on its table, and those wait for a checkpoint. */
-class SchemaChangeUnderXaITCase extends ExactlyOnceTestBase {
+/** Tables change while rows wait for their checkpoint. */
+@BothProtocols
+class SchemaChangeUnderLoadITCase extends ExactlyOnceTestBase {
 
     enum Crash {
         NONE,
@@ -70,60 +71,9 @@ class SchemaChangeUnderXaITCase extends ExactlyOnceTestBase {
         if (fault != null) {
             assertThat(fault.fired()).isOne();
             assertThat(job.restarts()).isPositive();
-        } else if (!appends) {
+        } else if (!appends || protocol == Delivery.STAGED) {
             assertThat(job.restarts()).isZero();
         }
-    }
-
-    @Test
-    void keyedRowsAreCommittedEarlyWithinOneCheckpointInterval() {
-        workload = Workload.keyedOnly();
-        job.parallelism(2).manualCheckpoints().start();
-        writeAndAwait(200);
-        job.savepoint();
-        send(200);
-
-        workload.addColumn();
-        send(200);
-
-        job.awaitThat(() -> count("APP.ACCOUNTS") > 0).checkpoint();
-        job.finish();
-        check();
-        assertThat(job.restarts()).isZero();
-    }
-
-    @Test
-    void aCrashAfterAnEarlyCommitReplaysToTheSameRows() {
-        workload = Workload.keyedOnly();
-        job.parallelism(2).manualCheckpoints().allowRestarts(1).start();
-        writeAndAwait(200);
-        workload.addColumn();
-        send(200);
-        job.awaitThat(() -> count("APP.ACCOUNTS") > 0);
-
-        job.crash().finish();
-
-        check();
-    }
-
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void appendsOrTheOptionMakeTheWriterRollBackAndReplay(boolean appends) {
-        workload = appends ? Workload.mixed() : Workload.keyedOnly();
-        job.set(Db2SinkOptions.EARLY_COMMIT, appends ? EarlyCommit.KEYED_ONLY : EarlyCommit.NEVER)
-                .parallelism(2)
-                .manualCheckpoints()
-                .allowRestarts(2)
-                .start();
-        writeAndAwait(200);
-
-        workload.addColumn();
-        send(200);
-
-        job.awaitThat(() -> job.restarts() > 0).awaitRunning().awaitRead();
-        assertThat(count("APP.ACCOUNTS")).as("nothing is committed early").isZero();
-        job.finish();
-        check();
     }
 
     @Test
@@ -242,11 +192,5 @@ class SchemaChangeUnderXaITCase extends ExactlyOnceTestBase {
                         TableSchema.of(TableId.of("app", "t"), columns, List.of("id")),
                         RowKind.INSERT,
                         values));
-    }
-
-    /** Leaves every writer with an open branch. */
-    private void writeAndAwait(int changes) {
-        send(changes);
-        job.awaitRead().awaitThat(() -> db.embedded().unfinishedBranches() == 2);
     }
 }

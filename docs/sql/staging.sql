@@ -1,0 +1,66 @@
+-- The staged protocol, for a sink with the prefix job.
+
+-- Creates sink.commit-markers.table if it is missing.
+CREATE TABLE "DB2INST1"."FLINK_DB2_COMMITS" ("ATTEMPT" VARCHAR(144 OCTETS) NOT NULL,
+    "SEQ" BIGINT NOT NULL,
+    "PREFIX" VARCHAR(256 OCTETS),
+    "WRITTEN_AT" TIMESTAMP(6),
+    PRIMARY KEY ("ATTEMPT", "SEQ") ENFORCED) ORGANIZE BY ROW;
+ALTER TABLE "DB2INST1"."FLINK_DB2_COMMITS" VOLATILE;
+COMMENT ON TABLE "DB2INST1"."FLINK_DB2_COMMITS" IS 'Created by flink-connector-db2';
+
+-- Gives an attempt its marker, before its first flush. SEQ counts the applied rows.
+INSERT INTO "DB2INST1"."FLINK_DB2_COMMITS" ("ATTEMPT", "SEQ", "PREFIX", "WRITTEN_AT")
+VALUES (?, ?, ?, CURRENT TIMESTAMP);
+
+-- Creates the staging table if it is missing.
+CREATE TABLE "DB2INST1"."FLINK_DB2_STAGED_job" ("ATTEMPT" VARCHAR(144 OCTETS) NOT NULL,
+    "LAST_ROW" BIGINT NOT NULL,
+    "ROW_COUNT" INTEGER,
+    "SUBTASK" INTEGER,
+    "AFTER_CHECKPOINT" BIGINT,
+    "FORMAT" INTEGER,
+    "FLUSH" BLOB(1073741824) INLINE LENGTH 2048,
+    PRIMARY KEY ("ATTEMPT", "LAST_ROW") ENFORCED) ORGANIZE BY ROW;
+ALTER TABLE "DB2INST1"."FLINK_DB2_STAGED_job" VOLATILE;
+COMMENT ON TABLE "DB2INST1"."FLINK_DB2_STAGED_job" IS 'Created by flink-connector-db2';
+
+-- Stages one flush.
+INSERT INTO "DB2INST1"."FLINK_DB2_STAGED_job" ("ATTEMPT", "LAST_ROW", "ROW_COUNT", "SUBTASK",
+    "AFTER_CHECKPOINT", "FORMAT", "FLUSH")
+VALUES (?, ?, ?, ?, ?, ?, ?);
+
+-- Lists the flushes, at a start and now and then after a checkpoint.
+SELECT "ATTEMPT", "LAST_ROW", "ROW_COUNT", "SUBTASK", "AFTER_CHECKPOINT"
+FROM "DB2INST1"."FLINK_DB2_STAGED_job"
+ORDER BY "ATTEMPT", "LAST_ROW";
+
+-- After a checkpoint, finds the next flush to apply.
+SELECT "SEQ"
+FROM "DB2INST1"."FLINK_DB2_COMMITS"
+WHERE "ATTEMPT" = ? AND "SEQ" > ?
+ORDER BY "ATTEMPT", "SEQ" FETCH FIRST 1 ROWS ONLY;
+SELECT "ATTEMPT", "LAST_ROW", "ROW_COUNT", "SUBTASK", "AFTER_CHECKPOINT", "FORMAT", "FLUSH"
+FROM "DB2INST1"."FLINK_DB2_STAGED_job"
+WHERE "ATTEMPT" = ? AND "LAST_ROW" BETWEEN ? AND ?
+ORDER BY "ATTEMPT", "LAST_ROW" FETCH FIRST 1 ROWS ONLY;
+
+-- Applies a flush in one transaction: the marker moves, the rows are written as in
+-- writing-rows.sql, and the flush is removed. The DELETE also removes flushes of no checkpoint.
+UPDATE "DB2INST1"."FLINK_DB2_COMMITS" SET "SEQ" = ?, "WRITTEN_AT" = CURRENT TIMESTAMP
+WHERE "ATTEMPT" = ? AND "SEQ" = ?;
+MERGE INTO "APP"."ORDERS" AS T
+USING (VALUES (CAST(? AS INTEGER), CAST(? AS VARCHAR(40 OCTETS))))
+AS S ("ID", "NAME")
+ON T."ID" = S."ID"
+WHEN MATCHED
+THEN UPDATE SET "NAME" = S."NAME"
+WHEN NOT MATCHED
+THEN INSERT ("ID", "NAME")
+VALUES (S."ID", S."NAME");
+DELETE FROM "DB2INST1"."FLINK_DB2_STAGED_job" WHERE "ATTEMPT" = ? AND "LAST_ROW" = ?;
+
+-- Drops the staging table at the end of the job, if it is empty.
+SELECT 1 FROM "DB2INST1"."FLINK_DB2_STAGED_job" FETCH FIRST 1 ROWS ONLY;
+LOCK TABLE "DB2INST1"."FLINK_DB2_STAGED_job" IN EXCLUSIVE MODE;
+DROP TABLE "DB2INST1"."FLINK_DB2_STAGED_job";
