@@ -219,7 +219,7 @@ class GateTest {
         offer("UPSERT 1 c d");
         GateState first = gate.snapshot(true);
         GateState second = started(true).snapshot(true);
-        GateState atLeastOnce = started(false).snapshot(true);
+        GateState atLeastOnce = started(false).snapshot(false);
 
         Gate restored = newGate(true);
         List.of(first, second, atLeastOnce).forEach(state -> restored.restore(state, row -> false));
