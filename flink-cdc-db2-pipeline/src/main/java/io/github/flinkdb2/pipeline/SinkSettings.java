@@ -33,6 +33,7 @@ final class SinkSettings {
     static final List<String> NOT_FOR_REPAIRS =
             Stream.of(
                             Db2SinkOptions.DELIVERY_GUARANTEE,
+                            Db2SinkOptions.COMMIT_PROTOCOL,
                             Db2SinkOptions.DATA_SAVE_MODE,
                             Db2SinkOptions.CUSTOM_SQL,
                             Db2SinkOptions.TRANSACTIONAL_ID_PREFIX)

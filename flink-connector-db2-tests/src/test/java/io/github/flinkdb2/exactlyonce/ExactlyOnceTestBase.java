@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
@@ -54,11 +55,15 @@ abstract class ExactlyOnceTestBase {
         job.sendAll(workload.next(changes));
     }
 
-    /** Keeps the keys hot until the condition holds. */
+    /**
+     * Keeps the keys hot until the condition holds. It slows down, or a slow job would never catch
+     * up.
+     */
     void sendUntil(Callable<Boolean> condition) {
+        AtomicInteger rounds = new AtomicInteger();
         job.awaitThat(
                 () -> {
-                    send(40);
+                    send(rounds.incrementAndGet() <= 15 ? 40 : 1);
                     return condition.call();
                 });
     }

@@ -74,6 +74,8 @@ class MySqlStagedITCase extends MirrorTestBase {
         assertThat(InProcess.db2Sync("transactions", file).endsWith(0))
                 .contains("no rows are staged");
         assertThat(rows("SELECT * FROM APP.T")).hasSize(rows);
+        InProcess.db2Sync("repair", file).endsWith(0);
+        assertVerified(file);
         assertThat(db2Tables("DB2INST1")).noneMatch(name -> name.contains("STAGED"));
     }
 }
