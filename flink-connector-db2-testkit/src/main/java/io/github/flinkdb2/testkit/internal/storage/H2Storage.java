@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -29,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class H2Storage implements AutoCloseable {
     public static final int LOCK_POLL_MILLIS = 4;
+
+    private static final int ALONE_WAIT_MILLIS = 1000;
 
     public final DataLocation location;
 
@@ -58,7 +61,12 @@ public final class H2Storage implements AutoCloseable {
     }
 
     public <T> T shared(SqlSupplier<T> work) throws SQLException {
-        return holding(definitions.readLock(), work);
+        definitions.readLock().lock();
+        try {
+            return work.get();
+        } finally {
+            definitions.readLock().unlock();
+        }
     }
 
     public void runShared(SqlRunnable work) throws SQLException {
@@ -66,7 +74,22 @@ public final class H2Storage implements AutoCloseable {
     }
 
     public void alone(SqlRunnable work) throws SQLException {
-        holding(definitions.writeLock(), work.asSupplier());
+        Lock lock = definitions.writeLock();
+        try {
+            // H2 waits without limit for a row whose transaction has undone a statement. That
+            // transaction must get past this thread to end.
+            while (!lock.tryLock(ALONE_WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
+                TimeUnit.MILLISECONDS.sleep(LOCK_POLL_MILLIS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            lock.lock();
+        }
+        try {
+            work.run();
+        } finally {
+            lock.unlock();
+        }
     }
 
     /**
@@ -78,15 +101,6 @@ public final class H2Storage implements AutoCloseable {
             alone(work);
         } else {
             runShared(work);
-        }
-    }
-
-    private static <T> T holding(Lock lock, SqlSupplier<T> work) throws SQLException {
-        lock.lock();
-        try {
-            return work.get();
-        } finally {
-            lock.unlock();
         }
     }
 
