@@ -22,7 +22,7 @@ final class WriterProtocols {
 
     private WriterProtocols() {}
 
-    /** Staged rows are applied after all restored branches anyway, so they need no working XA. */
+    /** A job that stages its rows may run on a server without XA, so it only warns. */
     private static void recover(XaRecovery branches, SinkConfig config) {
         try {
             branches.atStart();
