@@ -172,35 +172,23 @@ final class ScratchSpace {
 
     /** A table with the key ID and a column that the sink would not choose by itself. */
     ScratchTable declared(ColumnSql column) throws SQLException {
-        TableName name = newName("");
-        ColumnSql key = ColumnSql.of("ID", Db2Type.of(Db2Type.Kind.INTEGER).toString()).notNull();
-        session()
-                .executeTogether(
-                        DdlSql.createTable(
-                                name,
-                                List.of(key, column),
-                                List.of("ID"),
-                                TableOrganization.ROW,
-                                tableSpace()));
-        return read(name);
+        return declared(column, TableOrganization.ROW);
     }
 
     /** A table like that of {@link #pairs}, organized by column. */
     ScratchTable pairsByColumn() throws SQLException {
+        Db2Type text = new Db2Type(Db2Type.Kind.VARCHAR, 16, 0, Db2Type.Units.OCTETS);
+        return declared(ColumnSql.of("V", text.toString()), TableOrganization.COLUMN);
+    }
+
+    private ScratchTable declared(ColumnSql column, TableOrganization organization)
+            throws SQLException {
         TableName name = newName("");
         ColumnSql key = ColumnSql.of("ID", Db2Type.of(Db2Type.Kind.INTEGER).toString()).notNull();
-        ColumnSql value =
-                ColumnSql.of(
-                        "V",
-                        new Db2Type(Db2Type.Kind.VARCHAR, 16, 0, Db2Type.Units.OCTETS).toString());
-        session()
-                .executeTogether(
-                        DdlSql.createTable(
-                                name,
-                                List.of(key, value),
-                                List.of("ID"),
-                                TableOrganization.COLUMN,
-                                tableSpace()));
+        List<ColumnSql> columns = List.of(key, column);
+        List<SqlText> create =
+                DdlSql.createTable(name, columns, List.of("ID"), organization, tableSpace());
+        session().executeTogether(create);
         return read(name);
     }
 
