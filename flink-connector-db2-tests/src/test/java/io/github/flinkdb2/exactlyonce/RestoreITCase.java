@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
+import io.github.flinkdb2.testkit.Fault;
 import java.time.Duration;
 import org.apache.flink.configuration.PipelineOptions;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
@@ -28,6 +29,22 @@ class RestoreITCase extends ExactlyOnceTestBase {
         job.parallelism(6).restore(checkpoint).finish();
         check();
         assertUndisturbed();
+    }
+
+    /** At-least-once waits for no checkpoint, so it could overtake another subtask's committer. */
+    @Test
+    void restoredRowsComeFirstThoughOneCommitterIsSlow() {
+        job.manualCheckpoints().parallelism(4).start();
+        String checkpoint = killWithCheckpointedAndOrphanedBranches(4);
+        ProtocolStep commit =
+                protocol == Delivery.XA ? ProtocolStep.COMMIT : ProtocolStep.MOVE_MARKER;
+        Fault slow = commit.around(db.embedded().faults(), true).delay(Duration.ofSeconds(2));
+
+        send(100);
+        job.delivery(Delivery.AT_LEAST_ONCE).parallelism(3).restore(checkpoint).finish();
+
+        assertThat(slow.fired()).isOne();
+        workload.model.assertEquals(db);
     }
 
     /** A savepoint leaves its branches prepared, and the checkpoint after it never completes. */
