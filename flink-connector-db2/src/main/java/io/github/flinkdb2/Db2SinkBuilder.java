@@ -53,6 +53,7 @@ public final class Db2SinkBuilder<T> {
     private final List<TableRule<String>> routes = new ArrayList<>();
     private final List<TableRule<List<String>>> keys = new ArrayList<>();
     private final List<UserStatement<T>> statements = new ArrayList<>();
+    private final List<UserStatement<T>> besideDecoder = new ArrayList<>();
     private @Nullable ChangeDecoder<T> decoder;
     private @Nullable SerializableSupplier<? extends DataSource> dataSource;
     private @Nullable SerializableSupplier<? extends XADataSource> xaDataSource;
@@ -210,7 +211,8 @@ public final class Db2SinkBuilder<T> {
                     decoder != null,
                     "Say how elements become changes: call setDecoder, as with"
                             + " DebeziumJson.ofString(), or addStatement.");
-            return new Db2Sink<>(config, SinkInput.decodedBy(requireNonNull(decoder)));
+            return new Db2Sink<>(
+                    config, SinkInput.decodedBy(requireNonNull(decoder)).with(besideDecoder));
         }
         checkArgument(
                 decoder == null && config.find(Db2SinkOptions.STATEMENT).isEmpty(),
@@ -218,6 +220,13 @@ public final class Db2SinkBuilder<T> {
                         + " in a sink.");
         ConfigCheck.checkOwnSql(config);
         return new Db2Sink<>(config, SinkInput.boundTo(statements));
+    }
+
+    /** Lets a tool of this project run a statement in the transaction of the decoded changes. */
+    @Internal
+    public Db2SinkBuilder<T> addStatementBesideDecoder(String sql, StatementBinder<T> binder) {
+        besideDecoder.add(new UserStatement<>(sql, clean(binder), new int[0]));
+        return this;
     }
 
     /** The checked settings alone, for the tools and adapters of this project. */

@@ -4,6 +4,7 @@ package io.github.flinkdb2.decode.debezium;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.change.ChangeDecoder;
+import io.github.flinkdb2.internal.field.ColumnFilter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.apache.flink.configuration.Configuration;
@@ -15,20 +16,29 @@ abstract class DebeziumDecoder<T> implements ChangeDecoder<T> {
 
     private final Configuration options;
     private final List<ColumnDeclaration> declarations;
+    private final @Nullable ColumnFilter filter;
     private transient @Nullable DebeziumEventDecoder events;
 
-    DebeziumDecoder(Configuration options, List<ColumnDeclaration> declarations) {
+    DebeziumDecoder(
+            Configuration options,
+            List<ColumnDeclaration> declarations,
+            @Nullable ColumnFilter filter) {
         this.options = new Configuration(options);
         this.declarations = List.copyOf(declarations);
+        this.filter = filter;
     }
 
     @Override
     public final void open(Context context) {
-        events = new DebeziumEventDecoder(options, declarations, context);
+        events = new DebeziumEventDecoder(options, declarations, filter, context);
     }
 
     final DebeziumEventDecoder events() {
         return requireNonNull(events, "The decoder was not opened.");
+    }
+
+    final String filtered(String text, @Nullable String topic) {
+        return filter == null ? text : events().filtered(text, topic, filter);
     }
 
     private static String utf8(byte @Nullable [] bytes) {
@@ -38,8 +48,11 @@ abstract class DebeziumDecoder<T> implements ChangeDecoder<T> {
     static final class OfString extends DebeziumDecoder<String> {
         private static final long serialVersionUID = 1L;
 
-        OfString(Configuration options, List<ColumnDeclaration> declarations) {
-            super(options, declarations);
+        OfString(
+                Configuration options,
+                List<ColumnDeclaration> declarations,
+                @Nullable ColumnFilter filter) {
+            super(options, declarations, filter);
         }
 
         @Override
@@ -51,13 +64,16 @@ abstract class DebeziumDecoder<T> implements ChangeDecoder<T> {
     static final class OfBytes extends DebeziumDecoder<byte[]> {
         private static final long serialVersionUID = 1L;
 
-        OfBytes(Configuration options, List<ColumnDeclaration> declarations) {
-            super(options, declarations);
+        OfBytes(
+                Configuration options,
+                List<ColumnDeclaration> declarations,
+                @Nullable ColumnFilter filter) {
+            super(options, declarations, filter);
         }
 
         @Override
         public void decode(byte[] element, Output out) {
-            events().decode(null, element, out);
+            events().decode(null, element, null, out);
         }
 
         @Override
@@ -69,13 +85,16 @@ abstract class DebeziumDecoder<T> implements ChangeDecoder<T> {
     static final class OfRecords extends DebeziumDecoder<DebeziumRecord> {
         private static final long serialVersionUID = 1L;
 
-        OfRecords(Configuration options, List<ColumnDeclaration> declarations) {
-            super(options, declarations);
+        OfRecords(
+                Configuration options,
+                List<ColumnDeclaration> declarations,
+                @Nullable ColumnFilter filter) {
+            super(options, declarations, filter);
         }
 
         @Override
         public void decode(DebeziumRecord element, Output out) {
-            events().decode(element.key, element.value, out);
+            events().decode(element.key, element.value, element.topic, out);
         }
 
         @Override
@@ -85,7 +104,7 @@ abstract class DebeziumDecoder<T> implements ChangeDecoder<T> {
 
         @Override
         public String textOf(DebeziumRecord element) {
-            return utf8(element.value);
+            return filtered(utf8(element.value), element.topic);
         }
     }
 }

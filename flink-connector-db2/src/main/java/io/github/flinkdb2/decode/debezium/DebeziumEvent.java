@@ -15,6 +15,7 @@ final class DebeziumEvent {
     @Nullable String schemaName;
     @Nullable String table;
     boolean fromPostgres;
+    boolean fromMongoDb;
 
     /** Microseconds since the epoch, or 0 if the event has no source time. */
     long sourceMicros;
@@ -33,6 +34,29 @@ final class DebeziumEvent {
     boolean hasTransactionField;
 
     boolean hasOtherField;
+
+    boolean hasCanalField;
+    boolean hasFlattenedOp;
+    boolean hasDeletedFlag;
+
+    /**
+     * A flattened row that has a key and no flag may be deleted by a tombstone. Only the user can
+     * say so, since a tombstone may be the first event that a run sees.
+     */
+    EventFormat apparentFormat(boolean hasKey) {
+        if (hasDeletedFlag || (hasFlattenedOp && !hasKey)) {
+            return EventFormat.DEBEZIUM_JSON_FLATTENED;
+        }
+        return hasCanalField && op == null ? EventFormat.CANAL_JSON : EventFormat.DEBEZIUM_JSON;
+    }
+
+    /** Notes a field that Debezium's envelope does not have. */
+    void noteOtherField(String name, boolean isArray) {
+        hasOtherField = true;
+        hasDeletedFlag |= name.equals("__deleted");
+        hasFlattenedOp |= name.equals("__op");
+        hasCanalField |= name.equals("isDdl") || (isArray && name.equals("data"));
+    }
 
     /** Whether it is a tombstone, a schema change, a transaction marker or a heartbeat. */
     boolean carriesNoChange() {

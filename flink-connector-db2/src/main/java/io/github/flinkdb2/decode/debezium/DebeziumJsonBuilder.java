@@ -4,13 +4,16 @@ package io.github.flinkdb2.decode.debezium;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdb2.change.ChangeDecoder;
+import io.github.flinkdb2.internal.field.ColumnFilter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a decoder for Debezium's JSON. Wrong settings throw {@link IllegalArgumentException}. */
 @PublicEvolving
@@ -20,7 +23,16 @@ public final class DebeziumJsonBuilder {
     private final Configuration options = new Configuration();
     private final List<ColumnDeclaration> declarations = new ArrayList<>();
 
+    private @Nullable ColumnFilter filter;
+
     DebeziumJsonBuilder() {}
+
+    /** Other columns are not converted, and are taken out of dead letters. They stay in schemas. */
+    @Internal
+    public DebeziumJsonBuilder keepColumns(ColumnFilter kept) {
+        filter = kept;
+        return this;
+    }
 
     /** Sets one of the {@link DebeziumJsonOptions}. */
     public <V> DebeziumJsonBuilder set(ConfigOption<V> option, V value) {
@@ -55,11 +67,11 @@ public final class DebeziumJsonBuilder {
     }
 
     public ChangeDecoder<String> buildForString() {
-        return new DebeziumDecoder.OfString(options, declarations);
+        return new DebeziumDecoder.OfString(options, declarations, filter);
     }
 
     public ChangeDecoder<byte[]> buildForBytes() {
-        return new DebeziumDecoder.OfBytes(options, declarations);
+        return new DebeziumDecoder.OfBytes(options, declarations, filter);
     }
 
     /**
@@ -67,7 +79,7 @@ public final class DebeziumJsonBuilder {
      * they were read from.
      */
     public ChangeDecoder<DebeziumRecord> buildForRecords() {
-        return new DebeziumDecoder.OfRecords(options, declarations);
+        return new DebeziumDecoder.OfRecords(options, declarations, filter);
     }
 
     private DebeziumJsonBuilder add(ConfigOption<?> option, Configuration one) {

@@ -16,6 +16,14 @@ import org.apache.flink.configuration.MemorySize;
 @PublicEvolving
 public final class DebeziumJsonOptions {
 
+    public static final ConfigOption<EventFormat> FORMAT =
+            key("format")
+                    .enumType(EventFormat.class)
+                    .noDefaultValue()
+                    .withDescription(
+                            "The form of the events. If it is not set, the fields of each event"
+                                    + " tell.");
+
     public static final ConfigOption<DecimalHandlingMode> DECIMAL_HANDLING_MODE =
             key("decimal.handling.mode")
                     .enumType(DecimalHandlingMode.class)
@@ -94,7 +102,8 @@ public final class DebeziumJsonOptions {
                     CLAMP_TIMES,
                     COLUMN_TYPES,
                     DEFAULT_TABLE,
-                    MAX_EVENT_SIZE);
+                    MAX_EVENT_SIZE,
+                    FORMAT);
 
     private DebeziumJsonOptions() {}
 }

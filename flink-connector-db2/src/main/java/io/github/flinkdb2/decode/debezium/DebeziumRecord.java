@@ -23,6 +23,9 @@ public final class DebeziumRecord {
      */
     public @Nullable String origin;
 
+    /** The Kafka topic, which gives the table of a flattened row that names none. */
+    public @Nullable String topic;
+
     /** For Flink's serializer. */
     public DebeziumRecord() {}
 

@@ -89,6 +89,9 @@ final class EventLayouts {
      * type only to store a time as a BIGINT.
      */
     private FieldType typeOf(TableId table, EventSchema schema, FieldSchema field) {
+        if (field.resolved != null) {
+            return field.resolved;
+        }
         FieldType described = schema.typeOf(field, binaryMode, clamping);
         FieldType declared = declared(table, field.field);
         if (declared == null) {

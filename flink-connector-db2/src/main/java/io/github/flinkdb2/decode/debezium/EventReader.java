@@ -13,6 +13,8 @@ import io.github.flinkdb2.internal.field.EventLimits;
 import io.github.flinkdb2.internal.field.NestedJson;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +97,7 @@ final class EventReader {
                 if (rest != null) {
                     return rest;
                 }
-                event.schema = SchemaReader.read(parser, input);
+                event.schema = new EventSchema(SchemaReader.read(parser, input));
                 schemas.add(input, start, input.position(parser), event.schema);
             } else if (name.equals("schema")) {
                 parser.skipChildren();
@@ -166,7 +168,7 @@ final class EventReader {
                 event.hasTransactionField = true;
                 break;
             default:
-                event.hasOtherField = true;
+                event.noteOtherField(name, parser.hasToken(JsonToken.START_ARRAY));
         }
         parser.skipChildren();
     }
@@ -189,6 +191,7 @@ final class EventReader {
                     break;
                 case "connector":
                     event.fromPostgres = "postgresql".equals(text(parser));
+                    event.fromMongoDb = "mongodb".equals(text(parser));
                     break;
                 case "table":
                     event.table = text(parser);
@@ -228,12 +231,51 @@ final class EventReader {
         try (JsonParser parser = input.parser(factory)) {
             boolean present = startsObject(parser, "record's key");
             if (present) {
-                key.read(parser, input).remove(ROUTER_KEY_FIELD);
+                key.read(parser, input).removeIf(ROUTER_KEY_FIELD::equals);
             }
             expectEnd(parser, "record's key");
             return present && key.size() > 0 ? key : null;
         } catch (IOException e) {
             throw notJson("record's key", e, input, 0);
+        }
+    }
+
+    /** Reads an object's fields as they are. Returns false for null. */
+    boolean readRow(JsonInput input, RawRow row) {
+        row.clear();
+        try (JsonParser parser = input.parser(factory)) {
+            boolean present = startsObject(parser, "event");
+            if (present) {
+                row.read(parser, input);
+            }
+            expectEnd(parser, "event");
+            return present;
+        } catch (IOException e) {
+            throw notJson("event", e, input, 0);
+        }
+    }
+
+    /** Reads a field's value that is an array of objects, or null. */
+    List<RawRow> readRows(@Nullable Object array, String field) {
+        JsonInput input = JsonInput.of(array instanceof NestedJson ? array.toString() : "[]");
+        try (JsonParser parser = input.parser(factory)) {
+            List<RawRow> rows = new ArrayList<>();
+            boolean isArray = parser.nextToken() == JsonToken.START_ARRAY;
+            while (isArray && parser.nextToken() != JsonToken.END_ARRAY) {
+                rows.add(isObject(parser, field) ? new RawRow().read(parser, input) : new RawRow());
+            }
+            return rows;
+        } catch (IOException e) {
+            throw notJson("event", e, input, 0);
+        }
+    }
+
+    FieldSchema readSchema(JsonInput input) {
+        try (JsonParser parser = input.parser(factory)) {
+            parser.nextToken();
+            return SchemaReader.read(parser, input);
+        } catch (IOException e) {
+            throw notJson("event's schema", e, input, 0);
         }
     }
 
@@ -256,8 +298,13 @@ final class EventReader {
         }
     }
 
-    private static boolean isObject(JsonParser parser, String field) {
+    private static boolean isObject(JsonParser parser, String field) throws IOException {
         JsonToken token = parser.currentToken();
+        if (token == JsonToken.VALUE_STRING
+                && (field.equals("after") || field.equals("before"))
+                && parser.getText().startsWith("{")) {
+            throw OtherFormats.mongoDb();
+        }
         if (token != JsonToken.START_OBJECT && token != JsonToken.VALUE_NULL) {
             throw new BadInputException(
                     String.format(

@@ -8,7 +8,9 @@ import io.github.flinkdb2.internal.field.FieldType;
 import io.github.flinkdb2.internal.field.StringFields;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** What an event's schema block says about its rows. */
 final class EventSchema {
@@ -30,6 +32,19 @@ final class EventSchema {
         FieldSchema source = envelope.child("source");
         this.columns = row == null ? List.of() : row.fields;
         this.sourceName = source == null || source.logicalName == null ? "" : source.logicalName;
+    }
+
+    private EventSchema(List<FieldSchema> columns) {
+        this.columns = columns;
+        this.sourceName = "";
+    }
+
+    /** For a schema that describes a row, and not an envelope. */
+    static EventSchema ofRow(FieldSchema row, Predicate<String> isMetadata) {
+        return new EventSchema(
+                row.fields.stream()
+                        .filter(field -> !isMetadata.test(field.field))
+                        .collect(Collectors.toList()));
     }
 
     FieldType typeOf(FieldSchema field, BinaryEncoding binaryMode, TimeClamping clamping) {

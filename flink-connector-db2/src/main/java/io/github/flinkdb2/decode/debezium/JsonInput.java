@@ -19,6 +19,10 @@ abstract class JsonInput {
         return new Bytes(bom ? Arrays.copyOfRange(bytes, BOM.length, bytes.length) : bytes);
     }
 
+    static JsonInput of(String text) {
+        return of(text, new char[0]);
+    }
+
     /** Uses {@code buffer} if the text fits in it. */
     static JsonInput of(String text, char[] buffer) {
         int start = text.startsWith("\uFEFF") ? 1 : 0;

@@ -8,6 +8,11 @@ import io.github.flinkdb2.internal.field.NestedJson;
 import io.github.flinkdb2.internal.field.VariableScaleDecimals;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,17 +27,42 @@ final class RawRow {
 
     /** Reads from the object's opening brace to its closing one. */
     RawRow read(JsonParser parser, JsonInput input) throws IOException {
-        Arrays.fill(values, 0, size, null);
-        size = 0;
+        clear();
         for (String name = fields.first(parser); name != null; name = fields.next(parser)) {
-            if (size == names.length) {
-                grow();
-            }
             parser.nextToken();
-            names[size] = name;
-            values[size++] = readValue(parser, input);
+            add(name, readValue(parser, input));
         }
         return this;
+    }
+
+    void clear() {
+        Arrays.fill(values, 0, size, null);
+        size = 0;
+    }
+
+    private void add(String name, @Nullable Object value) {
+        if (size == names.length) {
+            grow();
+        }
+        names[size] = name;
+        values[size++] = value;
+    }
+
+    /** Adds the other row's fields that this one lacks. */
+    RawRow fillFrom(RawRow other) {
+        Set<String> present = new HashSet<>(Arrays.asList(names).subList(0, size));
+        for (int i = 0; i < other.size; i++) {
+            if (!present.contains(other.names[i])) {
+                add(other.names[i], other.values[i]);
+            }
+        }
+        return this;
+    }
+
+    RawRow pick(List<?> wanted) {
+        RawRow picked = new RawRow();
+        wanted.stream().map(String::valueOf).forEach(name -> picked.add(name, get(name)));
+        return picked;
     }
 
     private void grow() {
@@ -96,13 +126,26 @@ final class RawRow {
         return values[field];
     }
 
-    void remove(String name) {
+    /** Returns null if there is no such field. */
+    @Nullable Object get(String name) {
         int field = indexOf(name);
-        if (field >= 0) {
-            size--;
-            System.arraycopy(names, field + 1, names, field, size - field);
-            System.arraycopy(values, field + 1, values, field, size - field);
+        return field < 0 ? null : values[field];
+    }
+
+    @Nullable String text(String name) {
+        return Objects.toString(get(name), null);
+    }
+
+    void removeIf(Predicate<String> unwanted) {
+        int kept = 0;
+        for (int i = 0; i < size; i++) {
+            if (!unwanted.test(names[i])) {
+                names[kept] = names[i];
+                values[kept++] = values[i];
+            }
         }
+        Arrays.fill(values, kept, size, null);
+        size = kept;
     }
 
     int indexOf(String name) {

@@ -27,8 +27,8 @@ final class SchemaReader {
     }
 
     /** Reads from the block's opening brace to its closing one. */
-    static EventSchema read(JsonParser parser, JsonInput input) throws IOException {
-        return new EventSchema(new SchemaReader(parser, input).readField());
+    static FieldSchema read(JsonParser parser, JsonInput input) throws IOException {
+        return new SchemaReader(parser, input).readField();
     }
 
     private FieldSchema readField() throws IOException {

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.admin;
 
+import io.github.flinkdb2.change.ChangeDecoder;
+import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
@@ -22,7 +24,6 @@ import io.github.flinkdb2.internal.model.StatementShape;
 import io.github.flinkdb2.internal.model.TableShape;
 import io.github.flinkdb2.internal.runtime.write.PlannedStatements;
 import io.github.flinkdb2.internal.runtime.write.StagedFlushReader;
-import io.github.flinkdb2.internal.schema.BookkeepingTable;
 import io.github.flinkdb2.internal.schema.ShapePlanner;
 import io.github.flinkdb2.internal.schema.TableKeeper;
 import io.github.flinkdb2.internal.schema.TableMirror;
@@ -37,23 +38,19 @@ import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
 import java.sql.SQLException;
-import java.sql.Timestamp;
-import java.time.Instant;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.SimpleCounter;
+import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -104,31 +101,23 @@ public final class SinkInspector implements AutoCloseable {
         return fences.takeIfComplete(fence);
     }
 
-    /** Gives the origin and the time of each dead letter that has both. */
-    public void scanDeadLetters(BiConsumer<String, Instant> eachLetter) throws SQLException {
-        Db2Table table = catalog().read(BookkeepingTable.ofDeadLetters(db2).name()).orElse(null);
-        if (table == null) {
-            return;
-        }
-        List<Db2Column> columns =
-                Stream.of("ORIGIN", "REJECTED_AT")
-                        .flatMap(column -> table.column(column).stream())
-                        .collect(Collectors.toList());
-        ZoneId zone = config().timeZone();
-        if (columns.size() == 2) {
-            session()
-                    .scan(
-                            InspectionSql.rowsAmong(table.name(), columns, Map.of()),
-                            row -> {
-                                String origin = row.getString(1);
-                                Timestamp time = row.getTimestamp(2);
-                                if (origin != null && time != null) {
-                                    eachLetter.accept(
-                                            origin,
-                                            time.toLocalDateTime().atZone(zone).toInstant());
-                                }
-                            });
-        }
+    public DeadLetters deadLetters() {
+        return new DeadLetters(db2);
+    }
+
+    /** What a decoder needs to run outside of a job. */
+    public ChangeDecoder.Context decoderContext() {
+        return new ChangeDecoder.Context() {
+            @Override
+            public Optional<ColumnType> targetType(TableId table, String column) {
+                return planner.typeOfExisting(table, column);
+            }
+
+            @Override
+            public MetricGroup metricGroup() {
+                return new UnregisteredMetricsGroup();
+            }
+        };
     }
 
     /** Whether the failure says that Db2 is out of reach, and not that one table has a problem. */

@@ -35,7 +35,7 @@ public final class BadValueException extends RuntimeException {
         return new BadValueException(value, problem, false);
     }
 
-    static BadValueException isNot(Object value, String expected) {
+    public static BadValueException isNot(Object value, String expected) {
         return malformed(
                 value,
                 "is not "

@@ -42,7 +42,7 @@ public final class NestedJson {
         throw BadValueException.isNot(value, expected);
     }
 
-    static List<?> elementsOf(Object value) {
+    public static List<?> elementsOf(Object value) {
         Object tree = value instanceof NestedJson ? ((NestedJson) value).parse() : value;
         if (tree instanceof List) {
             return (List<?>) tree;

@@ -210,7 +210,9 @@ public final class TemporalFields {
     }
 
     private static Object parseTimestamp(String text) {
-        return DateTimeFormatter.ISO_DATE_TIME.parseBest(text, Instant::from, LocalDateTime::from);
+        // SQL has a blank between the date and the time.
+        return DateTimeFormatter.ISO_DATE_TIME.parseBest(
+                text.replace(' ', 'T'), Instant::from, LocalDateTime::from);
     }
 
     private static Object checkRange(Object time, Object value) {

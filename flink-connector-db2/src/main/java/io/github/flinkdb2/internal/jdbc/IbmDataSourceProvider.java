@@ -81,7 +81,8 @@ final class IbmDataSourceProvider implements DataSourceProvider {
         } catch (ClassNotFoundException e) {
             throw new BadInputException(
                     "IBM's JDBC driver is not on the class path. Put jcc-12.1.5.0.jar (Maven:"
-                        + " com.ibm.db2:jcc) into Flink's lib/ folder, or into your job's jar.");
+                        + " com.ibm.db2:jcc) into the lib/ folder of Flink or of db2-sync, or into"
+                        + " your job's jar.");
         } catch (ReflectiveOperationException e) {
             throw new Db2SinkException("IBM's JDBC driver could not be started.", e);
         }

@@ -4,6 +4,7 @@ package io.github.flinkdb2.internal.schema;
 import static java.util.Objects.requireNonNull;
 
 import io.github.flinkdb2.change.Column;
+import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
@@ -82,6 +83,12 @@ public final class ShapePlanner {
     /** Returns the source's Db2 table as it was when this subtask first read the catalog. */
     public Optional<Db2Table> existing(TableId source) {
         return Optional.ofNullable(target(source).existing);
+    }
+
+    public Optional<ColumnType> typeOfExisting(TableId source, String column) {
+        return existing(source)
+                .flatMap(table -> table.column(config.cased(column)))
+                .map(found -> found.type().toColumnType());
     }
 
     /** Forgets the cached Db2 table of the source. Call it after DDL from outside the writers. */

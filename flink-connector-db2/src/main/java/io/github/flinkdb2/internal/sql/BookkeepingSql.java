@@ -53,6 +53,12 @@ public final class BookkeepingSql {
         return new SqlText(update + MARKER + "= ?", to, attempt.toString(), from);
     }
 
+    /** Its markers are the origin and the time. */
+    public SqlText deleteLetter() {
+        return new SqlText(
+                "DELETE FROM " + table + " WHERE \"ORIGIN\" = ? AND \"REJECTED_AT\" = ?");
+    }
+
     public SqlText insertClaim(String claim, String target) {
         String columns = "\"CLAIM\", \"TARGET\", \"APPLIED_AT\"";
         return insert(columns, "?, ?, CURRENT TIMESTAMP", claim, target);

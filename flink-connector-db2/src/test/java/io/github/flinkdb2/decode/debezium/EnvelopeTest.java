@@ -110,7 +110,8 @@ class EnvelopeTest {
                     {'op':'x',SOURCE} | Table db.t: the op "x"
                     {'op':'u','before':{'id':1},SOURCE} | has no row in "after"
                     {'op':'d','before':null,SOURCE} | REPLICA IDENTITY
-                    {'op':'c','after':'{}',SOURCE} | "after" is a string
+                    {'op':'c','after':'{}',SOURCE} | MongoDB
+                    {'op':'c','after':'x',SOURCE} | "after" is a string
                     {'op':'c','after':{'id':1,'id':2},SOURCE} | column id: it is in the row twice
                     {'schema':{'fields':{}},'payload':null} | not a Kafka Connect schema at /schema/fields
                     [{'op':'c'}] | is an array

@@ -291,9 +291,7 @@ public final class ChangeRouter<T> implements AutoCloseable {
         public Optional<ColumnType> targetType(TableId table, String column) {
             try {
                 begin();
-                return planner.existing(table)
-                        .flatMap(existing -> existing.column(config.cased(column)))
-                        .map(found -> found.type().toColumnType());
+                return planner.typeOfExisting(table, column);
             } catch (RuntimeException e) {
                 lookupFailure = e;
                 throw e;

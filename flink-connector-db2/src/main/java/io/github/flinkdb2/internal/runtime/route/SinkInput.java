@@ -23,6 +23,11 @@ public final class SinkInput<T> implements Serializable {
         return new SinkInput<>(decoder, List.of());
     }
 
+    /** Each element is decoded, and is offered to the statements as well. */
+    public SinkInput<T> with(List<UserStatement<T>> further) {
+        return new SinkInput<>(decoder, further);
+    }
+
     public static <T> SinkInput<T> boundTo(List<UserStatement<T>> statements) {
         return new SinkInput<>((element, out) -> {}, statements);
     }
