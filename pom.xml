@@ -22,12 +22,14 @@
         <module>flink-connector-db2</module>
         <module>flink-connector-db2-testkit</module>
         <module>flink-connector-db2-tests</module>
+        <module>flink-connector-db2-kafka</module>
         <module>flink-sql-connector-db2</module>
         <module>flink-cdc-db2-sink</module>
         <module>flink-cdc-db2-pipeline</module>
         <module>architecture-tests</module>
         <module>examples</module>
         <module>benchmarks</module>
+        <module>system-tests</module>
     </modules>
 
     <properties>
@@ -39,6 +41,7 @@
 
         <flink.version>2.2.1</flink.version>
         <flink.cdc.version>3.6.0-2.2</flink.cdc.version>
+        <flink.kafka.version>5.0.0-2.2</flink.kafka.version>
         <!-- The folder under src/main that holds the classes specific to this Flink line. -->
         <flink.line>flink-2</flink.line>
         <api.allowMissingAnnotations>false</api.allowMissingAnnotations>
@@ -259,6 +262,7 @@
             <properties>
                 <flink.version>1.20.3</flink.version>
                 <flink.cdc.version>3.5.0</flink.cdc.version>
+                <flink.kafka.version>3.4.0-1.20</flink.kafka.version>
                 <flink.line>flink-1</flink.line>
                 <!-- japicmp sees only annotations that are kept at run time, and Flink 1.20's are not. -->
                 <api.allowMissingAnnotations>true</api.allowMissingAnnotations>

@@ -10,7 +10,7 @@
 
     <artifactId>flink-cdc-db2-pipeline</artifactId>
     <name>Flink connector for Db2: sync job</name>
-    <description>The db2-sync command: MySQL or Debezium JSON into Db2.</description>
+    <description>The db2-sync command: MySQL, Kafka or files of events into Db2.</description>
 
     <properties>
         <kafka.version>3.9.1</kafka.version>
@@ -91,6 +91,12 @@
             <version>${project.version}</version>
             <scope>provided</scope>
         </dependency>
+        <dependency>
+            <groupId>org.apache.flink</groupId>
+            <artifactId>flink-metrics-prometheus</artifactId>
+            <version>${flink.version}</version>
+            <scope>provided</scope>
+        </dependency>
         <!-- The licences of both drivers keep them out of the shaded jar. -->
         <dependency>
             <groupId>com.ibm.db2</groupId>
@@ -115,6 +121,27 @@
             <groupId>io.github.flinkdb2</groupId>
             <artifactId>flink-connector-db2</artifactId>
             <version>${project.version}</version>
+        </dependency>
+        <dependency>
+            <groupId>io.github.flinkdb2</groupId>
+            <artifactId>flink-connector-db2-kafka</artifactId>
+            <version>${project.version}</version>
+        </dependency>
+        <!-- Codecs for files and Kafka. With the scope runtime they would miss the launcher's class path. -->
+        <dependency>
+            <groupId>org.tukaani</groupId>
+            <artifactId>xz</artifactId>
+            <version>1.10</version>
+        </dependency>
+        <dependency>
+            <groupId>org.xerial.snappy</groupId>
+            <artifactId>snappy-java</artifactId>
+            <version>1.1.10.7</version>
+        </dependency>
+        <dependency>
+            <groupId>at.yawk.lz4</groupId>
+            <artifactId>lz4-java</artifactId>
+            <version>1.10.1</version>
         </dependency>
         <dependency>
             <groupId>org.apache.flink</groupId>
@@ -294,6 +321,27 @@
                 </executions>
             </plugin>
             <plugin>
+                <artifactId>maven-assembly-plugin</artifactId>
+                <version>3.7.1</version>
+                <executions>
+                    <execution>
+                        <phase>package</phase>
+                        <goals>
+                            <goal>single</goal>
+                        </goals>
+                        <configuration>
+                            <descriptors>
+                                <descriptor>src/dist/archive.xml</descriptor>
+                            </descriptors>
+                            <finalName>db2-sync-${project.version}</finalName>
+                            <appendAssemblyId>false</appendAssemblyId>
+                            <attach>false</attach>
+                            <tarLongFileMode>posix</tarLongFileMode>
+                        </configuration>
+                    </execution>
+                </executions>
+            </plugin>
+            <plugin>
                 <artifactId>maven-surefire-plugin</artifactId>
                 <executions>
                     <execution>
@@ -313,6 +361,7 @@
                             <argLine>${test.jvm} -Duser.timezone=UTC -Duser.language=en -Dfile.encoding=UTF-8</argLine>
                             <systemPropertyVariables>
                                 <shaded.jar>${project.build.directory}/${project.build.finalName}-all.jar</shaded.jar>
+                                <archive>${project.build.directory}/db2-sync-${project.version}.tar.gz</archive>
                             </systemPropertyVariables>
                         </configuration>
                     </execution>

@@ -32,7 +32,7 @@ class PackageRulesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"cdc", "pipeline", "testkit"})
+    @ValueSource(strings = {"cdc", "kafka", "pipeline", "testkit"})
     void otherModulesUseJustTheInternalTypesOnTheirList(String module) throws IOException {
         Path list = Path.of("src/test/resources/internal-types-of-" + module + ".txt");
         List<String> allowed =
@@ -93,7 +93,7 @@ class PackageRulesTest {
     }
 
     private static boolean isInternalToSink(JavaClass type) {
-        return !type.getName().matches(ROOT + "\\.(cdc|pipeline|testkit)\\..*")
+        return !type.getName().matches(ROOT + "\\.(cdc|kafka|pipeline|testkit)\\..*")
                 && !type.isAnnotatedWith("org.apache.flink.annotation.PublicEvolving");
     }
 }

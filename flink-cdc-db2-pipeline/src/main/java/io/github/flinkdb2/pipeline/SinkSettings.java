@@ -6,9 +6,9 @@ import io.github.flinkdb2.Db2SinkBuilder;
 import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.SchemaChangeBehavior;
-import io.github.flinkdb2.pipeline.config.NamedKey;
 import io.github.flinkdb2.pipeline.config.PipelineFile;
 import io.github.flinkdb2.pipeline.config.TablePattern;
+import io.github.flinkdb2.pipeline.config.Transform;
 import io.github.flinkdb2.pipeline.config.ValueParsers;
 import io.github.flinkdb2.pipeline.config.YamlSection;
 import java.time.ZoneId;
@@ -43,7 +43,7 @@ final class SinkSettings {
     /** Returns a builder whose settings have been checked against each other. */
     static <T> Db2SinkBuilder<T> read(
             PipelineFile file,
-            List<NamedKey> keys,
+            List<Transform> transforms,
             ChangeDecoder<T> decoder,
             Collection<String> ignoredKeys) {
         YamlSection sink = file.section("sink");
@@ -69,9 +69,14 @@ final class SinkSettings {
             TablePattern tables = route.require("source-table", TablePattern::parse);
             route.require("sink-table", name -> addRoute(builder, tables, template(name, route)));
         }
-        for (NamedKey key : keys) {
-            String[] columns = key.columns().toArray(new String[0]);
-            key.tables().regexes().forEach(regex -> builder.setPrimaryKey(regex, columns));
+        for (Transform transform : transforms) {
+            String[] columns = transform.key().toArray(new String[0]);
+            if (columns.length > 0) {
+                transform
+                        .tables()
+                        .regexes()
+                        .forEach(regex -> builder.setPrimaryKey(regex, columns));
+            }
         }
         try {
             builder.build();

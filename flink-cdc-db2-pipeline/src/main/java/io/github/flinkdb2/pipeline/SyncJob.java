@@ -4,14 +4,18 @@ package io.github.flinkdb2.pipeline;
 import io.github.flinkdb2.Db2SinkBuilder;
 import io.github.flinkdb2.internal.admin.SinkInspector;
 import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.options.BadRowPolicy;
+import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.pipeline.config.ConfigException;
-import io.github.flinkdb2.pipeline.config.NamedKey;
 import io.github.flinkdb2.pipeline.config.PipelineFile;
 import io.github.flinkdb2.pipeline.config.TablePattern;
+import io.github.flinkdb2.pipeline.config.Transform;
 import io.github.flinkdb2.pipeline.config.ValueParsers;
 import io.github.flinkdb2.pipeline.config.YamlSection;
 import io.github.flinkdb2.pipeline.file.JsonFileSource;
+import io.github.flinkdb2.pipeline.kafka.KafkaSyncSource;
 import io.github.flinkdb2.pipeline.mysql.MySqlSyncSource;
+import io.github.flinkdb2.pipeline.replay.ReplaySource;
 import io.github.flinkdb2.pipeline.source.SyncSource;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -36,17 +40,24 @@ public final class SyncJob<T> {
     private static final Map<String, SyncSource.Factory> SOURCES =
             Map.of(
                     "debezium-json",
-                            (file, keys, options) -> new JsonFileSource(file.section("source")),
+                    (file, transforms, options) ->
+                            new JsonFileSource(file.section("source"), transforms),
+                    "kafka",
+                    (file, transforms, options) ->
+                            new KafkaSyncSource(
+                                    file.section("source"),
+                                    transforms,
+                                    options.get(PipelineOptions.NAME)),
                     "mysql",
-                            (file, keys, options) ->
-                                    new MySqlSyncSource(
-                                            file,
-                                            keys,
-                                            SinkSettings.evolves(file),
-                                            options.get(CoreOptions.DEFAULT_PARALLELISM)));
+                    (file, transforms, options) ->
+                            new MySqlSyncSource(
+                                    file,
+                                    transforms,
+                                    SinkSettings.evolves(file),
+                                    options.get(CoreOptions.DEFAULT_PARALLELISM)));
 
     private final PipelineFile file;
-    private final List<NamedKey> keys;
+    private final List<Transform> transforms;
     private final SyncSource<T> source;
     private final Db2SinkBuilder<T> sink;
     private final Configuration flinkOptions;
@@ -54,13 +65,13 @@ public final class SyncJob<T> {
     private SyncJob(
             SyncSource<T> source,
             PipelineFile file,
-            List<NamedKey> keys,
+            List<Transform> transforms,
             Configuration flinkOptions,
             Collection<String> ignoredSinkKeys) {
         this.file = file;
-        this.keys = keys;
+        this.transforms = transforms;
         this.source = source;
-        this.sink = SinkSettings.read(file, keys, source.decoder(), ignoredSinkKeys);
+        this.sink = SinkSettings.read(file, transforms, source.decoder(), ignoredSinkKeys);
         this.flinkOptions = flinkOptions;
     }
 
@@ -73,13 +84,13 @@ public final class SyncJob<T> {
     public static SyncJob<?> read(Path path, Map<String, String> environment, Configuration given) {
         PipelineFile file = PipelineFile.read(path, environment);
         Configuration options = flinkOptions(file.section("pipeline"), given);
-        List<NamedKey> keys =
-                file.list("transform").stream().map(NamedKey::of).collect(Collectors.toList());
+        List<Transform> transforms =
+                file.list("transform").stream().map(Transform::of).collect(Collectors.toList());
         String[] types = SOURCES.keySet().stream().sorted().toArray(String[]::new);
         SyncSource.Factory factory =
                 file.section("source")
                         .require("type", ValueParsers.oneOf(types).andThen(SOURCES::get));
-        SyncSource<?> source = factory.create(file, keys, options);
+        SyncSource<?> source = factory.create(file, transforms, options);
         if (!(source instanceof MySqlSyncSource) && SinkSettings.evolves(file)) {
             throw file.section("pipeline")
                     .error(
@@ -87,7 +98,7 @@ public final class SyncJob<T> {
                             "evolve needs a source of the type mysql, as events do not tell a"
                                     + " renamed column from a dropped one. Use lenient.");
         }
-        return new SyncJob<>(source, file, keys, options, List.of());
+        return new SyncJob<>(source, file, transforms, options, List.of());
     }
 
     /** The job that repairs some of this one's tables while it is stopped, and then ends. */
@@ -98,9 +109,26 @@ public final class SyncJob<T> {
         return new SyncJob<>(
                 mysql("repair").repairing(tables),
                 file,
-                keys,
+                transforms,
                 options,
                 SinkSettings.NOT_FOR_REPAIRS);
+    }
+
+    /**
+     * The job that sends dead letters again, and removes each by the statement. A bad one gets a
+     * new letter.
+     */
+    public SyncJob<?> replaying(ReplaySource events, String removal) {
+        Configuration options = flinkOptions();
+        options.set(CoreOptions.DEFAULT_PARALLELISM, 1);
+        options.set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+        SyncJob<Long> job =
+                new SyncJob<>(events, file, transforms, options, SinkSettings.NOT_FOR_REPAIRS);
+        job.sink
+                .set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.DEAD_LETTER)
+                .set(Db2SinkOptions.FLUSH_INTERVAL, Duration.ZERO)
+                .addStatementBesideDecoder(removal, events.removals());
+        return job;
     }
 
     /** The source, for a command that works only with MySQL. */

@@ -149,7 +149,7 @@ class SyncJobTest {
                 Arguments.of(JSON + "  pth: x\n" + SINK, 4, "'path'"),
                 Arguments.of(JSON + "  decimal.handling.mode: exact\n" + SINK, 4, "exact"),
                 Arguments.of(
-                        JSON.replace("debezium-json", "kafka") + SINK, 2, "debezium-json, mysql"),
+                        JSON.replace("debezium-json", "pulsar") + SINK, 2, "debezium-json, kafka, mysql"),
                 Arguments.of(JSON + SINK + "  password: ${env:UNSET}", 8, "UNSET is not set"),
                 Arguments.of(JSON + SINK + "  password: #hunter2", 8, "single quotes"),
                 Arguments.of(JSON + SINK + "  password: !hunter2", 8, "single quotes"),
@@ -168,7 +168,7 @@ class SyncJobTest {
                 Arguments.of(
                         VALID + "transform:\n  - source-table: a\n    filter: id > 1",
                         11,
-                        "whole rows"),
+                        "copies all rows"),
                 Arguments.of(VALID + "pipeline:\n  parallelism: 0", 10, "from 1"),
                 Arguments.of(
                         VALID + "pipeline:\n  schema.change.behavior: evolve", 10, "type mysql"),

@@ -4,7 +4,9 @@ package io.github.flinkdb2.pipeline.cli;
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.config.ConfigException;
 import io.github.flinkdb2.pipeline.config.TablePattern;
+import io.github.flinkdb2.pipeline.kafka.KafkaSyncSource;
 import io.github.flinkdb2.pipeline.run.FailureMessage;
+import io.github.flinkdb2.pipeline.run.PrometheusEndpoint;
 import io.github.flinkdb2.pipeline.run.Terminal;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -30,18 +32,20 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "db2-sync",
         customSynopsis = {
-            "db2-sync [-v] [-Dkey=value]... [--state-dir DIR] [--drain] FILE",
-            "       db2-sync (check | status | verify | repair | transactions) [OPTIONS] FILE"
+            "db2-sync [-v] [-Dkey=value]... [--state-dir DIR] [OPTIONS] FILE",
+            "       db2-sync (check | status | verify | repair | replay | transactions) [OPTIONS]"
+                    + " FILE"
         },
         description =
-                "Copies changes from MySQL or Debezium JSON into Db2, as a pipeline file"
+                "Copies changes from MySQL, Kafka or files into Db2, as a pipeline file"
                         + " describes.",
         exitCodeListHeading = "%nExit codes:%n",
         exitCodeList = {
             "0:Finished, or stopped by Ctrl-C with no transaction left in doubt.",
             "1:Failed: a bad event, a refused login or an unreachable server.",
             "2:A mistake on the command line or in the file.",
-            "3:check or status found a problem, or verify or repair left a difference."
+            "3:check or status found a problem, verify or repair left a difference, or replay left"
+                    + " a letter."
         })
 public final class Db2Sync implements Callable<Integer> {
     static final int OK = 0;
@@ -75,8 +79,14 @@ public final class Db2Sync implements Callable<Integer> {
     @Option(
             names = "--state-dir",
             paramLabel = "DIR",
-            description = "Keeps checkpoints there, and resumes from the newest.")
-    @Nullable Path stateDir;
+            description = "Keeps checkpoints in this folder or URI, and resumes from the newest.")
+    @Nullable String stateDir;
+
+    @Option(
+            names = "--metrics",
+            paramLabel = "[HOST:]PORT",
+            description = "Serves metrics for Prometheus there. The default host is 127.0.0.1.")
+    @Nullable String metricsAddress;
 
     @Option(
             names = "--drain",
@@ -105,9 +115,10 @@ public final class Db2Sync implements Callable<Integer> {
     public static void main(String[] arguments) {
         Terminal terminal =
                 new Terminal(
-                        new PrintWriter(System.out, true, StandardCharsets.UTF_8),
-                        new PrintWriter(System.err, true, StandardCharsets.UTF_8),
-                        System.console() != null);
+                                new PrintWriter(System.out, true, StandardCharsets.UTF_8),
+                                new PrintWriter(System.err, true, StandardCharsets.UTF_8),
+                                System.console() != null)
+                        .withTimestamps(System.console() == null);
         System.exit(
                 new Db2Sync(terminal, System.getenv(), StopSignals::firstInterrupt)
                         .execute(arguments));
@@ -153,6 +164,9 @@ public final class Db2Sync implements Callable<Integer> {
     public Integer call() throws Exception {
         if (file == null) {
             throw usageError("Name a pipeline file, as in: db2-sync examples/quickstart.yaml");
+        }
+        if (metricsAddress != null) {
+            flinkOptions.putAll(PrometheusEndpoint.optionsFor(metricsAddress));
         }
         new RunCommand(read(file), terminal).run(stateDir, drain, stopRequest);
         return OK;
@@ -223,12 +237,35 @@ public final class Db2Sync implements Callable<Integer> {
         }
     }
 
-    @Command(description = "Shows each MySQL table's state, lag and last repair.")
+    @Command(
+            description =
+                    "Shows each MySQL table's state, lag and last repair, or each Kafka partition's"
+                            + " lag.")
     int status(
             @Parameters(paramLabel = "FILE", description = FILE) Path path,
             @Option(names = "--json", description = "Prints JSON.") boolean json)
             throws Exception {
-        return new StatusCommand(read(path), terminal).run(json) ? OK : FOUND_PROBLEMS;
+        SyncJob<?> job = read(path);
+        boolean fine =
+                job.source() instanceof KafkaSyncSource
+                        ? new KafkaStatusCommand(job, (KafkaSyncSource) job.source(), terminal)
+                                .run(json)
+                        : new StatusCommand(job, terminal).run(json);
+        return fine ? OK : FOUND_PROBLEMS;
+    }
+
+    @Command(
+            description =
+                    "Sends dead letters through the sink again, and removes those that succeed.")
+    int replay(
+            @Parameters(paramLabel = "FILE", description = FILE) Path path,
+            @Option(
+                            names = "--force",
+                            description =
+                                    "Also sends those that may be older than their row in Db2.")
+                    boolean force)
+            throws Exception {
+        return new ReplayCommand(read(path), terminal).run(force) ? OK : FOUND_PROBLEMS;
     }
 
     @Command(

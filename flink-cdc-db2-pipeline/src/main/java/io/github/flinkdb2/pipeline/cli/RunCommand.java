@@ -11,12 +11,13 @@ import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.mysql.MySqlContent;
 import io.github.flinkdb2.pipeline.mysql.MySqlSyncSource;
+import io.github.flinkdb2.pipeline.run.FlinkPlugins;
+import io.github.flinkdb2.pipeline.run.JobMetrics;
 import io.github.flinkdb2.pipeline.run.LocalRun;
 import io.github.flinkdb2.pipeline.run.StateDirectory;
 import io.github.flinkdb2.pipeline.run.Terminal;
 import io.github.flinkdb2.pipeline.source.CheckResult;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,8 +45,9 @@ final class RunCommand {
         this.terminal = terminal;
     }
 
-    void run(@Nullable Path stateDir, boolean drain, Db2Sync.StopRequest stopRequest)
+    void run(@Nullable String stateDir, boolean drain, Db2Sync.StopRequest stopRequest)
             throws Exception {
+        FlinkPlugins.start(job.flinkOptions());
         try (StateDirectory state = StateDirectory.open(stateDir)) {
             if (state.isFinished()) {
                 terminal.print("This job has finished. Delete " + stateDir + " to run it again.");
@@ -54,13 +56,30 @@ final class RunCommand {
             checkSource();
             checkDb2(state.newest().isEmpty());
             LocalRun run = new LocalRun(state, terminal, stopRequest.listen()).draining(drain);
-            if (runToItsEnd(run)) {
+            boolean finished = runToItsEnd(run);
+            reportBadRows(run.metrics());
+            if (finished) {
                 showTables(run.metrics().rowsByTable().keySet());
             } else if (stateDir == null) {
                 terminal.print("Stopped. Without --state-dir, the next run starts again.");
             } else {
                 terminal.print("Stopped. The same command resumes from here.");
             }
+        }
+    }
+
+    /** Events that are all bad point to a wrong format or setting, whatever is done with each. */
+    private void reportBadRows(JobMetrics metrics) {
+        long bad = metrics.badRows();
+        if (metrics.wereAllBad()) {
+            throw new BadInputException(
+                    String.format(
+                            Locale.ROOT,
+                            "No row was written, as every event was bad (%,d). Correct what the"
+                                    + " warnings name.",
+                            bad));
+        } else if (bad > 0) {
+            terminal.tell(String.format(Locale.ROOT, "Warning: Bad rows in this run: %,d.", bad));
         }
     }
 

@@ -12,6 +12,7 @@ import io.github.flinkdb2.pipeline.mysql.sync.TableStatus;
 import io.github.flinkdb2.pipeline.mysql.table.MySqlEvent;
 import io.github.flinkdb2.pipeline.run.Terminal;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
@@ -69,14 +70,20 @@ final class StatusCommand {
         Map<String, SyncStatusRow> bySource = new HashMap<>();
         tables.forEach(table -> bySource.put(table.source, table));
         Map<SyncStatusRow, Long> counts = new HashMap<>();
-        db2.scanDeadLetters(
-                (origin, time) -> {
-                    SyncStatusRow table = bySource.get(MySqlEvent.Origin.tableIn(origin));
-                    if (table != null
-                            && (table.repairedAt == null || time.isAfter(table.repairedAt))) {
-                        counts.merge(table, 1L, Long::sum);
-                    }
-                });
+        db2.deadLetters()
+                .scan(
+                        false,
+                        letter -> {
+                            Instant time =
+                                    letter.rejectedAt.atZone(db2.config().timeZone()).toInstant();
+                            SyncStatusRow table =
+                                    bySource.get(MySqlEvent.Origin.tableIn(letter.origin));
+                            if (table != null
+                                    && (table.repairedAt == null
+                                            || time.isAfter(table.repairedAt))) {
+                                counts.merge(table, 1L, Long::sum);
+                            }
+                        });
         counts.forEach(
                 (table, count) -> {
                     table.needsAttention = true;

@@ -27,7 +27,11 @@ final class TerminalAppender extends AbstractAppender {
         super(
                 "terminal",
                 null,
-                PatternLayout.newBuilder().withPattern("%d{HH:mm:ss.SSS} %-5p %c{1} %m%ex").build(),
+                PatternLayout.newBuilder()
+                        .withPattern(
+                                (terminal.hasTimestamps() ? "" : "%d{HH:mm:ss.SSS} ")
+                                        + "%-5p %c{1} %m%ex")
+                        .build(),
                 true,
                 Property.EMPTY_ARRAY);
         this.terminal = terminal;

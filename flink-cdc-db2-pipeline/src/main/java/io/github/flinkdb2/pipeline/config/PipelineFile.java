@@ -4,7 +4,9 @@ package io.github.flinkdb2.pipeline.config;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -41,7 +43,7 @@ public final class PipelineFile {
     private static final int MAX_DEPTH = 16;
     private static final List<String> HEADINGS =
             List.of("source", "sink", "route", "transform", "pipeline");
-    private static final Pattern VARIABLE = Pattern.compile("\\$\\{env:([^}]{1,255})}");
+    private static final Pattern VARIABLE = Pattern.compile("\\$\\{(env|file):([^}]{1,4096})}");
     private static final LoadSettings YAML =
             LoadSettings.builder().setMaxAliasesForCollections(0).setBufferSize(MAX_BYTES).build();
 
@@ -176,7 +178,12 @@ public final class PipelineFile {
                             + " quotes, and write an empty one as ''.");
         }
         return VARIABLE.matcher(((ScalarNode) node).getValue())
-                .replaceAll(match -> Matcher.quoteReplacement(variable(match.group(1), node)));
+                .replaceAll(
+                        match ->
+                                Matcher.quoteReplacement(
+                                        match.group(1).equals("env")
+                                                ? variable(match.group(2), node)
+                                                : secret(match.group(2), node)));
     }
 
     private String variable(String name, Node usedIn) {
@@ -185,6 +192,28 @@ public final class PipelineFile {
             throw error(usedIn, "The environment variable " + name + " is not set.");
         }
         return value;
+    }
+
+    /** An editor's byte order mark and final line break are no part of a secret. */
+    private String secret(String path, Node usedIn) {
+        Path secret = file.toAbsolutePath().resolveSibling(path);
+        try (InputStream in = Files.newInputStream(secret)) {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw error(usedIn, secret + " is above 1 MiB, the limit for a value from a file.");
+            }
+            String text =
+                    StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return text.replaceAll("\\A\uFEFF|[\r\n]++\\z", "");
+        } catch (CharacterCodingException e) {
+            throw error(usedIn, secret + " is not UTF-8 text. Save it as UTF-8.");
+        } catch (IOException e) {
+            throw error(
+                    usedIn,
+                    "There is no readable file "
+                            + secret
+                            + ". Correct the path, which is relative to this file.");
+        }
     }
 
     private List<NodeTuple> entriesOf(Node node, String name) {

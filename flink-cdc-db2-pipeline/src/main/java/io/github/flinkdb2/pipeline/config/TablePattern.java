@@ -80,9 +80,8 @@ public final class TablePattern implements Serializable {
     }
 
     /** Matches case-sensitively, for routes and keys, as Flink CDC's routes do. */
-    public boolean matches(String table) {
-        return regexes.stream()
-                .anyMatch(regex -> new TableMatcher(regex).matches(TableId.of(table)));
+    public boolean matches(TableId table) {
+        return regexes.stream().anyMatch(regex -> new TableMatcher(regex).matches(table));
     }
 
     /** Matches in any letter case, for selecting tables, as Flink CDC does. */

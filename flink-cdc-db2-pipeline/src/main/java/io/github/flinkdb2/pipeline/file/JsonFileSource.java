@@ -2,24 +2,25 @@
 package io.github.flinkdb2.pipeline.file;
 
 import io.github.flinkdb2.change.ChangeDecoder;
-import io.github.flinkdb2.decode.debezium.DebeziumJson;
-import io.github.flinkdb2.decode.debezium.DebeziumJsonBuilder;
-import io.github.flinkdb2.decode.debezium.DebeziumJsonOptions;
 import io.github.flinkdb2.decode.debezium.DebeziumRecord;
 import io.github.flinkdb2.internal.config.SinkConfig;
+import io.github.flinkdb2.pipeline.config.Transform;
 import io.github.flinkdb2.pipeline.config.YamlSection;
+import io.github.flinkdb2.pipeline.events.EventSettings;
+import io.github.flinkdb2.pipeline.events.EventSource;
 import io.github.flinkdb2.pipeline.source.CheckResult;
-import io.github.flinkdb2.pipeline.source.SyncSource;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.connector.file.src.FileSource;
+import org.apache.flink.connector.file.src.FileSourceSplit;
+import org.apache.flink.connector.file.src.enumerate.NonSplittingRecursiveEnumerator;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
@@ -27,43 +28,24 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
  * {@code source: type: debezium-json}: a file, or the files under a folder, read by one subtask.
  */
 @Internal
-public final class JsonFileSource implements SyncSource<DebeziumRecord> {
-    private static final List<String> OWN_KEYS = List.of("type", "name", "path");
-
+public final class JsonFileSource implements EventSource {
     private final Path path;
-    private final ChangeDecoder<DebeziumRecord> decoder;
-    private final MemorySize maxEventSize;
+    private final EventSettings events;
 
-    public JsonFileSource(YamlSection source) {
-        List<String> known = new ArrayList<>(OWN_KEYS);
-        Stream.of(
-                        DebeziumJsonOptions.DECIMAL_HANDLING_MODE,
-                        DebeziumJsonOptions.BIGINT_UNSIGNED_HANDLING_MODE,
-                        DebeziumJsonOptions.BINARY_HANDLING_MODE,
-                        DebeziumJsonOptions.TIME_PRECISION_MODE,
-                        DebeziumJsonOptions.UNAVAILABLE_VALUE_PLACEHOLDER,
-                        DebeziumJsonOptions.CLAMP_TIMES,
-                        DebeziumJsonOptions.DEFAULT_TABLE,
-                        DebeziumJsonOptions.MAX_EVENT_SIZE)
-                .forEach(option -> known.add(option.key()));
-        known.add(DebeziumJsonOptions.COLUMN_TYPES.key() + ".*");
-        source.allowOnly(known);
-        DebeziumJsonBuilder builder = DebeziumJson.builder();
-        source.forEachExcept(OWN_KEYS, (key, value) -> builder.setOptions(Map.of(key, value)));
-        decoder = builder.buildForRecords();
-        maxEventSize =
-                source.get(DebeziumJsonOptions.MAX_EVENT_SIZE.key(), MemorySize::parse)
-                        .orElse(DebeziumJsonOptions.MAX_EVENT_SIZE.defaultValue());
+    public JsonFileSource(YamlSection source, List<Transform> transforms) {
+        events = new EventSettings(source, List.of("path"), transforms);
         path = source.require("path", source::resolve);
+    }
+
+    private org.apache.flink.core.fs.Path flinkPath() {
+        return org.apache.flink.core.fs.Path.fromLocalFile(path.toFile());
     }
 
     @Override
     public SingleOutputStreamOperator<DebeziumRecord> addTo(
             StreamExecutionEnvironment env, SinkConfig sink) {
         FileSource<DebeziumRecord> files =
-                FileSource.forBulkFileFormat(
-                                new EventLineFormat(maxEventSize.getBytes()),
-                                org.apache.flink.core.fs.Path.fromLocalFile(path.toFile()))
+                FileSource.forBulkFileFormat(new EventFileFormat(events), flinkPath())
                         .setSplitAssigner(NameOrderAssigner::new)
                         .build();
         return env.fromSource(files, WatermarkStrategy.noWatermarks(), "Debezium JSON")
@@ -72,16 +54,51 @@ public final class JsonFileSource implements SyncSource<DebeziumRecord> {
 
     @Override
     public ChangeDecoder<DebeziumRecord> decoder() {
-        return decoder;
+        return events.decoder;
     }
 
     @Override
     public List<CheckResult> check() {
-        return List.of(
+        List<CheckResult> results = new ArrayList<>(events.check());
+        results.add(
                 Files.isReadable(path)
                         ? CheckResult.ok(path + " can be read")
                         : CheckResult.failed(
                                 "There is no readable file or folder " + path,
                                 "Correct path, which is relative to the pipeline file."));
+        return results;
+    }
+
+    @Override
+    public boolean owns(String origin) {
+        return origin.startsWith(flinkPath().getPath() + ":")
+                || origin.startsWith(flinkPath().getPath() + "/");
+    }
+
+    @Override
+    public DebeziumRecord recordOf(String origin, String letter) {
+        return events.recordOf(origin, letter);
+    }
+
+    @Override
+    public void scan(Set<String> origins, Consumer<DebeziumRecord> eachEvent) throws IOException {
+        org.apache.flink.core.fs.Path[] roots = {flinkPath()};
+        NameOrderAssigner files =
+                new NameOrderAssigner(
+                        Files.exists(path)
+                                ? new NonSplittingRecursiveEnumerator().enumerateSplits(roots, 1)
+                                : List.of());
+        for (FileSourceSplit split : files.remainingSplits()) {
+            try (EventFile file = new EventFileFormat(events).open(split.path())) {
+                for (DebeziumRecord record; (record = file.next()) != null; ) {
+                    eachEvent.accept(record);
+                }
+            }
+        }
+    }
+
+    @Override
+    public boolean areOrdered(String origin, String otherOrigin) {
+        return true;
     }
 }

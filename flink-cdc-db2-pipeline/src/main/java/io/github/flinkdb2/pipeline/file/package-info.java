@@ -1,4 +1,4 @@
-/** The source of Debezium JSON files. */
+/** The source of files of change events, as tools save a topic. */
 @NullMarked
 package io.github.flinkdb2.pipeline.file;
 

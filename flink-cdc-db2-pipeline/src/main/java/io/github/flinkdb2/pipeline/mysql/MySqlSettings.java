@@ -3,8 +3,8 @@ package io.github.flinkdb2.pipeline.mysql;
 
 import static org.apache.flink.util.Preconditions.checkArgument;
 
-import io.github.flinkdb2.pipeline.config.NamedKey;
 import io.github.flinkdb2.pipeline.config.TablePattern;
+import io.github.flinkdb2.pipeline.config.Transform;
 import io.github.flinkdb2.pipeline.config.ValueParsers;
 import io.github.flinkdb2.pipeline.config.YamlSection;
 import io.github.flinkdb2.pipeline.mysql.binlog.RowsEvent;
@@ -101,7 +101,7 @@ final class MySqlSettings {
     /** The file's settings for Debezium that have no effect. */
     final List<String> ignored = new ArrayList<>();
 
-    MySqlSettings(YamlSection source, List<NamedKey> namedKeys) {
+    MySqlSettings(YamlSection source, List<Transform> transforms) {
         source.allowOnly(
                 Stream.of(KEYS, WITHOUT_EFFECT, StartupSettings.KEYS, ALWAYS.keySet())
                         .flatMap(Collection::stream)
@@ -112,7 +112,7 @@ final class MySqlSettings {
                 new TableSelection(
                         source.require("tables", TablePattern::parse),
                         source.get("tables.exclude", TablePattern::parse).orElse(null),
-                        namedKeys,
+                        transforms,
                         columns(source, "include.list", "whitelist"),
                         columns(source, "exclude.list", "blacklist"));
         serverZone = source.get("server-time-zone", ZoneId::of);

@@ -5,9 +5,9 @@ import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.internal.config.NameTemplate;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.pipeline.config.ConfigException;
-import io.github.flinkdb2.pipeline.config.NamedKey;
 import io.github.flinkdb2.pipeline.config.PipelineFile;
 import io.github.flinkdb2.pipeline.config.TablePattern;
+import io.github.flinkdb2.pipeline.config.Transform;
 import io.github.flinkdb2.pipeline.mysql.sync.MySqlEventSource;
 import io.github.flinkdb2.pipeline.mysql.sync.SyncOptions;
 import io.github.flinkdb2.pipeline.mysql.sync.SyncPolicy;
@@ -37,16 +37,16 @@ public final class MySqlSyncSource implements SyncSource<MySqlEvent> {
     private final @Nullable TablePattern toRepair;
 
     public MySqlSyncSource(
-            PipelineFile file, List<NamedKey> namedKeys, boolean evolves, int parallelism) {
+            PipelineFile file, List<Transform> transforms, boolean evolves, int parallelism) {
         try {
             Class.forName(DRIVER);
         } catch (ClassNotFoundException e) {
             throw new ConfigException(
-                    "MySQL's driver is missing. Put mysql-connector-j.jar in the lib folder of"
-                            + " Flink, on every machine.",
+                    "MySQL's driver is missing. Put the jar of com.mysql:mysql-connector-j in the"
+                            + " lib folder of db2-sync, or in that of Flink on every machine.",
                     e);
         }
-        settings = new MySqlSettings(file.section("source"), namedKeys);
+        settings = new MySqlSettings(file.section("source"), transforms);
         statusTable =
                 file.section("pipeline")
                         .get(STATUS_TABLE, MySqlSyncSource::checkTableName)

@@ -21,6 +21,7 @@ final class EmbeddedFlink extends MiniCluster {
         super(
                 new MiniClusterConfiguration.Builder()
                         .setConfiguration(withDefaults(options, slots))
+                        .setPluginManager(FlinkPlugins.manager())
                         .setCommonBindAddress(LOOPBACK)
                         .setNumSlotsPerTaskManager(slots)
                         .build());

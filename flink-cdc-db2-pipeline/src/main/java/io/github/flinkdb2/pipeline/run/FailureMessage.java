@@ -17,6 +17,11 @@ public final class FailureMessage {
             last = SerializedThrowable.get(link, FailureMessage.class.getClassLoader());
             if (last instanceof Db2SinkException || last instanceof SQLException) {
                 return String.valueOf(last.getMessage());
+            } else if (last.toString().contains("OffsetOutOfRangeException")) {
+                return "Kafka no longer has records that the job has not read, so Db2 lacks their"
+                        + " changes. Have Debezium take a new snapshot, and set"
+                        + " properties.auto.offset.reset to earliest to go on. "
+                        + last.getMessage();
             }
         }
         return last.toString();

@@ -25,6 +25,7 @@ import org.apache.flink.metrics.MetricConfig;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.reporter.MetricReporter;
 import org.apache.flink.metrics.reporter.MetricReporterFactory;
+import org.apache.flink.runtime.metrics.MetricNames;
 
 /** The metrics of an embedded job that its progress is read from. */
 @Internal
@@ -33,11 +34,23 @@ public final class JobMetrics implements MetricReporter, AutoCloseable {
     private static final Set<String> ROW_COUNTERS =
             Set.of("numUpserts", "numInserts", "numDeletes");
 
+    private static final Set<String> GAUGES =
+            Set.of(
+                    SyncSource.PHASE_GAUGE,
+                    SyncSource.LAG_GAUGE,
+                    MetricNames.PENDING_RECORDS,
+                    MetricNames.CURRENT_EMIT_EVENT_TIME_LAG);
+
     /** Flink builds reporters from configuration, so the factory finds the instance by its id. */
     private static final Map<String, JobMetrics> OPEN = new ConcurrentHashMap<>();
 
     private final String id = UUID.randomUUID().toString();
     private final Map<String, Map<String, Counter>> rowCounters = new ConcurrentHashMap<>();
+    private final Set<Counter> badRows = ConcurrentHashMap.newKeySet();
+
+    /** These rows were counted as written when they were staged. */
+    private final Set<Counter> refusedAfterStaging = ConcurrentHashMap.newKeySet();
+
     private final Map<Gauge<?>, String> gauges = new ConcurrentHashMap<>();
 
     /** Found by Flink through its service file. */
@@ -70,7 +83,12 @@ public final class JobMetrics implements MetricReporter, AutoCloseable {
             rowCounters
                     .computeIfAbsent(table, unused -> new ConcurrentHashMap<>())
                     .put(name + variables.get("<task_attempt_id>"), (Counter) metric);
-        } else if (name.equals(SyncSource.PHASE_GAUGE) || name.equals(SyncSource.LAG_GAUGE)) {
+        } else if (name.equals("numBadRows")) {
+            badRows.add((Counter) metric);
+            if (variables.getOrDefault("<operator_name>", "").endsWith("Committer")) {
+                refusedAfterStaging.add((Counter) metric);
+            }
+        } else if (GAUGES.contains(name)) {
             gauges.put((Gauge<?>) metric, name);
         }
     }
@@ -88,6 +106,15 @@ public final class JobMetrics implements MetricReporter, AutoCloseable {
         return rows;
     }
 
+    public long badRows() {
+        return sum(badRows);
+    }
+
+    public boolean wereAllBad() {
+        long rows = rowsByTable().values().stream().mapToLong(Long::longValue).sum();
+        return badRows() > 0 && rows <= sum(refusedAfterStaging);
+    }
+
     private static long sum(Collection<Counter> counters) {
         return counters.stream().mapToLong(Counter::getCount).sum();
     }
@@ -96,9 +123,27 @@ public final class JobMetrics implements MetricReporter, AutoCloseable {
         return valuesOf(SyncSource.PHASE_GAUGE).map(String::valueOf).max(Comparator.naturalOrder());
     }
 
+    /** The records that Kafka has and the source has not yet read. */
+    Optional<Long> recordsBehind() {
+        return valuesOf(MetricNames.PENDING_RECORDS).map(Long.class::cast).reduce(Long::sum);
+    }
+
     Optional<Duration> lag() {
-        return valuesOf(SyncSource.LAG_GAUGE)
-                .map(millis -> Duration.ofMillis((Long) millis))
+        // Flink's lag is that of the last record, which says nothing once all are read.
+        Optional<Duration> ofKafka =
+                recordsBehind()
+                        .map(
+                                behind ->
+                                        behind == 0
+                                                ? Duration.ZERO
+                                                : longest(MetricNames.CURRENT_EMIT_EVENT_TIME_LAG)
+                                                        .orElse(Duration.ZERO));
+        return longest(SyncSource.LAG_GAUGE).or(() -> ofKafka);
+    }
+
+    private Optional<Duration> longest(String gauge) {
+        return valuesOf(gauge)
+                .map(millis -> Duration.ofMillis(Math.max(0, (Long) millis)))
                 .max(Comparator.naturalOrder());
     }
 

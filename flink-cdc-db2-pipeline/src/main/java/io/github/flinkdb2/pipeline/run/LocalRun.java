@@ -4,7 +4,6 @@ package io.github.flinkdb2.pipeline.run;
 import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.pipeline.SyncJob;
 import io.github.flinkdb2.pipeline.config.ConfigException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -64,10 +63,10 @@ public final class LocalRun {
                 CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION,
                 ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
 
-        Optional<Path> checkpoint = state.newest();
+        Optional<String> checkpoint = state.newest();
         if (checkpoint.isPresent()) {
             terminal.tell("Resuming from " + checkpoint.get());
-            options.set(StateRecoveryOptions.SAVEPOINT_PATH, checkpoint.get().toString());
+            options.set(StateRecoveryOptions.SAVEPOINT_PATH, checkpoint.get());
         }
         JobGraph graph = compile(job, options);
         metrics.reportFrom(options);
@@ -76,7 +75,8 @@ public final class LocalRun {
             flink.start();
             flink.submitJob(graph).get();
             boolean finished = watch(flink, graph.getJobID());
-            if (finished) {
+            // A job whose events were all bad must be able to run again.
+            if (finished && !metrics.wereAllBad()) {
                 state.markFinished();
             }
             return finished;

@@ -43,7 +43,15 @@ final class ProgressDisplay {
                         phase.isEmpty() ? "running" : phase,
                         rows,
                         (rows - shownRows) * 1000 / Math.max(1, elapsed.toMillis()),
-                        metrics.lag().map(lag -> ", lag " + lag.toSeconds() + " s").orElse(""));
+                        metrics.lag().map(lag -> ", lag " + lag.toSeconds() + " s").orElse("")
+                                + metrics.recordsBehind()
+                                        .map(
+                                                behind ->
+                                                        String.format(
+                                                                Locale.ROOT,
+                                                                ", %,d records behind",
+                                                                behind))
+                                        .orElse(""));
         if (terminal.isInteractive()) {
             List<String> lines = new ArrayList<>(List.of(headline));
             busiest(tables).forEach(table -> lines.add("  " + table));

@@ -1,25 +1,29 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.pipeline.run;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.flinkdb2.pipeline.config.ConfigException;
 import java.io.BufferedInputStream;
+import java.io.Closeable;
 import java.io.DataInputStream;
+import java.io.File;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.core.fs.FileStatus;
+import org.apache.flink.core.fs.FileSystem;
+import org.apache.flink.core.fs.Path;
+import org.apache.flink.core.fs.UnsupportedFileSystemSchemeException;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
-import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,81 +36,98 @@ public final class StateDirectory implements AutoCloseable {
     private static final String RUN_PREFIX = "run-";
 
     private final Path root;
+    private final FileSystem files;
     private final boolean temporary;
-    private final FileChannel lock;
+    private final Closeable lock;
     private final Path run;
 
     private StateDirectory(Path root, boolean temporary) throws IOException {
-        this.root = Files.createDirectories(root).toAbsolutePath();
+        this.root = root;
+        this.files = root.getFileSystem();
         this.temporary = temporary;
-        this.run = this.root.resolve(RUN_PREFIX + UUID.randomUUID());
+        this.run = new Path(root, RUN_PREFIX + UUID.randomUUID());
+        files.mkdirs(root);
         this.lock =
-                FileChannel.open(
-                        root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        if (!tryLock(lock)) {
-            lock.close();
+                root.toUri().getScheme().equals("file")
+                        ? StateLock.ofLocal(new File(root.getPath()))
+                        : StateLock.ofRemote(root);
+    }
+
+    /**
+     * Opens a local folder or a URI. If it is null, opens a temporary folder that closing deletes.
+     */
+    public static StateDirectory open(@Nullable String root) {
+        try {
+            if (root == null) {
+                return new StateDirectory(
+                        local(Files.createTempDirectory("db2-sync-").toString()), true);
+            }
+            return new StateDirectory(
+                    root.matches("[a-z][a-z0-9+.-]+:/.*") ? new Path(root) : local(root), false);
+        } catch (UnsupportedFileSystemSchemeException e) {
             throw new ConfigException(
-                    "Another db2-sync is using "
-                            + root
-                            + ". Stop it, or choose another --state-dir.");
-        }
-    }
-
-    private static boolean tryLock(FileChannel file) throws IOException {
-        try {
-            return file.tryLock() != null;
-        } catch (OverlappingFileLockException heldInThisProcess) {
-            return false;
-        }
-    }
-
-    /** Opens the folder. If it is null, opens a temporary folder that closing deletes. */
-    public static StateDirectory open(@Nullable Path root) {
-        try {
-            return root == null
-                    ? new StateDirectory(Files.createTempDirectory("db2-sync-"), true)
-                    : new StateDirectory(root, false);
+                    "--state-dir: No plugin has the file system of "
+                            + requireNonNull(root).replaceFirst(":.*", "")
+                            + "://. Put Flink's jar for it in a folder of its own under plugins.",
+                    e);
         } catch (IOException e) {
             throw new ConfigException("Cannot keep checkpoints in a folder: " + e, e);
         }
     }
 
+    private static Path local(String folder) {
+        return new Path(new File(folder).getAbsoluteFile().toURI());
+    }
+
     /** Where this run's checkpoints and savepoint go. */
     String uri() {
-        return new org.apache.flink.core.fs.Path(run.toFile().toURI()).toString();
+        return run.toString();
     }
 
     /** Finds the checkpoint or savepoint to resume from, and deletes all other runs' folders. */
-    public Optional<Path> newest() throws IOException {
-        List<Path> runs;
-        try (Stream<Path> entries = Files.list(root)) {
-            runs = entries.filter(StateDirectory::isRun).collect(Collectors.toList());
-        }
-        TreeMap<Long, Path> byId = new TreeMap<>();
+    public Optional<String> newest() throws IOException {
+        List<Path> runs =
+                list(root).stream()
+                        .map(FileStatus::getPath)
+                        .filter(entry -> entry.getName().matches(RUN_PREFIX + "[-0-9a-f]{36}"))
+                        .collect(Collectors.toList());
+        TreeMap<Long, Map.Entry<Path, Path>> byId = new TreeMap<>();
         for (Path earlier : runs) {
-            try (Stream<Path> files =
-                    Files.find(earlier, 3, (file, attributes) -> file.endsWith(METADATA))) {
-                files.forEach(metadata -> byId.put(checkpointId(metadata), metadata.getParent()));
+            for (Path metadata : metadataBelow(earlier, 3)) {
+                byId.put(checkpointId(metadata), Map.entry(earlier, metadata.getParent()));
             }
         }
-        Optional<Path> newest = Optional.ofNullable(byId.lastEntry()).map(Map.Entry::getValue);
+        Optional<Map.Entry<Path, Path>> newest =
+                Optional.ofNullable(byId.lastEntry()).map(Map.Entry::getValue);
         for (Path earlier : runs) {
-            if (newest.isEmpty() || !newest.get().startsWith(earlier)) {
-                FileUtils.deleteDirectory(earlier.toFile());
+            if (newest.isEmpty() || !newest.get().getKey().equals(earlier)) {
+                files.delete(earlier, true);
             }
         }
-        return newest;
+        return newest.map(found -> found.getValue().toString());
     }
 
-    private static boolean isRun(Path entry) {
-        return entry.getFileName().toString().matches(RUN_PREFIX + "[-0-9a-f]{36}");
+    private List<FileStatus> list(Path folder) throws IOException {
+        return List.of(Objects.requireNonNullElse(files.listStatus(folder), new FileStatus[0]));
+    }
+
+    private List<Path> metadataBelow(Path folder, int depth) throws IOException {
+        List<Path> found = new ArrayList<>();
+        for (FileStatus entry : list(folder)) {
+            if (entry.isDir() && depth > 1) {
+                found.addAll(metadataBelow(entry.getPath(), depth - 1));
+            } else if (entry.getPath().getName().equals(METADATA)) {
+                found.add(entry.getPath());
+            }
+        }
+        return found;
     }
 
     private long checkpointId(Path metadata) {
         try (DataInputStream in =
-                new DataInputStream(new BufferedInputStream(Files.newInputStream(metadata)))) {
+                new DataInputStream(new BufferedInputStream(files.open(metadata)))) {
             return Checkpoints.loadCheckpointMetadata(
-                            in, getClass().getClassLoader(), metadata.resolveSibling("").toString())
+                            in, getClass().getClassLoader(), metadata.getParent().toString())
                     .getCheckpointId();
         } catch (IOException | IllegalArgumentException e) {
             // There is no fallback, since an older checkpoint would repeat committed changes.
@@ -120,19 +141,19 @@ public final class StateDirectory implements AutoCloseable {
     }
 
     /** Whether a job has read its source to the end. Flink keeps no checkpoint of such a job. */
-    public boolean isFinished() {
-        return Files.exists(root.resolve("finished"));
+    public boolean isFinished() throws IOException {
+        return files.exists(new Path(root, "finished"));
     }
 
     void markFinished() throws IOException {
-        Files.write(root.resolve("finished"), new byte[0]);
+        files.create(new Path(root, "finished"), FileSystem.WriteMode.OVERWRITE).close();
     }
 
     @Override
     public void close() throws IOException {
         lock.close();
         if (temporary) {
-            FileUtils.deleteDirectory(root.toFile());
+            files.delete(root, true);
         }
     }
 }

@@ -2,6 +2,8 @@
 package io.github.flinkdb2.pipeline.run;
 
 import java.io.PrintWriter;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
 
@@ -12,11 +14,22 @@ public final class Terminal {
     private final PrintWriter err;
     private final boolean interactive;
     private int statusLines;
+    private boolean timestamps;
 
     public Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
         this.out = out;
         this.err = err;
         this.interactive = interactive;
+    }
+
+    /** Whether each message starts with the time, as a log's reader needs. */
+    public Terminal withTimestamps(boolean wanted) {
+        timestamps = wanted;
+        return this;
+    }
+
+    public boolean hasTimestamps() {
+        return timestamps;
     }
 
     public PrintWriter out() {
@@ -36,7 +49,7 @@ public final class Terminal {
     }
 
     public void tell(String line) {
-        write(err, line);
+        write(err, timestamps ? Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + line : line);
     }
 
     private synchronized void write(PrintWriter to, String line) {

@@ -3,8 +3,8 @@ package io.github.flinkdb2.pipeline.source;
 
 import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.internal.config.SinkConfig;
-import io.github.flinkdb2.pipeline.config.NamedKey;
 import io.github.flinkdb2.pipeline.config.PipelineFile;
+import io.github.flinkdb2.pipeline.config.Transform;
 import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.Configuration;
@@ -22,7 +22,8 @@ public interface SyncSource<T> {
 
     /** Creates the source of one {@code type} from a pipeline file. It connects to nothing. */
     interface Factory {
-        SyncSource<?> create(PipelineFile file, List<NamedKey> keys, Configuration flinkOptions);
+        SyncSource<?> create(
+                PipelineFile file, List<Transform> transforms, Configuration flinkOptions);
     }
 
     /** Adds the source to the job. The source emits the changes of each key in order. */

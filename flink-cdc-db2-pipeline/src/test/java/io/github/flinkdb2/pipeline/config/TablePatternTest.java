@@ -3,6 +3,7 @@ package io.github.flinkdb2.pipeline.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdb2.change.TableId;
 import java.util.Locale;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,7 +27,7 @@ class TablePatternTest {
                 "[app|web].(x|y); a.y; app.y"
             })
     void matchesOneAndNotTheOther(String pattern, String matched, String unmatched) {
-        assertThat(TablePattern.parse(pattern).matches(matched)).isTrue();
+        assertThat(TablePattern.parse(pattern).matches(TableId.of(matched))).isTrue();
         assertThat(TablePattern.parse(pattern).matchesInAnyCase(matched.toUpperCase(Locale.ROOT)))
                 .isTrue();
         assertThat(TablePattern.parse(pattern).matchesInAnyCase(unmatched)).isFalse();

@@ -53,6 +53,11 @@ public final class ChildProcess extends Running {
     /** The same with more options for the JVM, such as a heap limit. */
     public static ChildProcess db2SyncWith(String javaOptions, Path folder, Object... arguments)
             throws IOException {
+        return launcher(Shop.ROOT.resolve("bin/db2-sync"), javaOptions, folder, arguments);
+    }
+
+    public static ChildProcess launcher(
+            Path script, String javaOptions, Path folder, Object... arguments) throws IOException {
         return new ChildProcess(
                 folder,
                 Map.of(
@@ -67,7 +72,7 @@ public final class ChildProcess extends Running {
                                 + folder
                                 + " "
                                 + javaOptions),
-                Stream.concat(Stream.of(Shop.ROOT.resolve("bin/db2-sync")), Stream.of(arguments))
+                Stream.concat(Stream.of(script), Stream.of(arguments))
                         .map(String::valueOf)
                         .toList());
     }

@@ -82,7 +82,7 @@ final class ColumnLineage {
         for (int position : table.synced()) {
             String name = table.column(position).name();
             Optional.ofNullable(origins.get(lower(name)))
-                    .ifPresent(origin -> names.put(name, origin));
+                    .ifPresent(origin -> names.put(table.projected(name), table.projected(origin)));
         }
         if (!table.hasKey()) {
             table.schema().getPrimaryKey().forEach(name -> names.put(name, name));

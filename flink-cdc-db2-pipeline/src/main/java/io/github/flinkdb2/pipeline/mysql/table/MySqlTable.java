@@ -10,6 +10,7 @@ import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.field.BadValueException;
 import io.github.flinkdb2.internal.schema.RowCopyColumns;
+import io.github.flinkdb2.pipeline.config.Projection;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -38,6 +39,7 @@ public final class MySqlTable {
     private static final int MAX_SEARCH_COLUMNS = 8;
 
     private final MySqlDefinition definition;
+    private final Projection projection;
     private final int[] synced;
     private final int[] searched;
     private final boolean hasKey;
@@ -48,10 +50,12 @@ public final class MySqlTable {
     /** Throws a {@link BadInputException} if the table cannot be synced in this shape. */
     public MySqlTable(MySqlDefinition definition, TableSelection selection) {
         this.definition = definition;
+        projection = selection.projectionOf(definition);
         List<MySqlColumn> all = definition.columns();
         synced =
                 IntStream.range(0, all.size())
                         .filter(i -> selection.includes(id(), all.get(i).name()))
+                        .filter(i -> projection.nameOf(all.get(i).name()).isPresent())
                         .toArray();
         Arrays.stream(synced).forEach(i -> mappings.put(i, new ColumnMapping(id(), all.get(i))));
         syncedMappings =
@@ -70,14 +74,16 @@ public final class MySqlTable {
         if (!isSynced(searched)) {
             throw new BadInputException(
                     String.format(
-                            "The key of %s is %s, and debezium.column options leave a part of it"
-                                    + " out. Correct them.",
+                            "The key of %s is %s, and the projection or the debezium.column options"
+                                    + " leave a part of it out. Correct them.",
                             id(), key));
         }
         List<Column> columns = new ArrayList<>();
         for (ColumnMapping column : syncedMappings) {
-            columns.add(column.describe(key.contains(column.source.name())));
+            String name = column.source.name();
+            columns.add(column.describe(key.contains(name)).withName(projected(name)));
         }
+        key = key.stream().map(this::projected).collect(Collectors.toList());
         if (!hasKey) {
             columns.addAll(List.of(RowCopyColumns.HASH, RowCopyColumns.COPY));
             key = List.of(RowCopyColumns.HASH.getName(), RowCopyColumns.COPY.getName());
@@ -95,6 +101,11 @@ public final class MySqlTable {
 
     public TableSchema schema() {
         return schema;
+    }
+
+    /** The name that a column of MySQL has in the schema. */
+    public String projected(String column) {
+        return projection.nameOf(column).orElse(column);
     }
 
     public boolean hasKey() {
@@ -162,7 +173,7 @@ public final class MySqlTable {
         Map<MySqlColumn, String> losses = new LinkedHashMap<>();
         for (ColumnMapping column : syncedMappings) {
             column.loss()
-                    .filter(loss -> !setToText.test(column.source.name()))
+                    .filter(loss -> !setToText.test(projected(column.source.name())))
                     .ifPresent(loss -> losses.put(column.source, loss));
         }
         return losses;

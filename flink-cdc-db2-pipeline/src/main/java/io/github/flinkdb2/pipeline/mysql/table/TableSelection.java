@@ -3,8 +3,9 @@ package io.github.flinkdb2.pipeline.mysql.table;
 
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.error.BadInputException;
-import io.github.flinkdb2.pipeline.config.NamedKey;
+import io.github.flinkdb2.pipeline.config.Projection;
 import io.github.flinkdb2.pipeline.config.TablePattern;
+import io.github.flinkdb2.pipeline.config.Transform;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +30,7 @@ public final class TableSelection implements Serializable {
 
     private final TablePattern included;
     private final @Nullable TablePattern excluded;
-    private final List<NamedKey> namedKeys;
+    private final List<Transform> transforms;
     private final @Nullable Pattern includedColumns;
     private final @Nullable Pattern excludedColumns;
 
@@ -37,12 +38,12 @@ public final class TableSelection implements Serializable {
     public TableSelection(
             TablePattern included,
             @Nullable TablePattern excluded,
-            List<NamedKey> namedKeys,
+            List<Transform> transforms,
             @Nullable Pattern includedColumns,
             @Nullable Pattern excludedColumns) {
         this.included = included;
         this.excluded = excluded;
-        this.namedKeys = List.copyOf(namedKeys);
+        this.transforms = List.copyOf(transforms);
         this.includedColumns = includedColumns;
         this.excludedColumns = excludedColumns;
     }
@@ -70,6 +71,13 @@ public final class TableSelection implements Serializable {
                 .collect(Collectors.toList());
     }
 
+    /** Throws if the projection names a column that the table lacks. */
+    Projection projectionOf(MySqlDefinition table) {
+        Projection projection = Transform.projectionOf(table.id(), transforms);
+        projection.sources().forEach(name -> spelling(table, name, "projection"));
+        return projection;
+    }
+
     boolean includes(TableId table, String column) {
         String name = table + "." + column;
         return (includedColumns == null || includedColumns.matcher(name).matches())
@@ -78,27 +86,29 @@ public final class TableSelection implements Serializable {
 
     /** Returns the key named under {@code transform}, else the table's own, else no columns. */
     List<String> keyOf(MySqlDefinition table) {
-        return namedKeys.stream()
-                .filter(key -> key.tables().matches(table.id().toString()))
-                .findFirst()
-                .map(NamedKey::columns)
+        Projection projection = projectionOf(table);
+        return Transform.keyOf(table.id(), transforms)
+                .map(
+                        key ->
+                                key.stream()
+                                        .map(name -> projection.sourceOf(name).orElse(name))
+                                        .collect(Collectors.toList()))
                 .or(() -> table.key().map(index -> index.columns))
                 .orElse(List.of())
                 .stream()
-                .map(name -> spelling(table, name))
+                .map(name -> spelling(table, name, "primary-keys"))
                 .collect(Collectors.toList());
     }
 
-    private static String spelling(MySqlDefinition table, String name) {
+    private static String spelling(MySqlDefinition table, String name, String setting) {
         int position = table.positionOf(name);
         if (position < 0) {
             List<String> names =
                     table.columns().stream().map(MySqlColumn::name).collect(Collectors.toList());
             throw new BadInputException(
                     String.format(
-                            "primary-keys names '%s' for %s, whose columns are %s. Correct the"
-                                    + " transform.",
-                            name, table.id(), names));
+                            "%s names '%s' for %s, whose columns are %s. Correct the transform.",
+                            setting, name, table.id(), names));
         }
         return table.columns().get(position).name();
     }

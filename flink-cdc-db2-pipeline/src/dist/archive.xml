@@ -1,0 +1,46 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+    <id>archive</id>
+    <formats>
+        <format>tar.gz</format>
+    </formats>
+    <fileSets>
+        <fileSet>
+            <directory>src/dist/bin</directory>
+            <outputDirectory>bin</outputDirectory>
+            <fileMode>0755</fileMode>
+        </fileSet>
+        <fileSet>
+            <directory>src/dist</directory>
+            <outputDirectory>.</outputDirectory>
+            <includes>
+                <include>deploy/**</include>
+                <include>plugins/**</include>
+            </includes>
+        </fileSet>
+        <fileSet>
+            <directory>${maven.multiModuleProjectDirectory}</directory>
+            <outputDirectory>.</outputDirectory>
+            <includes>
+                <include>LICENSE</include>
+                <include>README.md</include>
+                <include>docs/**</include>
+                <include>examples/*.yaml</include>
+                <include>examples/shop/**</include>
+                <include>examples/mysql/**</include>
+            </includes>
+        </fileSet>
+    </fileSets>
+    <dependencySets>
+        <dependencySet>
+            <outputDirectory>lib</outputDirectory>
+            <scope>compile</scope>
+            <excludes>
+                <!-- Their licences keep the drivers out. -->
+                <exclude>com.ibm.db2:jcc</exclude>
+                <exclude>com.mysql:mysql-connector-j</exclude>
+                <exclude>org.jspecify:jspecify</exclude>
+            </excludes>
+        </dependencySet>
+    </dependencySets>
+</assembly>
