@@ -149,7 +149,9 @@ class SyncJobTest {
                 Arguments.of(JSON + "  pth: x\n" + SINK, 4, "'path'"),
                 Arguments.of(JSON + "  decimal.handling.mode: exact\n" + SINK, 4, "exact"),
                 Arguments.of(
-                        JSON.replace("debezium-json", "pulsar") + SINK, 2, "debezium-json, kafka, mysql"),
+                        JSON.replace("debezium-json", "pulsar") + SINK,
+                        2,
+                        "debezium-json, kafka, mysql"),
                 Arguments.of(JSON + SINK + "  password: ${env:UNSET}", 8, "UNSET is not set"),
                 Arguments.of(JSON + SINK + "  password: #hunter2", 8, "single quotes"),
                 Arguments.of(JSON + SINK + "  password: !hunter2", 8, "single quotes"),
