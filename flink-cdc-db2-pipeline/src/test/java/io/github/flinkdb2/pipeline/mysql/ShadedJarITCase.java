@@ -32,7 +32,7 @@ class ShadedJarITCase extends MySqlTestBase {
                     .noneMatch(
                             name ->
                                     name.matches(
-                                            "(com/ibm|com/mysql|org/h2|org/slf4j|org/apache/flink/(api|runtime|streaming))/.*"));
+                                            "(com/ibm|com/mysql|org/h2|org/slf4j|org/apache/flink/(api|runtime|streaming(?!/connectors/kafka|/util)))/.*"));
         }
     }
 

@@ -72,7 +72,8 @@ public final class FlinkCluster implements AutoCloseable {
     private static String lib() throws IOException {
         List<String> lib = new ArrayList<>(classPath("provided.classpath").toList());
         lib.removeAll(jars("flink-connector-db2-testkit|h2"));
-        lib.addAll(jars("snakeyaml-engine|commons-codec"));
+        // Both Flink and the job use these, so Maven does not count them as provided.
+        lib.addAll(jars("snakeyaml-engine|commons-(codec|compress|io|lang3)|snappy-java|lz4-java"));
         return String.join(File.pathSeparator, lib);
     }
 
