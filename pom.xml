@@ -42,6 +42,8 @@
         <flink.version>2.2.1</flink.version>
         <flink.cdc.version>3.6.0-2.2</flink.cdc.version>
         <flink.kafka.version>5.0.0-2.2</flink.kafka.version>
+        <!-- It must fit the Kafka client that the connector above brings. -->
+        <connect.json.version>4.2.0</connect.json.version>
         <!-- The folder under src/main that holds the classes specific to this Flink line. -->
         <flink.line>flink-2</flink.line>
         <api.allowMissingAnnotations>false</api.allowMissingAnnotations>
@@ -263,6 +265,7 @@
                 <flink.version>1.20.3</flink.version>
                 <flink.cdc.version>3.5.0</flink.cdc.version>
                 <flink.kafka.version>3.4.0-1.20</flink.kafka.version>
+                <connect.json.version>3.9.1</connect.json.version>
                 <flink.line>flink-1</flink.line>
                 <!-- japicmp sees only annotations that are kept at run time, and Flink 1.20's are not. -->
                 <api.allowMissingAnnotations>true</api.allowMissingAnnotations>

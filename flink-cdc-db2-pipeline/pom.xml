@@ -27,7 +27,7 @@
             <dependency>
                 <groupId>org.apache.kafka</groupId>
                 <artifactId>connect-json</artifactId>
-                <version>${kafka.version}</version>
+                <version>${connect.json.version}</version>
             </dependency>
         </dependencies>
     </dependencyManagement>
