@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Sends the pipeline's dead letters through the sink again, and removes those that succeed. */
 final class ReplayCommand {
-    /** A row that changes all the time is soon written again by the job itself. */
+    /** A row that changes all the time would otherwise keep the command from ending. */
     private static final int MAX_ROUNDS = 5;
 
     private static final int LETTERS_NAMED = 20;
@@ -30,7 +30,7 @@ final class ReplayCommand {
         this.terminal = terminal;
     }
 
-    /** Returns whether no letter is left. */
+    /** Returns whether no letter is left, and all rows are as the source last had them. */
     boolean run(boolean force) throws Exception {
         if (!(job.source() instanceof EventSource)) {
             throw new ConfigException(
@@ -45,12 +45,17 @@ final class ReplayCommand {
                 return true;
             }
             Optional<ReplaySource> events = plan.next();
-            for (int round = 1; events.isPresent(); round++) {
+            for (int round = 0; round < MAX_ROUNDS && events.isPresent(); round++) {
                 try (StateDirectory state = StateDirectory.open(null)) {
                     new LocalRun(state, terminal, new CompletableFuture<>())
                             .run(job.replaying(events.get(), db2.deadLetters().removal()));
                 }
-                events = round < MAX_ROUNDS ? plan.next() : Optional.empty();
+                events = plan.next();
+            }
+            if (events.isPresent()) {
+                terminal.print(
+                        "Some replayed rows kept changing, so Db2 may now lack their last change."
+                                + " Their next change in the source corrects that.");
             }
             Set<String> left = ReplayPlan.lettersOf(source, db2, false).keySet();
             left.stream()
@@ -72,7 +77,7 @@ final class ReplayCommand {
                             "%,d replayed, %,d left.",
                             Math.max(0, plan.size() - left.size()),
                             left.size()));
-            return left.isEmpty();
+            return left.isEmpty() && events.isEmpty();
         }
     }
 }

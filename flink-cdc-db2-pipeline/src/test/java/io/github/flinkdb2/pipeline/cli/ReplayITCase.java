@@ -141,6 +141,27 @@ class ReplayITCase extends EventFileTestBase {
     }
 
     @Test
+    void aRowThatNeverStopsChangingIsReported() throws IOException {
+        load(" PRIMARY KEY", write("c", 1, "stale"));
+        db2.faults()
+                .before(Call.WRITE)
+                .matching("MERGE")
+                .times(100)
+                .run(
+                        () ->
+                                assertThatCode(
+                                                () ->
+                                                        Files.writeString(
+                                                                folder.resolve("events"),
+                                                                write("u", 1, "new") + "\n",
+                                                                StandardOpenOption.APPEND))
+                                        .doesNotThrowAnyException());
+
+        assertThat(db2Sync("replay", file).endsWith(3))
+                .contains("kept changing", "1 replayed, 0 left");
+    }
+
+    @Test
     void aChangeThatAJobWritesDuringTheReplayPrevails() throws IOException {
         load(" PRIMARY KEY", write("c", 1, "stale"));
         Fault race =
