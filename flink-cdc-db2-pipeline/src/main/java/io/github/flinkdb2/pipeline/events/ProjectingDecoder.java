@@ -14,6 +14,7 @@ import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.RecentlyUsed;
 import io.github.flinkdb2.pipeline.config.Projection;
 import io.github.flinkdb2.pipeline.config.Transform;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -159,25 +160,19 @@ final class ProjectingDecoder implements ChangeDecoder<DebeziumRecord> {
         }
 
         private static List<String> keyOf(TableSchema source, Projection projection) {
-            return source.getPrimaryKey().stream()
-                    .map(
-                            column ->
-                                    projection
-                                            .nameOf(column)
-                                            .orElseThrow(
-                                                    () ->
-                                                            new BadInputException(
-                                                                    String.format(
-                                                                            "The projection of %s"
-                                                                                + " leaves out its"
-                                                                                + " key column %s."
-                                                                                + " Add that, or"
-                                                                                + " name another"
-                                                                                + " key in"
-                                                                                + " primary-keys.",
-                                                                            source.getId(),
-                                                                            column))))
-                    .collect(Collectors.toList());
+            List<String> key = new ArrayList<>();
+            for (String column : source.getPrimaryKey()) {
+                Optional<String> name = projection.nameOf(column);
+                if (name.isEmpty()) {
+                    throw new BadInputException(
+                            String.format(
+                                    "The projection of %s leaves out its key column %s. Add that,"
+                                            + " or name another key in primary-keys.",
+                                    source.getId(), column));
+                }
+                key.add(name.get());
+            }
+            return key;
         }
 
         Change apply(Change change) {

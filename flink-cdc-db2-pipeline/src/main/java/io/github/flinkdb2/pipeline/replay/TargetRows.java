@@ -126,43 +126,31 @@ final class TargetRows {
                 .collect(Collectors.groupingBy(key -> key.table))
                 .forEach(
                         (name, wanted) ->
-                                tableOf(name)
-                                        .ifPresent(
-                                                table -> {
-                                                    Set<String> keyColumns =
-                                                            wanted.get(0).values.keySet();
-                                                    List<Db2Column> columns = table.columns();
-                                                    db2.scan(
-                                                            name,
-                                                            columns,
-                                                            among(table, wanted),
-                                                            softDeleteColumn(table),
-                                                            values -> {
-                                                                Map<String, @Nullable String> row =
-                                                                        new HashMap<>();
-                                                                for (int i = 0;
-                                                                        i < values.length;
-                                                                        i++) {
-                                                                    row.put(
-                                                                            columns.get(i).name(),
-                                                                            comparable(
-                                                                                    columns.get(i),
-                                                                                    values[i]));
-                                                                }
-                                                                Map<String, @Nullable String>
-                                                                        keyValues =
-                                                                                new TreeMap<>(row);
-                                                                keyValues
-                                                                        .keySet()
-                                                                        .retainAll(keyColumns);
-                                                                RowKey key =
-                                                                        new RowKey(name, keyValues);
-                                                                if (keys.contains(key)) {
-                                                                    rows.put(key, row);
-                                                                }
-                                                            });
-                                                }));
+                                tableOf(name).ifPresent(table -> read(table, wanted, rows)));
         return rows;
+    }
+
+    private void read(
+            Db2Table table, List<RowKey> keys, Map<RowKey, Map<String, @Nullable String>> into) {
+        Set<RowKey> wanted = Set.copyOf(keys);
+        List<Db2Column> columns = table.columns();
+        db2.scan(
+                table.name(),
+                columns,
+                among(table, keys),
+                softDeleteColumn(table),
+                values -> {
+                    Map<String, @Nullable String> row = new HashMap<>();
+                    for (int i = 0; i < values.length; i++) {
+                        row.put(columns.get(i).name(), comparable(columns.get(i), values[i]));
+                    }
+                    Map<String, @Nullable String> keyValues = new TreeMap<>(row);
+                    keyValues.keySet().retainAll(keys.get(0).values.keySet());
+                    RowKey key = new RowKey(table.name(), keyValues);
+                    if (wanted.contains(key)) {
+                        into.put(key, row);
+                    }
+                });
     }
 
     private Optional<Db2Column> softDeleteColumn(Db2Table table) {
