@@ -226,6 +226,7 @@
                         <configuration>
                             <sources>
                                 <source>../flink-connector-db2-tests/src/test/shared</source>
+                                <source>src/test/shared</source>
                             </sources>
                         </configuration>
                     </execution>

@@ -3,10 +3,10 @@ package io.github.flinkdb2.pipeline.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdb2.mysqld.MySqlProcess;
 import io.github.flinkdb2.pipeline.testing.ChildProcess;
 import io.github.flinkdb2.pipeline.testing.Db2Rows;
 import io.github.flinkdb2.pipeline.testing.FlinkCluster;
-import io.github.flinkdb2.pipeline.testing.MySqlServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -69,7 +69,7 @@ class ArchiveITCase extends MySqlTestBase {
                                 + "sink:\n"
                                 + "  type: db2\n"
                                 + "  url: jdbc:db2://127.0.0.1:"
-                                + MySqlServer.freePort()
+                                + MySqlProcess.freePort()
                                 + "/SAMPLE\n");
         assertThat(db2Sync(file).endsWith(1)).contains("com.ibm.db2:jcc", "lib/");
     }

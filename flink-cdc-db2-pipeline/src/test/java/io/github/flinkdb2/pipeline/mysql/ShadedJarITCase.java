@@ -3,10 +3,10 @@ package io.github.flinkdb2.pipeline.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.flinkdb2.mysqld.MySqlProcess;
 import io.github.flinkdb2.pipeline.testing.ChildProcess;
 import io.github.flinkdb2.pipeline.testing.Db2Rows;
 import io.github.flinkdb2.pipeline.testing.FlinkCluster;
-import io.github.flinkdb2.pipeline.testing.MySqlServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ class ShadedJarITCase extends MySqlTestBase {
     @Test
     @Timeout(value = 10, unit = TimeUnit.MINUTES)
     void survivesTheDeathOfItsTaskManager() throws Exception {
-        String port = Integer.toString(MySqlServer.freePort());
+        String port = Integer.toString(MySqlProcess.freePort());
         Path file =
                 file(
                         mysql.source("app.\\.*")

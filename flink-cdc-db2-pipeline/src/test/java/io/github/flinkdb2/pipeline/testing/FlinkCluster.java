@@ -3,6 +3,7 @@ package io.github.flinkdb2.pipeline.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.github.flinkdb2.mysqld.MySqlProcess;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
  */
 public final class FlinkCluster implements AutoCloseable {
     private final Path folder;
-    private final int restPort = MySqlServer.freePort();
+    private final int restPort = MySqlProcess.freePort();
     private final List<ChildProcess> processes = new ArrayList<>();
 
     public FlinkCluster(Path folder) throws IOException {
@@ -50,7 +51,7 @@ public final class FlinkCluster implements AutoCloseable {
                     jvm-metaspace.size: 256m
                     jvm-overhead: {min: 192m, max: 192m}
                 """
-                        .formatted(restPort, MySqlServer.freePort(), folder));
+                        .formatted(restPort, MySqlProcess.freePort(), folder));
         java(
                 "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint",
                 "--configDir",

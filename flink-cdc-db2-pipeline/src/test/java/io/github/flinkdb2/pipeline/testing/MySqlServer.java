@@ -4,11 +4,7 @@ package io.github.flinkdb2.pipeline.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import java.io.File;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.nio.file.Files;
+import io.github.flinkdb2.mysqld.MySqlProcess;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -19,8 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.apache.flink.util.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Assumptions;
 import org.testcontainers.DockerClientFactory;
@@ -37,14 +31,7 @@ public final class MySqlServer {
     public static final String PASSWORD = "007-s3cret";
 
     private static final List<String> OPTIONS =
-            List.of(
-                    "--server-id=1",
-                    "--log-bin=binlog",
-                    "--default-time-zone=+08:00",
-                    "--sync-binlog=0",
-                    "--innodb-flush-log-at-trx-commit=0",
-                    "--innodb-doublewrite=OFF",
-                    "--mysqlx=OFF");
+            MySqlProcess.fastWithBinlog("--default-time-zone=+08:00");
     private static @Nullable MySqlServer shared;
 
     private final String host;
@@ -70,58 +57,14 @@ public final class MySqlServer {
 
     public static synchronized MySqlServer shared() throws Exception {
         if (shared == null) {
-            Optional<Path> mysqld =
-                    Stream.of(System.getenv("PATH").split(File.pathSeparator))
-                            .map(folder -> Path.of(folder, "mysqld"))
-                            .filter(Files::isExecutable)
-                            .findFirst();
-            shared = mysqld.isPresent() ? startProcess(mysqld.get()) : startContainer();
+            Optional<Path> mysqld = MySqlProcess.findProgram();
+            shared =
+                    mysqld.isPresent()
+                            ? new MySqlServer(
+                                    "127.0.0.1", new MySqlProcess(mysqld.get(), OPTIONS).port(), "")
+                            : startContainer();
         }
         return shared;
-    }
-
-    private static MySqlServer startProcess(Path mysqld) throws Exception {
-        Path home = Files.createTempDirectory("mysql-");
-        List<String> command =
-                List.of(
-                        mysqld.toString(),
-                        "--no-defaults",
-                        "--user=" + System.getProperty("user.name"),
-                        "--datadir=" + home.resolve("data"));
-        Process setup =
-                launch(
-                        home,
-                        command,
-                        List.of("--initialize-insecure", "--innodb-flush-method=nosync"));
-        assertThat(setup.waitFor()).as("mysqld --initialize, see %s", home).isZero();
-        int port = freePort();
-        List<String> options = new ArrayList<>(OPTIONS);
-        options.addAll(
-                List.of(
-                        "--bind-address=127.0.0.1",
-                        "--port=" + port,
-                        "--socket=" + home.resolve("socket"),
-                        "--innodb-flush-method=nosync"));
-        Process server = launch(home, command, options);
-        Runtime.getRuntime()
-                .addShutdownHook(
-                        new Thread(
-                                () -> {
-                                    // After a crash, the log in the folder says why.
-                                    if (server.isAlive()) {
-                                        server.destroyForcibly().onExit().join();
-                                        FileUtils.deleteDirectoryQuietly(home.toFile());
-                                    }
-                                }));
-        return new MySqlServer("127.0.0.1", port, "");
-    }
-
-    private static Process launch(Path home, List<String> command, List<String> options)
-            throws IOException {
-        return new ProcessBuilder(Stream.concat(command.stream(), options.stream()).toList())
-                .redirectErrorStream(true)
-                .redirectOutput(home.resolve("log").toFile())
-                .start();
     }
 
     private static MySqlServer startContainer() {
@@ -137,12 +80,6 @@ public final class MySqlServer {
         container.start();
         return new MySqlServer(
                 container.getHost(), container.getFirstMappedPort(), container.getPassword());
-    }
-
-    public static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
     }
 
     public String host() {
