@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,17 +19,25 @@ final class BatchWriter implements AutoCloseable {
     /** The rows for one statement. The rows of a delete hold only the key. */
     record Batch(int table, boolean delete, List<@Nullable Object[]> rows) {}
 
-    /** These equal the sink's defaults, so that the database gets the same work from both. */
+    /** The batches for the changes before {@code end}. */
+    record Transaction(List<Batch> batches, int end) {}
+
+    /** These equal the sink's default limits. */
     private static final int TRANSACTION_ROWS = Db2SinkOptions.FLUSH_MAX_ROWS.defaultValue();
 
+    private static final int DOCUMENT_ROWS = 500;
     private static final int BATCH_ROWS = 10_000;
 
     private final Connection connection;
+    private final OrderWorkload workload;
     private final boolean insertOnly;
     private final @Nullable PreparedStatement[] upserts;
     private final @Nullable PreparedStatement[] deletes;
 
-    BatchWriter(DatabaseLogin login, int tables, boolean insertOnly) throws SQLException {
+    BatchWriter(DatabaseLogin login, OrderWorkload workload, boolean insertOnly)
+            throws SQLException {
+        int tables = workload.tables;
+        this.workload = workload;
         this.connection = login.connect();
         this.insertOnly = insertOnly;
         this.upserts = new PreparedStatement[tables];
@@ -36,44 +45,39 @@ final class BatchWriter implements AutoCloseable {
         connection.setAutoCommit(false);
     }
 
-    /** Splits changes into transactions, each deduplicated and sorted by key. */
-    static List<List<Batch>> plan(
-            int changes, int tables, IntUnaryOperator keyOf, IntUnaryOperator revisionOf) {
-        List<List<Batch>> transactions = new ArrayList<>();
-        Map<Integer, Integer> revisions = new TreeMap<>();
-        for (int change = 0; change < changes; change++) {
+    /** Takes as many changes from the start of a range as fill a transaction, once deduplicated. */
+    Transaction plan(int from, int to, IntUnaryOperator keyOf, IntUnaryOperator revisionOf) {
+        int rows = workload.kind == OrderWorkload.Kind.DOCUMENTS ? DOCUMENT_ROWS : TRANSACTION_ROWS;
+        Map<Integer, Integer> revisions = new HashMap<>();
+        int change = from;
+        // With few keys, a transaction would never be full.
+        for (; change < to && revisions.size() < rows && change - from < 10 * rows; change++) {
             revisions.put(keyOf.applyAsInt(change), revisionOf.applyAsInt(change));
-            if (revisions.size() == TRANSACTION_ROWS || change == changes - 1) {
-                transactions.add(batchesOf(revisions, tables));
-                revisions.clear();
-            }
         }
-        return transactions;
+        return new Transaction(batchesOf(new TreeMap<>(revisions)), change);
     }
 
-    private static List<Batch> batchesOf(Map<Integer, Integer> revisions, int tables) {
+    private List<Batch> batchesOf(Map<Integer, Integer> revisions) {
         Map<Integer, Batch> batches = new TreeMap<>();
         for (Map.Entry<Integer, Integer> change : revisions.entrySet()) {
             int key = change.getKey();
-            int table = OrderWorkload.tableOf(key, tables);
+            int table = OrderWorkload.tableOf(key, workload.tables);
             int revision = change.getValue();
             boolean delete = revision == OrderWorkload.ABSENT;
             int order = 2 * table + (delete ? 0 : 1);
             Batch batch =
                     batches.computeIfAbsent(
                             order, slot -> new Batch(table, delete, new ArrayList<>()));
-            batch.rows().add(delete ? new Object[] {(long) key} : Orders.values(key, revision));
+            batch.rows().add(delete ? new Object[] {(long) key} : workload.values(key, revision));
         }
         return List.copyOf(batches.values());
     }
 
-    void write(List<List<Batch>> transactions) throws SQLException {
-        for (List<Batch> transaction : transactions) {
-            for (Batch batch : transaction) {
-                send(batch);
-            }
-            connection.commit();
+    void write(Transaction transaction) throws SQLException {
+        for (Batch batch : transaction.batches()) {
+            send(batch);
         }
+        connection.commit();
     }
 
     private void send(Batch batch) throws SQLException {
@@ -118,7 +122,7 @@ final class BatchWriter implements AutoCloseable {
             String markers = Orders.join(field -> "?");
             return "INSERT INTO " + table + " (" + columns + ") VALUES (" + markers + ")";
         }
-        String casts = Orders.join(field -> "CAST(? AS " + field.db2Type() + ")");
+        String casts = Orders.join(field -> "CAST(? AS " + workload.db2TypeOf(field) + ")");
         String values = Orders.join(field -> "S." + field.name());
         String assignments =
                 Orders.FIELDS.stream()

@@ -4,12 +4,12 @@ package io.github.flinkdb2.benchmark;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,7 +28,9 @@ final class BenchmarkOptions {
         THROUGHPUT,
         CHECKPOINTS,
         DECODING,
-        SCALE
+        SCALE,
+        SYNC,
+        MANY_TABLES
     }
 
     static final String PASSWORD_VARIABLE = "DB2_PASSWORD";
@@ -68,35 +70,46 @@ final class BenchmarkOptions {
             split = ",",
             paramLabel = "NAME",
             description = "For the throughput section. " + CHOICES)
-    Set<OrderWorkload.Kind> workloads = EnumSet.allOf(OrderWorkload.Kind.class);
+    Set<OrderWorkload.Kind> workloads = EnumSet.noneOf(OrderWorkload.Kind.class);
 
     @Option(
             names = "--contenders",
             split = ",",
             paramLabel = "NAME",
             description = "For the throughput section. " + CHOICES)
-    Set<Contender.Id> contenders = EnumSet.allOf(Contender.Id.class);
+    Set<Contender.Id> contenders = EnumSet.noneOf(Contender.Id.class);
 
     @Option(names = "--rows", description = "The number of keys in a workload.")
-    int rows = 100_000;
+    int rows = 500_000;
 
     @Option(names = "--repetitions", description = "The number of measured runs of each contender.")
-    int repetitions = 5;
+    int repetitions = 3;
 
     @Option(
             names = "--batch-sizes",
             split = ",",
             paramLabel = "ROWS",
             description = "The batch sizes to try for Flink's JDBC connector.")
-    List<Integer> batchSizes = List.of(2_000, 10_000, 50_000, 200_000);
+    List<Integer> batchSizes = List.of(2_000, 50_000, 200_000);
 
     @Option(
             names = "--seconds",
-            description = "The minimum length of a run in the checkpoints section.")
-    int seconds = 11;
+            description = "The minimum length of a run. With 0, a run has --rows changes.")
+    int seconds = 10;
 
-    @Option(names = "--tables", description = "The number of tables in the scale section.")
+    @Option(
+            names = "--tables",
+            description =
+                    "The number of tables in the scale section. The many_tables section has 2 and"
+                            + " 10 times as many.")
     int tables = 1_000;
+
+    @Option(
+            names = "--db2-sync",
+            paramLabel = "SCRIPT",
+            description =
+                    "The db2-sync to measure, such as that of another checkout. It must be built.")
+    Path db2Sync = Path.of(System.getProperty("benchmark.root", ""), "bin", "db2-sync");
 
     @Option(names = "--set", paramLabel = "KEY=VALUE", description = "An option of Db2Sink.")
     Map<String, String> sinkOptions = new LinkedHashMap<>();
@@ -109,7 +122,8 @@ final class BenchmarkOptions {
     @Option(
             names = "--output",
             paramLabel = "FOLDER",
-            description = "The folder for results.md, throughput.svg and the profiles.")
+            description =
+                    "The folder for results.md, results.csv, throughput.svg and the profiles.")
     Path output = Path.of("target", "benchmark");
 
     @Option(
@@ -137,7 +151,7 @@ final class BenchmarkOptions {
         return url == null ? BenchmarkDatabase.Id.STAND_IN : BenchmarkDatabase.Id.URL;
     }
 
-    Db2SinkSetup sink(DeliveryGuarantee guarantee) {
-        return new Db2SinkSetup(guarantee, sinkOptions);
+    RunLength runLength() {
+        return new RunLength(Duration.ofSeconds(seconds), seconds == 0 ? rows : 1);
     }
 }

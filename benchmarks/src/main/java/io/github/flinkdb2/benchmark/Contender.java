@@ -6,7 +6,9 @@ interface Contender {
     /** The contenders as the command line and the report name them. */
     enum Id {
         SINK("Db2Sink, at-least-once"),
-        SINK_XA("Db2Sink, exactly-once"),
+        SINK_XA("Db2Sink, XA"),
+        SINK_STAGED("Db2Sink, staged"),
+        SINK_DEAD_LETTER("Db2Sink, dead letters"),
         JDBC("Flink JDBC, defaults"),
         JDBC_TUNED("Flink JDBC, tuned"),
         LOOP("Plain JDBC loop");
@@ -19,7 +21,8 @@ interface Contender {
     }
 
     /**
-     * Connects and writes one warm-up row to each table, then times the writing of the workload.
+     * Connects and writes one warm-up row to each table, then times the writing of the workload's
+     * next changes. It applies those to the trial's expected rows too.
      */
-    Measurement run(Trial trial) throws Exception;
+    Measurement run(Trial trial, RunLength length) throws Exception;
 }

@@ -6,6 +6,8 @@ import io.github.flinkdb2.Db2SinkBuilder;
 import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.decode.row.RowDecoders;
+import io.github.flinkdb2.options.BadRowPolicy;
+import io.github.flinkdb2.options.CommitProtocol;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import io.github.flinkdb2.options.WriteMode;
 import java.util.ArrayList;
@@ -16,34 +18,51 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.data.RowData;
 
 /** This project's sink, at its defaults but for the options given on the command line. */
-record Db2SinkSetup(DeliveryGuarantee guarantee, Map<String, String> options)
+record Db2SinkSetup(Contender.Id id, Map<String, String> options, Connector connector)
         implements FlinkJobRunner.SinkSetup {
-    @Override
-    public void attach(DataStream<RowData> changes, Trial trial) {
-        DatabaseLogin login = trial.database.login;
-        attach(
-                changes,
-                trial.workload,
-                Db2Sink.<RowData>builder()
-                        .setUrl(login.url())
-                        .setUsername(login.username())
-                        .setPassword(login.password()));
+    /** Tells a sink how to reach the database. */
+    interface Connector {
+        void connect(Db2SinkBuilder<?> sink, DatabaseLogin login);
     }
 
-    void attach(
-            DataStream<RowData> changes,
-            OrderWorkload workload,
-            Db2SinkBuilder<RowData> connected) {
-        connected.setDecoder(decoder(workload.tables)).setDeliveryGuarantee(guarantee);
-        if (guarantee == DeliveryGuarantee.EXACTLY_ONCE) {
-            connected
+    Db2SinkSetup(Contender.Id id, Map<String, String> options) {
+        this(
+                id,
+                options,
+                (sink, login) ->
+                        sink.setUrl(login.url())
+                                .setUsername(login.username())
+                                .setPassword(login.password()));
+    }
+
+    @Override
+    public void attachToRows(DataStream<RowData> changes, Trial trial) {
+        attach(changes, decoder(trial.workload.tables), trial);
+    }
+
+    @Override
+    public void attachToEvents(DataStream<byte[]> events, Trial trial) {
+        attach(events, DebeziumEvents.ourDecoder(true), trial);
+    }
+
+    private <T> void attach(DataStream<T> input, ChangeDecoder<T> decoder, Trial trial) {
+        Db2SinkBuilder<T> sink = Db2Sink.<T>builder().setDecoder(decoder);
+        connector.connect(sink, trial.database.login);
+        if (id == Contender.Id.SINK_XA || id == Contender.Id.SINK_STAGED) {
+            sink.setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
+                    .set(
+                            Db2SinkOptions.COMMIT_PROTOCOL,
+                            id == Contender.Id.SINK_XA ? CommitProtocol.XA : CommitProtocol.STAGED)
                     .setTransactionalIdPrefix("flink-db2-benchmark")
                     .set(Db2SinkOptions.COMMIT_MARKER_TABLE, Orders.SCHEMA + ".COMMITS");
+        } else if (id == Contender.Id.SINK_DEAD_LETTER) {
+            sink.set(Db2SinkOptions.BAD_ROWS, BadRowPolicy.DEAD_LETTER)
+                    .set(Db2SinkOptions.DEAD_LETTER_TABLE, Orders.SCHEMA + ".DEAD_LETTERS");
         }
-        if (workload.kind == OrderWorkload.Kind.INSERTS) {
-            connected.set(Db2SinkOptions.WRITE_MODE, WriteMode.INSERT);
+        if (trial.workload.kind == OrderWorkload.Kind.INSERTS) {
+            sink.set(Db2SinkOptions.WRITE_MODE, WriteMode.INSERT);
         }
-        changes.sinkTo(connected.setOptions(options).build()).uid("db2");
+        input.sinkTo(sink.setOptions(options).build()).uid("db2");
     }
 
     private static ChangeDecoder<RowData> decoder(int tables) {

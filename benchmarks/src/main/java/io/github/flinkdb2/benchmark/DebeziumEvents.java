@@ -5,7 +5,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.github.flinkdb2.change.ChangeDecoder;
+import io.github.flinkdb2.decode.debezium.DebeziumJson;
+import io.github.flinkdb2.decode.debezium.DebeziumJsonBuilder;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.Date;
 import java.sql.Timestamp;
@@ -13,8 +17,17 @@ import java.sql.Types;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.flink.formats.common.TimestampFormat;
+import org.apache.flink.formats.json.debezium.DebeziumJsonDeserializationSchema;
+import org.apache.flink.table.api.DataTypes;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
+import org.apache.flink.table.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,13 +37,91 @@ import org.jspecify.annotations.Nullable;
 final class DebeziumEvents {
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    private DebeziumEvents() {}
+    private static final String IMAGE = "image";
 
-    static byte[] update(long id, boolean withSchema) {
-        ObjectNode payload = JSON.createObjectNode();
-        payload.set("before", image(Orders.values(id, 0)));
-        payload.set("after", image(Orders.values(id, 1)));
-        long millis = 1_736_000_000_000L + id;
+    /** Each template's fields after the key and the revision, up to its closing brace. */
+    private static final List<byte[]> IMAGE_ENDS =
+            IntStream.range(0, Orders.TEMPLATES).mapToObj(DebeziumEvents::imageEnd).toList();
+
+    /** An event's text around its two row images. */
+    private final List<byte[]> frame;
+
+    DebeziumEvents(boolean withSchema) {
+        frame =
+                Stream.of(frameOf(withSchema).split('"' + IMAGE + '"'))
+                        .map(DebeziumEvents::utf8)
+                        .toList();
+    }
+
+    /** Flink's format is told every column's type, so the decoder is told what events omit. */
+    static ChangeDecoder<byte[]> ourDecoder(boolean withSchema) {
+        DebeziumJsonBuilder builder =
+                DebeziumJson.builder().setOptions(Map.of("decimal.handling.mode", "string"));
+        for (Orders.Field field : Orders.FIELDS) {
+            if (!withSchema || field.jdbcType() == Types.DECIMAL) {
+                String type = field.jdbcType() == Types.TIMESTAMP ? "DATETIME(6)" : field.db2Type();
+                builder.setColumnType(".*", field.name(), type);
+            }
+        }
+        return builder.buildForBytes();
+    }
+
+    static DebeziumJsonDeserializationSchema flinkFormat(boolean withSchema) {
+        DataType type = Orders.rowOf(DebeziumEvents::typeForFlink);
+        return new DebeziumJsonDeserializationSchema(
+                type,
+                new ArrayList<>(),
+                InternalTypeInfo.of(type.getLogicalType()),
+                withSchema,
+                false,
+                TimestampFormat.SQL);
+    }
+
+    /** Flink's format cannot turn Debezium's epoch numbers into times, so it reads numbers. */
+    private static DataType typeForFlink(Orders.Field field) {
+        return switch (field.jdbcType()) {
+            case Types.DATE -> DataTypes.INT();
+            case Types.TIMESTAMP -> DataTypes.BIGINT();
+            default -> field.flinkType();
+        };
+    }
+
+    /**
+     * Joins bytes that were made beforehand, since a contender pays for the time that this takes.
+     */
+    byte[] update(long id, int revision) {
+        byte[][] parts = {
+            frame.get(0), imageStart(id, 0), IMAGE_ENDS.get(Orders.templateOf(id, 0)),
+            frame.get(1), imageStart(id, revision), IMAGE_ENDS.get(Orders.templateOf(id, revision)),
+            frame.get(2)
+        };
+        ByteBuffer event =
+                ByteBuffer.allocate(Arrays.stream(parts).mapToInt(part -> part.length).sum());
+        for (byte[] part : parts) {
+            event.put(part);
+        }
+        return event.array();
+    }
+
+    private static byte[] imageStart(long id, int revision) {
+        return utf8("{\"ID\":" + id + ",\"REVISION\":" + revision + ",");
+    }
+
+    private static byte[] imageEnd(int template) {
+        return utf8(
+                image(Orders.template(template))
+                        .remove(List.of("ID", "REVISION"))
+                        .toString()
+                        .substring(1));
+    }
+
+    private static byte[] utf8(String text) {
+        return text.getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static String frameOf(boolean withSchema) {
+        ObjectNode payload = JSON.createObjectNode().put("before", IMAGE).put("after", IMAGE);
+        long millis = 1_736_000_000_000L;
         ObjectNode source =
                 payload.putObject("source")
                         .put("version", "1.9.8.Final")
@@ -38,13 +129,13 @@ final class DebeziumEvents {
                         .put("name", "shop")
                         .put("ts_ms", millis)
                         .put("snapshot", "false")
-                        .put("db", "shop")
+                        .put("db", Orders.SCHEMA)
                         .putNull("sequence")
-                        .put("table", "orders")
+                        .put("table", Orders.tableName(0))
                         .put("server_id", 1L)
                         .putNull("gtid")
                         .put("file", "binlog.000042")
-                        .put("pos", 400 * id)
+                        .put("pos", 400_000L)
                         .put("row", 0L)
                         .put("thread", 7L)
                         .putNull("query");
@@ -55,7 +146,7 @@ final class DebeziumEvents {
             event.set("schema", envelope(source));
             event.set("payload", payload);
         }
-        return event.toString().getBytes(StandardCharsets.UTF_8);
+        return event.toString();
     }
 
     private static ObjectNode image(@Nullable Object[] values) {

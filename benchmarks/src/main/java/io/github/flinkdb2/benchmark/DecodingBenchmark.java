@@ -8,26 +8,19 @@ import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.change.ColumnType;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
-import io.github.flinkdb2.decode.debezium.DebeziumJson;
-import io.github.flinkdb2.decode.debezium.DebeziumJsonBuilder;
 import java.io.IOException;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.flink.api.common.functions.util.ListCollector;
-import org.apache.flink.formats.common.TimestampFormat;
 import org.apache.flink.formats.json.debezium.DebeziumJsonDeserializationSchema;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
-import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
-import org.apache.flink.table.types.DataType;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -59,41 +52,13 @@ public class DecodingBenchmark {
 
     @Setup
     public void open() throws Exception {
-        events =
-                IntStream.range(0, EVENTS)
-                        .mapToObj(id -> DebeziumEvents.update(id, withSchema))
-                        .toList();
-        // Flink's format is told every column's type, so the decoder is told what events omit.
-        DebeziumJsonBuilder builder =
-                DebeziumJson.builder().setOptions(Map.of("decimal.handling.mode", "string"));
-        for (Orders.Field field : Orders.FIELDS) {
-            if (!withSchema || field.jdbcType() == Types.DECIMAL) {
-                String type = field.jdbcType() == Types.TIMESTAMP ? "DATETIME(6)" : field.db2Type();
-                builder.setColumnType(".*", field.name(), type);
-            }
-        }
-        decoder = builder.buildForBytes();
+        DebeziumEvents updates = new DebeziumEvents(withSchema);
+        events = IntStream.range(0, EVENTS).mapToObj(id -> updates.update(id, 1)).toList();
+        decoder = DebeziumEvents.ourDecoder(withSchema);
         decoder.open(new NoCatalog());
-        DataType type = Orders.rowOf(DecodingBenchmark::typeForFlink);
-        format =
-                new DebeziumJsonDeserializationSchema(
-                        type,
-                        new ArrayList<>(),
-                        InternalTypeInfo.of(type.getLogicalType()),
-                        withSchema,
-                        false,
-                        TimestampFormat.SQL);
+        format = DebeziumEvents.flinkFormat(withSchema);
         format.open(null);
         checkBothReadTheRow();
-    }
-
-    /** Flink's format cannot turn Debezium's epoch numbers into times, so it reads numbers. */
-    private static DataType typeForFlink(Orders.Field field) {
-        return switch (field.jdbcType()) {
-            case Types.DATE -> DataTypes.INT();
-            case Types.TIMESTAMP -> DataTypes.BIGINT();
-            default -> field.flinkType();
-        };
     }
 
     private void checkBothReadTheRow() throws Exception {
@@ -101,7 +66,7 @@ public class DecodingBenchmark {
         next = 0;
         RowData theirs = flinkFormat().get(1);
         @Nullable Object[] expected = Orders.values(0, 1);
-        RowData expectedRow = Orders.toRowData(RowKind.UPDATE_AFTER, expected);
+        RowData expectedRow = Orders.row(RowKind.UPDATE_AFTER, 0, 1);
         for (int i = 0; i < expected.length; i++) {
             Orders.Field field = Orders.FIELDS.get(i);
             Object value =

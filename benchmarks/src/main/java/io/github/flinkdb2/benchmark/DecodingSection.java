@@ -41,7 +41,7 @@ final class DecodingSection {
                         .param("withSchema", String.valueOf(withSchema))
                         .forks(1)
                         .jvmArgs("-Xms1g", "-Xmx1g", "-XX:+UseParallelGC")
-                        .warmupIterations(iterations)
+                        .warmupIterations(2 * iterations)
                         .warmupTime(TimeValue.seconds(1))
                         .measurementIterations(iterations)
                         .measurementTime(TimeValue.seconds(1))

@@ -3,11 +3,14 @@ package io.github.flinkdb2.benchmark;
 
 import io.github.flinkdb2.testkit.EmbeddedDriver;
 import java.io.IOException;
+import java.sql.Types;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
+import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.connector.jdbc.JdbcExecutionOptions;
 import org.apache.flink.connector.jdbc.core.table.JdbcConnectorOptions;
 import org.apache.flink.connector.jdbc.core.table.sink.JdbcOutputFormatBuilder;
@@ -16,13 +19,18 @@ import org.apache.flink.connector.jdbc.internal.JdbcOutputFormat;
 import org.apache.flink.connector.jdbc.internal.JdbcOutputSerializer;
 import org.apache.flink.connector.jdbc.internal.options.InternalJdbcConnectionOptions;
 import org.apache.flink.connector.jdbc.internal.options.JdbcDmlOptions;
+import org.apache.flink.formats.json.debezium.DebeziumJsonDeserializationSchema;
 import org.apache.flink.runtime.state.FunctionInitializationContext;
 import org.apache.flink.runtime.state.FunctionSnapshotContext;
 import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.table.data.GenericRowData;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.runtime.typeutils.InternalTypeInfo;
 import org.apache.flink.table.runtime.typeutils.RowDataSerializer;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.types.RowKind;
 import org.apache.flink.util.Collector;
 
 /**
@@ -36,19 +44,33 @@ record FlinkJdbcSetup(int batchSize) implements FlinkJobRunner.SinkSetup {
             JdbcConnectorOptions.SINK_BUFFER_FLUSH_MAX_ROWS.defaultValue();
 
     @Override
-    public void attach(DataStream<RowData> changes, Trial trial) {
+    public void attachToRows(DataStream<RowData> changes, Trial trial) {
+        attach(
+                changes,
+                trial.database.login,
+                trial.workload.tables,
+                trial.workload.kind == OrderWorkload.Kind.INSERTS);
+    }
+
+    @Override
+    public void attachToEvents(DataStream<byte[]> events, Trial trial) {
+        attachToRows(
+                events.flatMap(new EventParser(), InternalTypeInfo.of(Orders.ROW_TYPE)), trial);
+    }
+
+    void attach(DataStream<RowData> changes, DatabaseLogin login, int tables, boolean insertOnly) {
         List<JdbcOutputFormat<RowData, ?, ?>> formats = new ArrayList<>();
-        for (int table = 0; table < trial.workload.tables; table++) {
-            formats.add(format(trial, table));
+        for (int table = 0; table < tables; table++) {
+            formats.add(format(login, table, insertOnly));
         }
         changes.flatMap(new Writer(formats)).uid("jdbc");
     }
 
-    private JdbcOutputFormat<RowData, ?, ?> format(Trial trial, int table) {
-        DatabaseLogin login = trial.database.login;
+    private JdbcOutputFormat<RowData, ?, ?> format(
+            DatabaseLogin login, int table, boolean insertOnly) {
         Db2Dialect dialect = new Db2Dialect();
         String name = Orders.qualifiedName(table);
-        boolean insertOnly = trial.workload.kind == OrderWorkload.Kind.INSERTS;
+
         String[] key = insertOnly ? new String[0] : new String[] {Orders.KEY};
         InternalJdbcConnectionOptions.Builder connection =
                 InternalJdbcConnectionOptions.builder()
@@ -83,6 +105,36 @@ record FlinkJdbcSetup(int batchSize) implements FlinkJobRunner.SinkSetup {
                 .build();
     }
 
+    /** Flink's format, followed by the conversions of times that a query would have to add. */
+    private static final class EventParser extends RichFlatMapFunction<byte[], RowData> {
+        private static final long serialVersionUID = 1L;
+        private final DebeziumJsonDeserializationSchema format = DebeziumEvents.flinkFormat(true);
+        private final List<RowData> rows = new ArrayList<>();
+        private final int[] times =
+                IntStream.range(0, Orders.FIELDS.size())
+                        .filter(i -> Orders.FIELDS.get(i).jdbcType() == Types.TIMESTAMP)
+                        .toArray();
+
+        @Override
+        public void open(OpenContext context) throws Exception {
+            format.open(null);
+        }
+
+        @Override
+        public void flatMap(byte[] event, Collector<RowData> out) throws IOException {
+            rows.clear();
+            format.deserialize(event, new ListCollector<>(rows));
+            GenericRowData after = (GenericRowData) rows.get(rows.size() - 1);
+            for (int column : times) {
+                long micros = after.getLong(column);
+                after.setField(
+                        column,
+                        TimestampData.fromEpochMillis(micros / 1000, (int) (micros % 1000) * 1000));
+            }
+            out.collect(after);
+        }
+    }
+
     /** Makes the calls that the connector's own sink function makes. */
     private static final class Writer extends RichFlatMapFunction<RowData, Boolean>
             implements CheckpointedFunction {
@@ -103,7 +155,10 @@ record FlinkJdbcSetup(int batchSize) implements FlinkJobRunner.SinkSetup {
 
         @Override
         public void flatMap(RowData row, Collector<Boolean> nothing) throws IOException {
-            formats.get(OrderWorkload.tableOf(row.getLong(0), formats.size())).writeRecord(row);
+            // Flink SQL's planner drops these in front of a sink that has a key.
+            if (row.getRowKind() != RowKind.UPDATE_BEFORE) {
+                formats.get(OrderWorkload.tableOf(row.getLong(0), formats.size())).writeRecord(row);
+            }
         }
 
         @Override

@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.benchmark;
 
+import io.github.flinkdb2.benchmark.BenchmarkOptions.Section;
+import io.github.flinkdb2.mysqld.MySqlProcess;
 import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import jdk.jfr.Recording;
 import org.apache.flink.runtime.util.EnvironmentInformation;
@@ -74,12 +78,37 @@ final class Main implements Callable<Integer> {
                         settings.sinkOptions.isEmpty()
                                 ? "defaults"
                                 : settings.sinkOptions.keySet() + " changed"));
-        for (BenchmarkOptions.Section section : settings.sections) {
-            switch (section) {
-                case THROUGHPUT -> new ThroughputSection(settings, report, chart).run();
-                case CHECKPOINTS -> CheckpointSection.run(settings, report);
-                case DECODING -> DecodingSection.run(settings, report);
-                case SCALE -> ScaleSection.fork(settings, report);
+        ResultsCsv csv = new ResultsCsv(settings.output.resolve("results.csv"));
+        ThroughputSection throughput = new ThroughputSection(settings, report, chart, csv);
+        Set<Section> sections = settings.sections;
+        if (sections.contains(Section.THROUGHPUT) || sections.contains(Section.CHECKPOINTS)) {
+            throughput.run();
+        }
+        if (sections.contains(Section.DECODING)) {
+            DecodingSection.run(settings, report);
+        }
+        if (sections.contains(Section.SCALE)) {
+            ScaleSection.fork(settings, report);
+        }
+        if (sections.contains(Section.SYNC) || sections.contains(Section.MANY_TABLES)) {
+            runFromMySql(report, csv, throughput);
+        }
+    }
+
+    private void runFromMySql(Report report, ResultsCsv csv, ThroughputSection throughput)
+            throws Exception {
+        Optional<Path> mysqld = MySqlProcess.findProgram();
+        if (mysqld.isEmpty()) {
+            report.paragraph("db2-sync was not measured, since mysqld is not on the PATH.");
+            return;
+        }
+        try (SourceDatabase mysql = new SourceDatabase(mysqld.get())) {
+            if (settings.sections.contains(Section.SYNC)) {
+                new SyncSection(settings, mysql, throughput::bestBatchSize).run(report, csv);
+            }
+            // It creates thousands of tables, so it stays off a user's server.
+            if (settings.sections.contains(Section.MANY_TABLES) && settings.url == null) {
+                new ManyTablesSection(settings, mysql).run(report);
             }
         }
     }

@@ -7,7 +7,8 @@ record Measurement(
         double seconds,
         double clientCpuSeconds,
         double serverCpuSeconds,
-        double roundTrips) {
+        double roundTrips,
+        double peakHeapBytes) {
     double rate() {
         return changes / seconds;
     }

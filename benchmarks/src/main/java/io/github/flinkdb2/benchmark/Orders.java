@@ -12,16 +12,17 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.GenericRowData;
-import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.DecimalType;
 import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.types.RowKind;
+import org.apache.flink.util.MathUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The row of every workload: 15 mixed columns, of which the first is the key. */
@@ -33,8 +34,8 @@ final class Orders {
     static final List<Field> FIELDS =
             List.of(
                     new Field(KEY, "BIGINT", Types.BIGINT, DataTypes.BIGINT().notNull()),
-                    new Field("CUSTOMER_ID", "BIGINT", Types.BIGINT, DataTypes.BIGINT()),
                     new Field("REVISION", "INTEGER", Types.INTEGER, DataTypes.INT()),
+                    new Field("CUSTOMER_ID", "BIGINT", Types.BIGINT, DataTypes.BIGINT()),
                     new Field("QUANTITY", "INTEGER", Types.INTEGER, DataTypes.INT()),
                     new Field("PRICE", "DECIMAL(12,2)", Types.DECIMAL, DataTypes.DECIMAL(12, 2)),
                     new Field("TOTAL", "DECIMAL(18,4)", Types.DECIMAL, DataTypes.DECIMAL(18, 4)),
@@ -57,6 +58,19 @@ final class Orders {
      * Flink's connector binds times in the JVM's zone, and January avoids daylight-saving changes.
      */
     private static final LocalDateTime START = LocalDateTime.of(2025, 1, 1, 0, 0);
+
+    /** Rows are copies of templates, so that making one costs a contender almost nothing. */
+    static final int TEMPLATES = 4096;
+
+    /** The position of the column that holds a document in one workload. */
+    static final int NOTE = 11;
+
+    private static final List<@Nullable Object[]> VALUES =
+            IntStream.range(0, TEMPLATES)
+                    .<@Nullable Object[]>mapToObj(Orders::newTemplate)
+                    .toList();
+    private static final List<GenericRowData> ROWS =
+            VALUES.stream().map(Orders::toRowData).toList();
 
     private Orders() {}
 
@@ -85,13 +99,40 @@ final class Orders {
 
     /** One revision of a row, in JDBC's types. The same arguments give the same values. */
     static @Nullable Object[] values(long id, int revision) {
-        SplittableRandom random = new SplittableRandom(id << 32 ^ revision);
+        @Nullable Object[] values = template(templateOf(id, revision)).clone();
+        values[0] = id;
+        values[1] = revision;
+        return values;
+    }
+
+    /** The same revision as Flink's row. */
+    static GenericRowData row(RowKind kind, long id, int revision) {
+        GenericRowData template = ROWS.get(templateOf(id, revision));
+        GenericRowData row = new GenericRowData(kind, FIELDS.size());
+        row.setField(0, id);
+        row.setField(1, revision);
+        for (int i = 2; i < FIELDS.size(); i++) {
+            row.setField(i, template.getField(i));
+        }
+        return row;
+    }
+
+    static int templateOf(long id, int revision) {
+        return Math.floorMod(MathUtils.longToIntWithBitMixing(id << 32 ^ revision), TEMPLATES);
+    }
+
+    static @Nullable Object[] template(int number) {
+        return VALUES.get(number);
+    }
+
+    private static @Nullable Object[] newTemplate(int number) {
+        SplittableRandom random = new SplittableRandom(number);
         long customer = random.nextInt(1_000_000);
         LocalDateTime created = START.plusSeconds(random.nextInt(2_000_000));
         return new Object[] {
-            id,
+            0L,
+            0,
             customer,
-            revision,
             1 + random.nextInt(20),
             BigDecimal.valueOf(random.nextInt(1_000_000), 2),
             BigDecimal.valueOf(random.nextLong(10_000_000_000L), 4),
@@ -109,8 +150,8 @@ final class Orders {
         };
     }
 
-    static RowData toRowData(RowKind kind, @Nullable Object[] values) {
-        GenericRowData row = new GenericRowData(kind, values.length);
+    private static GenericRowData toRowData(@Nullable Object[] values) {
+        GenericRowData row = new GenericRowData(values.length);
         for (int i = 0; i < values.length; i++) {
             Object value = values[i];
             if (value instanceof String text) {

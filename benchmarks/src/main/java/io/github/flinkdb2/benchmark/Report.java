@@ -59,6 +59,8 @@ final class Report {
     }
 
     static String range(RunSeries series) {
-        return range(series.rates().getMin(), series.rates().getMax());
+        return series.size() == 1
+                ? "one run"
+                : range(series.rates().getMin(), series.rates().getMax());
     }
 }

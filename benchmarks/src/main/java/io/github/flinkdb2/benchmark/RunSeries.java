@@ -19,6 +19,10 @@ final class RunSeries {
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
+    int size() {
+        return runs.size();
+    }
+
     double rate() {
         return median(Measurement::rate);
     }

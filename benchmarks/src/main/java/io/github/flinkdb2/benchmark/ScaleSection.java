@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.benchmark;
 
-import static org.apache.flink.connector.base.DeliveryGuarantee.AT_LEAST_ONCE;
-import static org.apache.flink.connector.base.DeliveryGuarantee.EXACTLY_ONCE;
 import static org.apache.flink.util.Preconditions.checkState;
 
-import io.github.flinkdb2.Db2Sink;
 import io.github.flinkdb2.Db2SinkBuilder;
 import io.github.flinkdb2.benchmark.OrderWorkload.Kind;
 import java.io.BufferedReader;
@@ -14,8 +11,6 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.connector.base.DeliveryGuarantee;
-import org.apache.flink.table.data.RowData;
 import picocli.CommandLine;
 
 /** Measures the sink with more rows and more tables, in a separate JVM with a small heap. */
@@ -86,10 +81,10 @@ final class ScaleSection {
     private void growRows() throws Exception {
         RunSeries few = new RunSeries();
         RunSeries many = new RunSeries();
-        load(GROWTH * settings.rows);
+        load(2 * fewRows());
         for (int round = 0; round < settings.repetitions; round++) {
-            few.add(load(settings.rows));
-            many.add(load(GROWTH * settings.rows));
+            few.add(load(fewRows()));
+            many.add(load(GROWTH * fewRows()));
         }
         report.startTable("Initial load, rows", "Seconds", "Changes/s", "Slowest to fastest");
         for (RunSeries series : List.of(few, many)) {
@@ -105,20 +100,28 @@ final class ScaleSection {
                 "Ten times the rows take " + Report.hundredths(growth) + " times as long.");
     }
 
+    private int fewRows() {
+        return Math.max(settings.rows / 5, 1);
+    }
+
     private Measurement load(int rows) throws Exception {
         try (Trial trial = new Trial(database, OrderWorkload.of(Kind.LOAD, rows))) {
-            Contender sink = flink.streaming(settings.sink(AT_LEAST_ONCE));
-            return trial.measure(Contender.Id.SINK.title, sink);
+            Contender sink =
+                    flink.contender(new Db2SinkSetup(Contender.Id.SINK, settings.sinkOptions));
+            return trial.measure(Contender.Id.SINK.title, sink, RunLength.ofChanges(rows));
         }
     }
 
     private void reportJdbcResources(int tables) throws Exception {
-        try (Trial trial =
-                new Trial(database, new OrderWorkload(Kind.SKEWED, settings.rows, tables))) {
-            for (DeliveryGuarantee guarantee : List.of(AT_LEAST_ONCE, EXACTLY_ONCE)) {
+        try (Trial trial = new Trial(database, new OrderWorkload(Kind.SKEWED, fewRows(), tables))) {
+            for (Contender.Id id : List.of(Contender.Id.SINK, Contender.Id.SINK_XA)) {
                 JdbcResourceCounter counter = JdbcResourceCounter.startCounting();
-                String name = "Db2Sink, " + guarantee;
-                Measurement run = trial.measure(name, flink.streaming(countedSink(guarantee)));
+                String name = id.title;
+                Contender sink =
+                        flink.contender(
+                                new Db2SinkSetup(
+                                        id, settings.sinkOptions, ScaleSection::connectCounted));
+                Measurement run = trial.measure(name, sink, RunLength.ofChanges(4 * fewRows()));
                 report.row(
                         name,
                         Report.whole(tables),
@@ -129,13 +132,8 @@ final class ScaleSection {
         }
     }
 
-    private FlinkJobRunner.SinkSetup countedSink(DeliveryGuarantee guarantee) {
-        DatabaseLogin login = database.login;
-        Db2SinkBuilder<RowData> builder =
-                Db2Sink.<RowData>builder()
-                        .setDataSource(() -> JdbcResourceCounter.dataSource(login))
-                        .setXaDataSource(() -> JdbcResourceCounter.xaDataSource(login));
-        return (changes, trial) ->
-                settings.sink(guarantee).attach(changes, trial.workload, builder);
+    private static void connectCounted(Db2SinkBuilder<?> sink, DatabaseLogin login) {
+        sink.setDataSource(() -> JdbcResourceCounter.dataSource(login))
+                .setXaDataSource(() -> JdbcResourceCounter.xaDataSource(login));
     }
 }

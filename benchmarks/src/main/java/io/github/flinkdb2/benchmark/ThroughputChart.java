@@ -18,7 +18,7 @@ final class ThroughputChart {
 
     private static final int COLUMNS = 2;
     private static final int PANEL_WIDTH = 530;
-    private static final int PANEL_HEIGHT = 135;
+    private static final int PANEL_HEIGHT = 170;
     private static final int LABEL_WIDTH = 150;
     private static final int BAR_WIDTH = 220;
     private static final int LINE_HEIGHT = 19;
@@ -76,7 +76,7 @@ final class ThroughputChart {
 
     private static String colour(Contender.Id contender) {
         return switch (contender) {
-            case SINK, SINK_XA -> "#4c8fd6";
+            case SINK, SINK_XA, SINK_STAGED, SINK_DEAD_LETTER -> "#4c8fd6";
             case JDBC, JDBC_TUNED -> "#e8a04a";
             case LOOP -> "#b0b0b0";
         };

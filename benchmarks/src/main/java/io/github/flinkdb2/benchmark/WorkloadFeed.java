@@ -1,61 +1,77 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.benchmark;
 
-import static io.github.flinkdb2.benchmark.OrderWorkload.PRELOADED;
-
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.IntFunction;
-import org.apache.flink.api.connector.source.ReaderOutput;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.flink.core.io.InputStatus;
-import org.apache.flink.table.data.RowData;
-import org.apache.flink.types.RowKind;
 
 /** A job's input: a warm-up row for each table and then, once it is released, the workload. */
-final class WorkloadFeed {
+final class WorkloadFeed<T> {
+    /** Sends what one change, or one table's warm-up row, is in the job's input. */
+    interface Emitter<T> {
+        void emit(int number, Consumer<T> out);
+    }
+
+    /** Reading the clock for each change would cost more than making the change. */
+    private static final int CHANGES_PER_LOOK = 64;
+
     private final OrderWorkload workload;
-    private final IntFunction<RowData> rows;
-    private final long atLeastNanos;
+    private final Emitter<T> warmUpRows;
+    private final Emitter<T> changes;
+    private final RunLength length;
+    private final int first;
+    private final int[] ends;
     private final CompletableFuture<Void> released = new CompletableFuture<>();
     private volatile boolean sentWarmUpRows;
     private long releasedAt;
-    private int next;
-    private long passes;
 
-    WorkloadFeed(OrderWorkload workload, IntFunction<RowData> rows, Duration atLeast) {
-        this.workload = workload;
-        this.rows = rows;
-        this.atLeastNanos = atLeast.toNanos();
+    WorkloadFeed(Trial trial, RunLength length, Emitter<T> warmUpRows, Emitter<T> changes) {
+        this.workload = trial.workload;
+        this.warmUpRows = warmUpRows;
+        this.changes = changes;
+        this.length = length;
+        this.first = trial.expected.nextChange();
+        this.ends = new int[workload.parallelism()];
     }
 
-    InputStatus poll(ReaderOutput<RowData> out) {
-        if (!sentWarmUpRows) {
-            for (int table = 0; table < workload.tables; table++) {
-                int key = workload.warmUpKey(table);
-                out.collect(Orders.toRowData(RowKind.INSERT, Orders.values(key, PRELOADED)));
+    /** The part of the input that one source subtask sends. */
+    final class Part {
+        private final int subtask;
+        private int next = first;
+        private long nanos;
+
+        Part(int subtask) {
+            this.subtask = subtask;
+        }
+
+        InputStatus poll(Consumer<T> out) {
+            if (subtask == 0 && !sentWarmUpRows) {
+                IntStream.range(0, workload.tables)
+                        .forEach(table -> warmUpRows.emit(workload.warmUpKey(table), out));
+                sentWarmUpRows = true;
             }
-            sentWarmUpRows = true;
-        }
-        if (!released.isDone()) {
-            return InputStatus.NOTHING_AVAILABLE;
-        }
-        out.collect(rows.apply(next++));
-        if (next < workload.size()) {
+            if (!released.isDone()) {
+                return InputStatus.NOTHING_AVAILABLE;
+            }
+            if (workload.subtaskOf(next) == subtask) {
+                changes.emit(next, out);
+            }
+            nanos = ++next % CHANGES_PER_LOOK == 0 ? System.nanoTime() - releasedAt : nanos;
+            if (length.isReached(nanos, next - first)) {
+                ends[subtask] = next;
+                return InputStatus.END_OF_INPUT;
+            }
             return InputStatus.MORE_AVAILABLE;
         }
-        next = 0;
-        passes++;
-        return System.nanoTime() - releasedAt < atLeastNanos
-                ? InputStatus.MORE_AVAILABLE
-                : InputStatus.END_OF_INPUT;
+
+        CompletableFuture<Void> released() {
+            return released;
+        }
     }
 
     boolean hasSentWarmUpRows() {
         return sentWarmUpRows;
-    }
-
-    CompletableFuture<Void> released() {
-        return released;
     }
 
     void release() {
@@ -63,8 +79,8 @@ final class WorkloadFeed {
         released.complete(null);
     }
 
-    /** Returns the number of changes sent. Call it only after the job has ended. */
-    long sent() {
-        return passes * workload.size();
+    /** The change before which each subtask stopped. Call it only after the job has ended. */
+    int[] ends() {
+        return ends;
     }
 }

@@ -20,26 +20,26 @@ import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource.NumberSequenceSplit;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
-import org.apache.flink.table.data.RowData;
 
 /**
  * Reads a {@link WorkloadFeed} of this JVM. It has no splits, but Flink requires an enumerator, so
  * it uses that of a number sequence and never requests a split.
  */
-final class WorkloadSource
-        implements Source<RowData, NumberSequenceSplit, Collection<NumberSequenceSplit>> {
+final class WorkloadSource<T>
+        implements Source<T, NumberSequenceSplit, Collection<NumberSequenceSplit>> {
     private static final long serialVersionUID = 1L;
-    private static final Map<UUID, WorkloadFeed> WAITING = new ConcurrentHashMap<>();
+    private static final Map<UUID, WorkloadFeed<?>> FEEDS = new ConcurrentHashMap<>();
 
     private final UUID id = UUID.randomUUID();
     private final NumberSequenceSource sequence = new NumberSequenceSource(0, 0);
 
-    private WorkloadSource() {}
+    WorkloadSource(WorkloadFeed<T> feed) {
+        FEEDS.put(id, feed);
+    }
 
-    static WorkloadSource of(WorkloadFeed feed) {
-        WorkloadSource source = new WorkloadSource();
-        WAITING.put(source.id, feed);
-        return source;
+    /** Call it once the job has ended. */
+    void forgetFeed() {
+        FEEDS.remove(id);
     }
 
     @Override
@@ -48,8 +48,10 @@ final class WorkloadSource
     }
 
     @Override
-    public SourceReader<RowData, NumberSequenceSplit> createReader(SourceReaderContext context) {
-        return new Reader(requireNonNull(WAITING.remove(id)));
+    @SuppressWarnings("unchecked")
+    public SourceReader<T, NumberSequenceSplit> createReader(SourceReaderContext context) {
+        WorkloadFeed<T> feed = (WorkloadFeed<T>) requireNonNull(FEEDS.get(id));
+        return new Reader<>(feed.new Part(context.getIndexOfSubtask()));
     }
 
     @Override
@@ -76,10 +78,11 @@ final class WorkloadSource
         return sequence.getEnumeratorCheckpointSerializer();
     }
 
-    private record Reader(WorkloadFeed feed) implements SourceReader<RowData, NumberSequenceSplit> {
+    private record Reader<T>(WorkloadFeed<T>.Part feed)
+            implements SourceReader<T, NumberSequenceSplit> {
         @Override
-        public InputStatus pollNext(ReaderOutput<RowData> out) {
-            return feed.poll(out);
+        public InputStatus pollNext(ReaderOutput<T> out) {
+            return feed.poll(out::collect);
         }
 
         @Override

@@ -11,10 +11,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.BitSet;
 import java.util.Objects;
+import java.util.function.IntUnaryOperator;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A workload's tables: created, reset before each run, checked after it, and dropped. */
+/** A workload's tables: created, filled, checked after each run, and dropped. */
 final class WorkloadTables implements AutoCloseable {
     private static final int FETCH_ROWS = 10_000;
 
@@ -28,8 +29,7 @@ final class WorkloadTables implements AutoCloseable {
         this.login = login;
         this.workload = workload;
         this.connection = login.connect();
-        String definition =
-                Orders.join(WorkloadTables::definitionOf) + ", PRIMARY KEY (" + Orders.KEY + ")";
+        String definition = Orders.join(this::definitionOf) + ", PRIMARY KEY (" + Orders.KEY + ")";
         try {
             for (; created < workload.tables; created++) {
                 execute("CREATE TABLE " + Orders.qualifiedName(created) + " (" + definition + ")");
@@ -40,26 +40,52 @@ final class WorkloadTables implements AutoCloseable {
         }
     }
 
-    private static String definitionOf(Orders.Field field) {
-        String column = field.name() + " " + field.db2Type();
+    private String definitionOf(Orders.Field field) {
+        String column = field.name() + " " + workload.db2TypeOf(field);
         return field.name().equals(Orders.KEY) ? column + " NOT NULL" : column;
     }
 
-    void reset() throws SQLException {
+    void empty() throws SQLException {
         for (int table = 0; table < workload.tables; table++) {
-            // With many tables each is small, and a DELETE empties it faster than a TRUNCATE.
-            String name = Orders.qualifiedName(table);
-            execute(
-                    workload.tables == 1
-                            ? "TRUNCATE TABLE " + name + " IMMEDIATE"
-                            : "DELETE FROM " + name);
+            execute("TRUNCATE TABLE " + Orders.qualifiedName(table) + " IMMEDIATE");
         }
-        if (workload.isPreloaded()) {
-            try (BatchWriter writer = new BatchWriter(login, workload.tables, true)) {
-                writer.write(
-                        BatchWriter.plan(
-                                workload.keyCount, workload.tables, key -> key, key -> PRELOADED));
+    }
+
+    /** Inserts a row for each key. */
+    void preload(int keys) throws SQLException {
+        try (BatchWriter writer = new BatchWriter(login, workload, true)) {
+            for (int next = 0; next < keys; ) {
+                BatchWriter.Transaction transaction =
+                        writer.plan(next, keys, key -> key, key -> PRELOADED);
+                writer.write(transaction);
+                next = transaction.end();
             }
+        }
+    }
+
+    void deleteWarmUpRows() throws SQLException {
+        for (int table = 0; table < workload.tables; table++) {
+            execute(
+                    "DELETE FROM "
+                            + Orders.qualifiedName(table)
+                            + " WHERE "
+                            + Orders.KEY
+                            + " = "
+                            + workload.warmUpKey(table));
+        }
+    }
+
+    /** Counts the committed rows of the first table that meet a condition. */
+    int count(String condition) throws SQLException {
+        try (Statement query = connection.createStatement();
+                ResultSet row =
+                        query.executeQuery(
+                                "SELECT COUNT(*) FROM "
+                                        + Orders.qualifiedName(0)
+                                        + " WHERE "
+                                        + condition)) {
+            row.next();
+            return row.getInt(1);
         }
     }
 
@@ -73,8 +99,7 @@ final class WorkloadTables implements AutoCloseable {
     }
 
     /** Compares every value of every row with the model. */
-    void check(String contender) throws SQLException {
-        int[] revisions = workload.finalRevisions();
+    void check(String contender, int keyCount, IntUnaryOperator revisionOf) throws SQLException {
         BitSet seen = new BitSet();
         for (int table = 0; table < workload.tables; table++) {
             String sql = select(Orders.join(Orders.Field::name), table, "<>");
@@ -82,20 +107,21 @@ final class WorkloadTables implements AutoCloseable {
                     ResultSet rows = query.executeQuery(sql)) {
                 while (rows.next()) {
                     int key = rows.getInt(1);
-                    boolean exists = key >= 0 && key < revisions.length && revisions[key] != ABSENT;
+                    boolean exists =
+                            key >= 0 && key < keyCount && revisionOf.applyAsInt(key) != ABSENT;
                     checkState(
                             exists && OrderWorkload.tableOf(key, workload.tables) == table,
                             "%s left the row %s in %s, where it must not be.",
                             contender,
                             key,
                             Orders.tableName(table));
-                    checkValues(contender, rows, Orders.values(key, revisions[key]));
+                    checkValues(contender, rows, workload.values(key, revisionOf.applyAsInt(key)));
                     seen.set(key);
                 }
             }
         }
-        for (int key = 0; key < revisions.length; key++) {
-            boolean lost = !seen.get(key) && revisions[key] != ABSENT;
+        for (int key = 0; key < keyCount; key++) {
+            boolean lost = !seen.get(key) && revisionOf.applyAsInt(key) != ABSENT;
             checkState(!lost, "%s lost the row %s.", contender, key);
         }
     }
@@ -103,7 +129,7 @@ final class WorkloadTables implements AutoCloseable {
     private static void checkValues(String contender, ResultSet row, @Nullable Object[] expected)
             throws SQLException {
         for (int i = 0; i < expected.length; i++) {
-            Object actual = row.getObject(i + 1);
+            Object actual = i == Orders.NOTE ? row.getString(i + 1) : row.getObject(i + 1);
             if (!Objects.equals(actual, expected[i])) {
                 String column = Orders.FIELDS.get(i).name();
                 throw new IllegalStateException(

@@ -6,12 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import io.github.flinkdb2.testkit.EmbeddedDb2;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,9 +35,10 @@ class BenchmarkTest {
 
         int exitCode =
                 Main.run(
-                        "--sections=throughput,checkpoints,scale",
+                        "--sections=throughput,scale",
                         "--databases=delayed",
                         "--workloads=skewed",
+                        "--contenders=sink,sink_xa,sink_staged,sink_dead_letter,jdbc,jdbc_tuned,loop",
                         "--rows=" + ROWS,
                         "--repetitions=1",
                         "--batch-sizes=200",
@@ -51,10 +56,9 @@ class BenchmarkTest {
                         Arrays.stream(Contender.Id.values())
                                 .map(id -> "| Skewed changes | " + id.title)
                                 .toList())
-                .containsPattern("Exactly-once runs at \\d+\\.\\d\\d times")
                 .containsPattern("Ten times the rows take \\d+\\.\\d\\d times")
-                .containsPattern("exactly-once \\| 7 \\| [\\d.]+ \\| [1-9] \\| ([7-9]|\\d\\d) \\|");
-        assertRatiosFollowFromSpeeds(Files.readString(page));
+                .containsPattern("XA \\| 7 \\| [\\d.]+ \\| [1-9] \\| ([7-9]|\\d\\d) \\|");
+        assertRatiosFollowFromSpeeds(Files.readString(page), speedsIn(folder.resolve("out")));
         assertThat(
                         DocumentBuilderFactory.newInstance()
                                 .newDocumentBuilder()
@@ -64,29 +68,64 @@ class BenchmarkTest {
                 .isEqualTo(Contender.Id.values().length);
     }
 
-    private static void assertRatiosFollowFromSpeeds(String page) {
-        List<String[]> rows =
+    /** Each run fails if it leaves a wrong row. */
+    @Test
+    void theOtherInputsReachTheTables(@TempDir Path folder) throws Exception {
+        assertThat(
+                        Main.run(
+                                "--sections=throughput",
+                                "--databases=stand_in",
+                                "--workloads=load,parallel,json,documents",
+                                "--contenders=sink,jdbc_tuned",
+                                "--rows=" + ROWS,
+                                "--repetitions=1",
+                                "--batch-sizes=200",
+                                "--seconds=0",
+                                "--output=" + folder))
+                .isZero();
+
+        assertThat(speedsIn(folder))
+                .hasSize(8)
+                .containsKeys("stand_in,load,sink", "stand_in,json,jdbc_tuned");
+    }
+
+    private static Map<String, Double> speedsIn(Path folder) throws IOException {
+        List<String> lines = Files.readAllLines(folder.resolve("results.csv"));
+        assertThat(lines.get(0)).isEqualTo("database,workload,contender,median");
+        return lines.stream()
+                .skip(1)
+                .collect(
+                        Collectors.toMap(
+                                line -> line.substring(0, line.lastIndexOf(',')),
+                                line -> Double.valueOf(line.substring(line.lastIndexOf(',') + 1))));
+    }
+
+    private static void assertRatiosFollowFromSpeeds(String page, Map<String, Double> speeds) {
+        String row =
                 page.lines()
-                        .map(line -> line.split(" ?\\| ?"))
-                        .filter(
-                                cells ->
-                                        cells.length > 3
-                                                && cells[1].equals("Skewed changes")
-                                                && !cells[2].equals("Tables"))
-                        .toList();
-        double[] speeds =
-                rows.stream()
-                        .limit(5)
-                        .mapToDouble(cells -> Double.parseDouble(cells[3].replace(",", "")))
-                        .toArray();
+                        .dropWhile(line -> !line.startsWith("| Ratio"))
+                        .skip(2)
+                        .findFirst()
+                        .orElseThrow();
         double[] ratios =
-                Arrays.stream(rows.get(5)).skip(2).mapToDouble(Double::parseDouble).toArray();
-        double[] expected = {
-            speeds[0] / speeds[2],
-            speeds[0] / speeds[3],
-            speeds[0] / speeds[4],
-            speeds[1] / speeds[0]
-        };
+                Arrays.stream(row.split(" ?\\| ?"))
+                        .skip(2)
+                        .mapToDouble(Double::parseDouble)
+                        .toArray();
+        double[] expected =
+                Stream.of(
+                                "sink/jdbc_tuned",
+                                "sink/jdbc",
+                                "sink/loop",
+                                "sink_xa/sink",
+                                "sink_staged/sink",
+                                "sink_dead_letter/sink")
+                        .map(pair -> pair.split("/"))
+                        .mapToDouble(
+                                pair ->
+                                        speeds.get("delayed,skewed," + pair[0])
+                                                / speeds.get("delayed,skewed," + pair[1]))
+                        .toArray();
         assertThat(ratios).hasSameSizeAs(expected);
         for (int i = 0; i < expected.length; i++) {
             // Both the speeds and the ratios are printed rounded.
@@ -105,28 +144,32 @@ class BenchmarkTest {
             })
     void wrongFinalRowFailsTheRun(String damage, String message) throws Exception {
         OrderWorkload workload = OrderWorkload.of(OrderWorkload.Kind.SKEWED, ROWS);
-        int[] revisions = workload.finalRevisions();
-        int deleted =
-                IntStream.range(0, ROWS)
-                        .filter(key -> revisions[key] == OrderWorkload.ABSENT)
-                        .findFirst()
-                        .orElseThrow();
+        RunLength length = RunLength.ofChanges(ROWS);
         try (EmbeddedDb2 db = EmbeddedDb2.inMemory()) {
             BenchmarkOptions settings = new BenchmarkOptions();
             settings.url = db.url();
             try (Trial trial =
                     new Trial(
                             BenchmarkDatabase.open(BenchmarkDatabase.Id.URL, settings), workload)) {
-                assertThat(trial.measure("Loop", new PlainLoop()).changes()).isEqualTo(4L * ROWS);
+                assertThat(trial.measure("Loop", new PlainLoop(), length).changes())
+                        .isEqualTo(ROWS);
                 Contender faulty =
-                        given -> {
-                            Measurement run = new PlainLoop().run(given);
+                        (given, time) -> {
+                            Measurement run = new PlainLoop().run(given, time);
+                            int deleted =
+                                    IntStream.range(0, ROWS)
+                                            .filter(
+                                                    key ->
+                                                            given.expected.revisionOf(key)
+                                                                    == OrderWorkload.ABSENT)
+                                            .findFirst()
+                                            .orElseThrow();
                             db.execute(
                                     String.format(
                                             Locale.ROOT, damage, Orders.qualifiedName(0), deleted));
                             return run;
                         };
-                assertThatThrownBy(() -> trial.measure("Faulty", faulty))
+                assertThatThrownBy(() -> trial.measure("Faulty", faulty, length))
                         .hasMessageContaining(message);
             }
         }
