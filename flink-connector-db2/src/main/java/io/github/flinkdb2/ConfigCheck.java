@@ -126,8 +126,10 @@ final class ConfigCheck {
         for (ConfigOption<Integer> option : List.of(FLUSH_MAX_ROWS, MAX_RETRIES)) {
             checkArgument(config.get(option) >= 0, "Set %s to 0 or more.", option.key());
         }
-        checkArgument(
-                config.get(MAX_CACHED_TABLES) > 0, "Set %s above 0.", MAX_CACHED_TABLES.key());
+        for (ConfigOption<Integer> option :
+                List.of(MAX_CACHED_TABLES, Db2SinkOptions.ROWS_PER_STATEMENT)) {
+            checkArgument(config.find(option).orElse(1) > 0, "Set %s above 0.", option.key());
+        }
         for (ConfigOption<MemorySize> option : List.of(FLUSH_MAX_BYTES, GATE_MAX_BYTES)) {
             checkArgument(config.get(option).getBytes() > 0, "Set %s above 0.", option.key());
         }

@@ -128,7 +128,10 @@ class ArrayInputITCase extends DriverTest {
     void longBatchIsSplitAtTheSinksLimit() {
         createTable(false);
 
-        oneWriter(Delivery.XA).sendAll(rows(RowKind.INSERT, 0, 10_002)).run();
+        oneWriter(Delivery.XA)
+                .set(Db2SinkOptions.ROWS_PER_STATEMENT, 1)
+                .sendAll(rows(RowKind.INSERT, 0, 10_002))
+                .run();
 
         assertThat(luw.arrays()).extracting(ArrayInput::rows).containsExactly(10_000, 2);
         assertThat(db.query("SELECT COUNT(*), COUNT(DISTINCT N) FROM APP.T"))

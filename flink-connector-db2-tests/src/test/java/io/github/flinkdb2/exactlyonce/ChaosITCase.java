@@ -55,7 +55,11 @@ class ChaosITCase extends ExactlyOnceTestBase {
     @MethodSource("seeds")
     void tablesEqualTheModelAndNothingIsLeft(long seed) {
         random = new Random(seed * 7919);
-        workload = new Workload("app", seed, seed % 3 != 0);
+        workload = new Workload("app", seed, seed % 3 != 0).withHints();
+        // These batches are too small for a writer to leave the plain statements by itself.
+        if (seed % 5 != 0) {
+            job.set(Db2SinkOptions.ROWS_PER_STATEMENT, seed % 5 == 3 ? 1 : (int) (seed % 5) + 1);
+        }
         if (protocol == Delivery.STAGED && seed % 2 == 0) {
             job.set(Db2SinkOptions.TABLE_ORGANIZATION, TableOrganization.COLUMN);
         }

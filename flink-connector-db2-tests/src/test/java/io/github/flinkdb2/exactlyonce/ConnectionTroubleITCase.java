@@ -139,7 +139,10 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
     void aFlushThatLosesItsConnectionIsRepeatedFromTheBuffer(
             Delivery delivery, Call call, boolean before) {
         Faults faults = db.embedded().faults();
-        Fault cut = (before ? faults.before(call) : faults.after(call)).matching("MERGE").cut();
+        Fault cut =
+                (before ? faults.before(call) : faults.after(call))
+                        .matching("INTO \"APP\".\"ITEMS\"")
+                        .cut();
 
         job.delivery(delivery)
                 .sendAll(

@@ -16,7 +16,8 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.flink.types.RowKind;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows that one release has staged are applied by every later one. */
 class StoredFlushITCase extends ExactlyOnceTestBase {
@@ -26,8 +27,9 @@ class StoredFlushITCase extends ExactlyOnceTestBase {
         protocol = Delivery.STAGED;
     }
 
-    @Test
-    void format1IsApplied() throws Exception {
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void everyFormatIsApplied(int format) throws Exception {
         TableSchema items =
                 TableSchema.builder(TableId.of("app", "items"))
                         .column("id", ColumnType.INTEGER)
@@ -47,11 +49,18 @@ class StoredFlushITCase extends ExactlyOnceTestBase {
         String savepoint = job.start().awaitRead().savepoint();
         job.cancel();
         assertThat(db.query("SELECT FORMAT, ROW_COUNT FROM " + STAGING))
-                .containsExactly(List.of(1, 3));
+                .containsExactly(List.of(2, 3));
 
-        byte[] fixture = Files.readAllBytes(Path.of("src/test/resources/staged-flush-v1.bin"));
+        byte[] fixture =
+                Files.readAllBytes(Path.of("src/test/resources/staged-flush-v" + format + ".bin"));
         db.execute(
-                "UPDATE " + STAGING + " SET FLUSH = BX'" + HexFormat.of().formatHex(fixture) + "'");
+                "UPDATE "
+                        + STAGING
+                        + " SET FORMAT = "
+                        + format
+                        + ", FLUSH = BX'"
+                        + HexFormat.of().formatHex(fixture)
+                        + "'");
         job.restore(savepoint).finish();
 
         assertThat(db.query("SELECT * FROM APP.ITEMS")).containsExactly(List.of(1, "a"));

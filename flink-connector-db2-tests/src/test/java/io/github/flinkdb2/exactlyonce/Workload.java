@@ -26,6 +26,7 @@ final class Workload {
     private TableSchema accounts;
     private TableSchema events;
     private long version;
+    private boolean withHints;
 
     Workload(String database, long seed, boolean withAppends) {
         this.database = database;
@@ -40,6 +41,12 @@ final class Workload {
 
     static Workload keyedOnly() {
         return new Workload("app", 1, false);
+    }
+
+    /** Adds rows that claim to be new, and updates of a document. Both claims are often false. */
+    Workload withHints() {
+        withHints = true;
+        return this;
     }
 
     /** From now on both tables have one more column. */
@@ -65,8 +72,29 @@ final class Workload {
             if (withAppends) {
                 changes.add(change(events, RowKind.INSERT, version));
             }
+            if (withHints) {
+                addHinted(changes);
+            }
         }
         return changes;
+    }
+
+    private void addHinted(List<Change> changes) {
+        int key = random.nextInt(20) == 0 ? random.nextInt(HOT_KEYS) : HOT_KEYS + (int) version;
+        changes.add(change(accounts, RowKind.INSERT, key, version, "new"));
+        if (version % 10 == 0) {
+            TableSchema documents =
+                    TableSchema.builder(TableId.of(database, "documents"))
+                            .column("id", ColumnType.INTEGER)
+                            .column("version", ColumnType.BIGINT)
+                            .column("body", ColumnType.TEXT)
+                            .primaryKey("id")
+                            .build();
+            int id = random.nextInt(5);
+            String body = (random.nextInt(5) == 0 ? "a" : "b").repeat(5000);
+            changes.add(change(documents, RowKind.UPDATE_BEFORE, id, 0L, body));
+            changes.add(change(documents, RowKind.UPDATE_AFTER, id, version, body));
+        }
     }
 
     private Change change(TableSchema schema, RowKind kind, Object... first) {

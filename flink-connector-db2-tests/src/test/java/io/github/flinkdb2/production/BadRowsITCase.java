@@ -200,7 +200,11 @@ class BadRowsITCase extends ProductionTestBase {
                         insert(ITEMS, 4, "forbidden"), update(ITEMS, 4, "fixed"));
 
         assertThat(rows("APP.ITEMS")).containsExactly("1|good", "2|good", "4|fixed");
-        assertThat(origins()).containsExactly("event 1", "event 3", "event 5", "event 6");
+        // Db2 sees the replaced insert of row 4 only where the buffer is not deduplicated.
+        assertThat(origins())
+                .isEqualTo(
+                        List.of("event 1", "event 3", "event 5", "event 6")
+                                .subList(0, delivery == Delivery.STAGED ? 4 : 3));
     }
 
     /** Leaves the changes in the gate, behind a prepared branch that has the keys 1 and 2. */

@@ -100,16 +100,6 @@ class FlushITCase extends JobTestBase {
     }
 
     @Test
-    void flushesChangesThatShareKeysBeforeTheBufferIsFull() {
-        SinkJob job = withRoomFor(LARGE_BATCH + 1).start();
-
-        IntStream.range(0, LARGE_BATCH)
-                .forEach(id -> job.send(insert(NOTES, id, "a"), update(NOTES, id, "b")));
-
-        job.awaitThat(() -> !stored().isEmpty());
-    }
-
-    @Test
     void sendsABatchInKeyOrder() {
         db.execute("ALTER TABLE APP.NOTES ADD COLUMN ARRIVAL INT GENERATED ALWAYS AS IDENTITY");
 

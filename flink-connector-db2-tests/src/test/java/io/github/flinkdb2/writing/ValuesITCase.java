@@ -185,7 +185,9 @@ class ValuesITCase extends JobTestBase {
         assertThat(job.runToFailure())
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("APP.STRICT", "ID = 37", "SQLCODE", sqlCode);
-        assertThat(batches.fired()).isLessThanOrEqualTo(1);
+        assertThat(batches.fired())
+                .as("the INSERT, and the MERGE of row 37")
+                .isLessThanOrEqualTo(2);
         assertThat(job.restarts()).isZero();
         assertThat(rows("SELECT * FROM APP.STRICT")).isEmpty();
     }

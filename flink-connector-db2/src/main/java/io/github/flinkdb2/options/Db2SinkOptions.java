@@ -285,8 +285,10 @@ public final class Db2SinkOptions {
                     .defaultValue(MemorySize.ofMebiBytes(32))
                     .withDescription(
                             "A writer flushes when its buffer takes this much heap. It fills one"
-                                    + " buffer while it writes another, so it can use twice this"
-                                    + " amount.");
+                                + " buffer while it writes another, so it can use twice this"
+                                + " amount. If neither this nor max-rows is set, a buffer may grow"
+                                + " to four times both, where that saves work and the heap has"
+                                + " room.");
 
     public static final ConfigOption<Duration> FLUSH_INTERVAL =
             key("sink.buffer-flush.interval")
@@ -296,6 +298,24 @@ public final class Db2SinkOptions {
                             "A writer flushes this long after a row enters its buffer. If the"
                                     + " previous flush is still running then, it waits another"
                                     + " interval. 0 turns the timer off.");
+
+    public static final ConfigOption<Integer> ROWS_PER_STATEMENT =
+            key("sink.rows-per-statement")
+                    .intType()
+                    .noDefaultValue()
+                    .withDescription(
+                            "The number of rows in each INSERT or MERGE. If it is not set, a writer"
+                                + " times one row against many for each busy table, and keeps the"
+                                + " faster form.");
+
+    public static final ConfigOption<Boolean> ALWAYS_MERGE =
+            key("sink.always-merge")
+                    .booleanType()
+                    .defaultValue(false)
+                    .withDescription(
+                            "Writes every upsert by MERGE, with all its values. Otherwise new rows"
+                                + " may be inserted, and large values that did not change may be"
+                                + " left out.");
 
     public static final ConfigOption<Duration> UPDATE_AFTER_TIMEOUT =
             key("sink.update-after-timeout")

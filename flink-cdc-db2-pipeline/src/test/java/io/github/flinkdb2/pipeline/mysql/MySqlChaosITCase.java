@@ -103,7 +103,10 @@ class MySqlChaosITCase extends MySqlTestBase {
         dice = new Dice(-seed);
         server = new DatabaseServer(folder);
         proxy = new MySqlProxy(mysql);
-        String sink = Db2Rows.sink(server.url()) + (seed % 4 == 3 ? Db2Rows.STAGED : "");
+        String sink =
+                Db2Rows.sink(server.url())
+                        + (seed % 4 == 3 ? Db2Rows.STAGED : "")
+                        + (seed % 2 == 1 ? "  sink.rows-per-statement: 2\n" : "");
         file =
                 file(
                         proxy.source("app.\\.*")

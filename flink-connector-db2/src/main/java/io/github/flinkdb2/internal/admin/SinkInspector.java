@@ -49,7 +49,6 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.metrics.MetricGroup;
-import org.apache.flink.metrics.SimpleCounter;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.apache.flink.util.function.ThrowingConsumer;
 import org.jspecify.annotations.Nullable;
@@ -301,7 +300,7 @@ public final class SinkInspector implements AutoCloseable {
     }
 
     public StagedBacklog stagedRows() {
-        return new StagedBacklog(db2, new StagedFlushReader(db2, new SimpleCounter()));
+        return new StagedBacklog(db2, new StagedFlushReader(db2, new UnregisteredMetricsGroup()));
     }
 
     public void checkXa() {

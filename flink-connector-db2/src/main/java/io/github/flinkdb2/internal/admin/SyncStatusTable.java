@@ -9,8 +9,11 @@ import io.github.flinkdb2.internal.sql.BookkeepingLayout;
 import io.github.flinkdb2.internal.sql.SyncStatusRow;
 import io.github.flinkdb2.internal.sql.SyncStatusSql;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.function.FunctionWithException;
@@ -18,6 +21,8 @@ import org.apache.flink.util.function.FunctionWithException;
 /** The table through which db2-sync's job and its commands talk to each other. */
 @Internal
 public final class SyncStatusTable {
+    private static final int ROWS_PER_COMMIT = 100;
+
     private final Db2Connection connection;
     private final BookkeepingTable table;
     private final SyncStatusSql sql;
@@ -44,12 +49,26 @@ public final class SyncStatusTable {
 
     /** Writes the rows. It leaves a stored repair or served request alone if a row has none. */
     public void write(Collection<SyncStatusRow> rows) {
-        for (SyncStatusRow row : rows) {
-            call(session -> session.inTransaction(() -> write(session, row)));
+        // Thousands of tables must not cost a commit each, nor hold so many locks that they
+        // escalate.
+        for (Iterator<SyncStatusRow> left = rows.iterator(); left.hasNext(); ) {
+            List<SyncStatusRow> part = new ArrayList<>();
+            while (left.hasNext() && part.size() < ROWS_PER_COMMIT) {
+                part.add(left.next());
+            }
+            call(
+                    session ->
+                            session.inTransaction(
+                                    () -> {
+                                        for (SyncStatusRow row : part) {
+                                            write(session, row);
+                                        }
+                                        return true;
+                                    }));
         }
     }
 
-    private boolean write(Db2Session session, SyncStatusRow row) throws SQLException {
+    private void write(Db2Session session, SyncStatusRow row) throws SQLException {
         if (!session.changesRow(sql.updateState(row))) {
             session.update(sql.insert(row));
             session.update(sql.updateState(row));
@@ -57,7 +76,9 @@ public final class SyncStatusTable {
         if (row.repairedAt != null) {
             session.update(sql.updateRepair(row, row.repairedAt));
         }
-        return row.served > 0 && session.changesRow(sql.updateServed(row));
+        if (row.served > 0) {
+            session.update(sql.updateServed(row));
+        }
     }
 
     public void delete(String id) {

@@ -14,8 +14,8 @@ public interface StagedFlush {
     /** Runs a REORG on each of the flush's tables that needs one. */
     default void reorganize() {}
 
-    /** Reads what {@link Writes#stage} wrote. */
+    /** Reads what {@link Writes#stage} wrote, in this release or an earlier one. */
     interface Reader {
-        StagedFlush read(DataInput in) throws IOException;
+        StagedFlush read(int format, DataInput in) throws IOException;
     }
 }

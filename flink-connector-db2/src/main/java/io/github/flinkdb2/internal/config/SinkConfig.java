@@ -85,7 +85,8 @@ public final class SinkConfig implements Serializable {
 
     /** Whether the options let the writer keep only the latest change of each key. */
     public boolean mayDeduplicate() {
-        return get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.FAIL
+        // A staged flush does not hold the replaced changes, which a refused row falls back on.
+        return (get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.FAIL || !stagesRows())
                 && get(Db2SinkOptions.WRITE_MODE) == WriteMode.UPSERT
                 && get(Db2SinkOptions.DELETES) != DeleteMode.SOFT
                 && find(Db2SinkOptions.VERSION_COLUMN).isEmpty();

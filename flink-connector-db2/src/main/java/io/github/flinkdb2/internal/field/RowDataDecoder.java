@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.field;
 
+import static java.util.Objects.requireNonNull;
 import static org.apache.flink.util.Preconditions.checkArgument;
 
 import io.github.flinkdb2.change.Change;
@@ -8,6 +9,7 @@ import io.github.flinkdb2.change.ChangeDecoder;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.error.BadInputException;
+import io.github.flinkdb2.internal.model.EventText;
 import java.time.DateTimeException;
 import java.util.Collection;
 import java.util.List;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes a changelog of {@link RowData} for one table. */
 @Internal
-public final class RowDataDecoder implements ChangeDecoder<RowData> {
+public final class RowDataDecoder implements ChangeDecoder<RowData>, EventText.Deferring<RowData> {
     private static final long serialVersionUID = 1L;
 
     private final TableSchema schema;
@@ -61,6 +63,17 @@ public final class RowDataDecoder implements ChangeDecoder<RowData> {
         } catch (RuntimeException e) {
             return row.toString();
         }
+    }
+
+    @Override
+    public EventText deferText(RowData row, Change first) {
+        for (int i = 0; i < readers.length; i++) {
+            // Only an array can change once the row is reused.
+            if (first.getValue(i) instanceof byte[]) {
+                return requireNonNull(EventText.of(first.toString()));
+            }
+        }
+        return new EventText(first::toString, 80 + 4L * readers.length);
     }
 
     private Change toChange(RowData row) {

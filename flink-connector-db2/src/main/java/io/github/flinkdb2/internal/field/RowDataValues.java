@@ -3,6 +3,7 @@ package io.github.flinkdb2.internal.field;
 
 import io.github.flinkdb2.change.Change;
 import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.util.ArrayList;
@@ -17,7 +18,9 @@ import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.MapData;
 import org.apache.flink.table.data.RawValueData;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.StringData;
 import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.data.binary.BinaryStringData;
 import org.apache.flink.table.types.logical.DistinctType;
 import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -63,7 +66,7 @@ final class RowDataValues {
         switch (type.getTypeRoot()) {
             case CHAR:
             case VARCHAR:
-                return Object::toString;
+                return value -> textOf((StringData) value);
             case DECIMAL:
                 return value -> ((DecimalData) value).toBigDecimal();
             case DATE:
@@ -93,6 +96,14 @@ final class RowDataValues {
                         ? value -> new JsonText.Verbatim(value.toString())
                         : value -> value;
         }
+    }
+
+    /** The JDK decodes UTF-8 several times as fast as Flink does. */
+    private static String textOf(StringData text) {
+        boolean encoded =
+                text instanceof BinaryStringData
+                        && ((BinaryStringData) text).getJavaObject() == null;
+        return encoded ? new String(text.toBytes(), StandardCharsets.UTF_8) : text.toString();
     }
 
     @SuppressWarnings("unchecked")

@@ -7,12 +7,14 @@ import io.github.flinkdb2.internal.model.RowValues;
 import io.github.flinkdb2.internal.sql.Db2Type;
 import io.github.flinkdb2.internal.sql.SqlCondition;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 
 /** Checks text and bytes against the length of their column, in the column's own units. */
 final class StringFitting {
+    private static final int LONG_TEXT = 256;
     private static final int MAX_PLAIN_SCALE = 100;
 
     private StringFitting() {}
@@ -59,9 +61,18 @@ final class StringFitting {
         return text;
     }
 
+    /** The JDK runs these steps on many bytes at once, so they beat a loop over a long text. */
+    private static boolean isAscii(String text) {
+        byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
+        return text.equals(new String(utf8, StandardCharsets.ISO_8859_1));
+    }
+
     /** Also rejects an unpaired surrogate, which the driver would replace with a question mark. */
     static long utf8Length(String text) {
         long bytes = text.length();
+        if (bytes >= LONG_TEXT && isAscii(text)) {
+            return bytes;
+        }
         for (int i = 0; i < text.length(); i++) {
             char unit = text.charAt(i);
             if (unit < 0x80) {

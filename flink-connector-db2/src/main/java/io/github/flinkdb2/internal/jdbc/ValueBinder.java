@@ -56,16 +56,27 @@ public final class ValueBinder {
     public void bindRow(
             PreparedStatement statement, RowStatement sql, int[] nullTypes, @Nullable Object[] row)
             throws SQLException {
+        bindRow(statement, 1, sql, nullTypes, row);
+    }
+
+    /** The same for one of a statement's rows, which starts at the given marker. */
+    public void bindRow(
+            PreparedStatement statement,
+            int first,
+            RowStatement sql,
+            int[] nullTypes,
+            @Nullable Object[] row)
+            throws SQLException {
         for (int i = 0; i < sql.markers.length; i++) {
             Object value = sql.valueOf(i, row);
             if (value == null) {
-                statement.setNull(i + 1, nullTypes[i]);
+                statement.setNull(first + i, nullTypes[i]);
             } else if (nullTypes[i] == Types.VARCHAR && isNanOrInfinite(value)) {
                 // IBM's driver does not turn these into text itself.
-                statement.setString(i + 1, value.toString());
+                statement.setString(first + i, value.toString());
             } else {
                 try {
-                    bind(statement, i + 1, value);
+                    bind(statement, first + i, value);
                 } catch (NumberFormatException e) {
                     // IBM's driver throws this for NaN in the place of a decimal.
                     throw SqlCondition.NOT_A_NUMBER.toSqlException(

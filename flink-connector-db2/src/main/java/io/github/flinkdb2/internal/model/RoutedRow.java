@@ -32,7 +32,8 @@ public final class RoutedRow implements WriterMessage {
     private final Op op;
     private final @Nullable Object[] values;
     private final @Nullable String origin;
-    private final @Nullable String event;
+    private final @Nullable EventText event;
+    private final RowHint hint;
 
     public RoutedRow(
             long shapeId,
@@ -41,6 +42,18 @@ public final class RoutedRow implements WriterMessage {
             @Nullable Object[] values,
             @Nullable String origin,
             @Nullable String event) {
+        this(shapeId, hash, op, values, origin, EventText.of(event), RowHint.NONE);
+    }
+
+    public RoutedRow(
+            long shapeId,
+            long hash,
+            Op op,
+            @Nullable Object[] values,
+            @Nullable String origin,
+            @Nullable EventText event,
+            RowHint hint) {
+        this.hint = hint;
         this.shapeId = shapeId;
         this.hash = hash;
         this.op = op;
@@ -73,16 +86,30 @@ public final class RoutedRow implements WriterMessage {
 
     /** The event's text, which is kept only if there is a dead-letter table. */
     public @Nullable String event() {
+        return EventText.make(event);
+    }
+
+    public @Nullable EventText deferredEvent() {
         return event;
     }
 
+    public RowHint hint() {
+        return hint;
+    }
+
+    public RoutedRow with(RowHint newHint) {
+        return newHint == hint
+                ? this
+                : new RoutedRow(shapeId, hash, op, values, origin, event, newHint);
+    }
+
     public RoutedRow with(long newHash, @Nullable Object[] newValues) {
-        return new RoutedRow(shapeId, newHash, op, newValues, origin, event);
+        return new RoutedRow(shapeId, newHash, op, newValues, origin, event, RowHint.NONE);
     }
 
     /** An estimate of the heap that the row takes while it waits in a buffer. */
     public long heapBytes() {
-        long bytes = 128 + RowValues.heapBytes(origin) + RowValues.heapBytes(event);
+        long bytes = 128 + RowValues.heapBytes(origin) + (event == null ? 0 : event.heapBytes());
         for (Object value : values) {
             bytes += 4 + RowValues.heapBytes(value);
         }

@@ -2,10 +2,13 @@
 package io.github.flinkdb2.internal.schema;
 
 import io.github.flinkdb2.internal.model.TableShape;
+import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.SqlText;
 import io.github.flinkdb2.internal.sql.TableName;
 import java.util.List;
+import java.util.Optional;
 import org.apache.flink.annotation.Internal;
+import org.jspecify.annotations.Nullable;
 
 /** What must happen in Db2 before a source table's rows can be written. */
 @Internal
@@ -32,6 +35,7 @@ public final class MirrorPlan {
     boolean empties;
     boolean keepsValues;
     String problem = "";
+    @Nullable Db2Table existing;
 
     MirrorPlan(TableShape shape, Action action) {
         this.shape = shape;
@@ -50,6 +54,11 @@ public final class MirrorPlan {
 
     public TableName table() {
         return shape.table();
+    }
+
+    /** The table as the plan found it, if there is one of that name. */
+    public Optional<Db2Table> existing() {
+        return Optional.ofNullable(existing);
     }
 
     /** Whether rows that were right before the source changed are still right after the plan. */

@@ -247,6 +247,11 @@ public final class TableKeeper {
         return statements;
     }
 
+    /** Creates the table unless it exists, without a look at the catalog. */
+    void create(TableShape shape) {
+        creatorOf(shape).create();
+    }
+
     /** The statements that would create the table, whatever the save mode. */
     List<SqlText> newTableFor(TableShape shape) {
         return creatorRegardless(shape).statements();

@@ -60,6 +60,7 @@ public final class TableMirror {
         MirrorPlan plan =
                 new MirrorPlanner(request, shape, table.get(), keeper, db2.config()).plan();
         boolean renames = !table.get().name().equals(shape.table());
+        plan.existing = renames ? null : table.get();
         return renames && plan.action == MirrorPlan.Action.REBUILD
                 ? new MirrorPlan(shape, MirrorPlan.Action.CREATE)
                 : plan;
@@ -68,7 +69,11 @@ public final class TableMirror {
     /** Runs the plan's DDL. For a rebuild, that is the creation of an empty replacement. */
     public void apply(MirrorPlan plan) {
         TableShape shape = plan.shape;
-        if (plan.action == MirrorPlan.Action.REBUILD) {
+        if (plan.action == MirrorPlan.Action.CREATE) {
+            // The plan has just read the catalog, and the writers read it again before any row.
+            keeper.create(shape);
+            return;
+        } else if (plan.action == MirrorPlan.Action.REBUILD) {
             dropReplacement(shape.table());
             shape =
                     new TableShape(

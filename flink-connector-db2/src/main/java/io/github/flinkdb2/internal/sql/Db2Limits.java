@@ -46,6 +46,9 @@ public final class Db2Limits {
     /** Limits the driver's copy of a batch, and stays below the 32K rows that broke old drivers. */
     public static final int MAX_BATCH_ROWS = 10_000;
 
+    /** Db2 allows 32,767. This many also keep the text within its 2 MB. */
+    public static final int MAX_MARKERS = 30_000;
+
     static final int MAX_DEFAULT_BYTES = 250;
 
     /** The highest TIME. It travels as this text, because no LocalTime holds it. */

@@ -65,8 +65,43 @@ public final class RowSql {
     public RowStatement insert(List<Integer> present) {
         String names = join(present, ", ", Db2Column::sql);
         String markers = join(present, ", ", this::marker);
-        String sql = "INSERT INTO " + name + " (" + names + ") VALUES (" + markers + ")";
-        return orAsSet(statement(sql, present), sets -> sets.insert(present));
+        String start = "INSERT INTO " + name + " (" + names + ") VALUES ";
+        return orAsSet(repeatable(start, markers, "", present), sets -> sets.insert(present));
+    }
+
+    /** Rows with a LOB or XML go one in a statement, since the value outweighs the statement. */
+    private RowStatement repeatable(
+            String start, String markers, String end, List<Integer> present) {
+        MultiRowSql form = new MultiRowSql(start, "(" + markers + ")", end);
+        RowStatement one = statement(form.of(1).toString(), present);
+        return present.stream().anyMatch(i -> column(i).type().isLarge())
+                ? one
+                : one.repeatedAs(form);
+    }
+
+    /**
+     * Updates the row only if it already has the values of the {@code kept} columns. Their markers
+     * take the SHA-256 of each value in its place.
+     */
+    public RowStatement updateKeeping(List<Integer> present, List<Integer> kept) {
+        List<Integer> data = new ArrayList<>(withoutKey(present));
+        data.removeAll(kept);
+        List<Integer> assigned = data.isEmpty() ? key : data;
+        String where =
+                whereKey()
+                        + join(
+                                kept,
+                                "",
+                                column ->
+                                        " AND HASH("
+                                                + column.sql()
+                                                + ", 2) = CAST(? AS VARBINARY(32))");
+        List<Integer> tested = new ArrayList<>(key);
+        tested.addAll(kept);
+        List<Integer> markers = new ArrayList<>(assigned);
+        markers.addAll(tested);
+        return statement(update(assigned) + where, markers)
+                .checkedBy(statement("SELECT 1 FROM " + name + where, tested));
     }
 
     public RowStatement delete(List<Integer> present) {
@@ -98,14 +133,19 @@ public final class RowSql {
                         .findFirst()
                         .orElse(null);
         if (missing == null) {
-            String row =
-                    "(VALUES ("
-                            + join(present, ", ", this::cast)
-                            + ")) AS S ("
+            String end =
+                    ") AS S ("
                             + join(present, ", ", Db2Column::sql)
-                            + ")";
-            return orAsSet(
-                    statement(mergeFrom(row, present), present), sets -> sets.upsert(present));
+                            + ") ON "
+                            + sameKey()
+                            + mergeActions(present);
+            RowStatement merge =
+                    repeatable(
+                            mergeInto() + "(VALUES ",
+                            join(present, ", ", this::cast),
+                            end,
+                            present);
+            return orAsSet(merge, sets -> sets.upsert(present));
         }
         List<Integer> assigned = data.isEmpty() ? key : data;
         RowStatement update =
@@ -138,8 +178,12 @@ public final class RowSql {
 
     /** Upserts the rows of a source whose name is S. */
     String mergeFrom(String source, List<Integer> present) {
+        return mergeOnKey(source) + mergeActions(present);
+    }
+
+    private String mergeActions(List<Integer> present) {
         List<Integer> data = withoutKey(present);
-        StringBuilder sql = new StringBuilder(mergeOnKey(source));
+        StringBuilder sql = new StringBuilder();
         if (!data.isEmpty()) {
             sql.append(" WHEN MATCHED")
                     .append(data.contains(versionColumn) ? andVersion("<") : "")
@@ -155,7 +199,11 @@ public final class RowSql {
     }
 
     String mergeOnKey(String source) {
-        return "MERGE INTO " + name + " AS T USING " + source + " ON " + sameKey();
+        return mergeInto() + source + " ON " + sameKey();
+    }
+
+    private String mergeInto() {
+        return "MERGE INTO " + name + " AS T USING ";
     }
 
     String sameKey() {

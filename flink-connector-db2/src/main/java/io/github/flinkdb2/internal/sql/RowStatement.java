@@ -20,14 +20,17 @@ public final class RowStatement {
     /** A required column that the row has no value for. If set, the statement cannot insert. */
     public final @Nullable String lackedColumn;
 
-    /** Selects the row by its key. It is set along with {@link #lackedColumn}. */
+    /** Selects the row, for an update that must tell whether it found one. */
     public final @Nullable RowStatement lookUp;
 
     /** What is sent in the place of this statement, if the table is organized by column. */
     public final @Nullable SetStatement set;
 
+    /** The same statement for several rows at once, if it has such a form. */
+    public final @Nullable MultiRowSql multiRow;
+
     RowStatement(SqlText text, int[] markers, int[] nullTypes) {
-        this(text, markers, nullTypes, null, null, null);
+        this(text, markers, nullTypes, null, null, null, null);
     }
 
     private RowStatement(
@@ -36,7 +39,9 @@ public final class RowStatement {
             int[] nullTypes,
             @Nullable String lackedColumn,
             @Nullable RowStatement lookUp,
-            @Nullable SetStatement set) {
+            @Nullable SetStatement set,
+            @Nullable MultiRowSql multiRow) {
+        this.multiRow = multiRow;
         this.set = set;
         this.lookUp = lookUp;
         this.text = text;
@@ -51,11 +56,19 @@ public final class RowStatement {
     }
 
     RowStatement lacking(String column, RowStatement query) {
-        return new RowStatement(text, markers, nullTypes, column, query, set);
+        return new RowStatement(text, markers, nullTypes, column, query, set, null);
+    }
+
+    RowStatement checkedBy(RowStatement query) {
+        return new RowStatement(text, markers, nullTypes, null, query, set, null);
+    }
+
+    RowStatement repeatedAs(MultiRowSql form) {
+        return new RowStatement(text, markers, nullTypes, lackedColumn, lookUp, set, form);
     }
 
     RowStatement sentAs(SetStatement setForm) {
-        return new RowStatement(text, markers, nullTypes, lackedColumn, lookUp, setForm);
+        return new RowStatement(text, markers, nullTypes, lackedColumn, lookUp, setForm, null);
     }
 
     /**

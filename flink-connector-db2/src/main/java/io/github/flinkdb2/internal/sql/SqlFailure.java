@@ -16,6 +16,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.util.ExceptionUtils;
 
@@ -27,6 +28,9 @@ import org.apache.flink.util.ExceptionUtils;
 public final class SqlFailure {
     private static final Set<Integer> WRAPPER_CODES = Set.of(-4229, -4228, -4225);
     private static final int MAX_MESSAGE = 500;
+
+    /** The classes of SQLSTATE for a statement that cannot be compiled, or meets a key twice. */
+    private static final Pattern ABOUT_THE_STATEMENT = Pattern.compile("07|0A|21|42|54|56");
 
     /** What can be done about a failure, from the least severe to the most. */
     public enum Kind {
@@ -113,6 +117,22 @@ public final class SqlFailure {
     /** Whether the same transaction may succeed if it is repeated from its start. */
     public boolean isRetryable() {
         return kind() == Kind.TRANSIENT || kind() == Kind.FULL || kind() == Kind.CONNECTION;
+    }
+
+    /** Whether Db2 undid only the statement, so that the transaction can go on in another way. */
+    public boolean sparesTransaction() {
+        return entriesOf(thrown).stream()
+                        .allMatch(
+                                entry ->
+                                        entry.kind() == Kind.BAD_ROW
+                                                || (!entry.isRetryable()
+                                                        && ABOUT_THE_STATEMENT
+                                                                .matcher(
+                                                                        String.valueOf(
+                                                                                entry.decisive
+                                                                                        .getSQLState()))
+                                                                .lookingAt()))
+                && !entriesOf(thrown).isEmpty();
     }
 
     public boolean is(SqlCondition condition) {

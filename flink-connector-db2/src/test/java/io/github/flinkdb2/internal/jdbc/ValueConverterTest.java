@@ -148,6 +148,19 @@ class ValueConverterTest {
                 .hasMessageContaining("half of a surrogate pair");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 5000})
+    void measuresShortAndLongTextAlike(int length) {
+        ValueConverter column = column("CLOB(" + (length + 1) + ")");
+        String ascii = "a".repeat(length);
+
+        assertThat(column.convert(ascii + "?")).isEqualTo(ascii + "?");
+        assertThatThrownBy(() -> column.convert(ascii + "é"))
+                .hasMessageContaining((length + 2) + " bytes");
+        assertThatThrownBy(() -> column.convert(ascii + "😀".charAt(0)))
+                .hasMessageContaining("half of a surrogate pair");
+    }
+
     @Test
     void takesNullOnlyWhereTheColumnDoes() {
         assertThat(column("INTEGER").convert(null)).isNull();

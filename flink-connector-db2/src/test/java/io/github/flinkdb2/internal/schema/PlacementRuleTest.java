@@ -27,13 +27,15 @@ class PlacementRuleTest {
         "sink.deletes=ignore, KEY FOLDED",
         "sink.skip-unchanged=true, KEY FOLDED",
         "sink.truncates=fail, KEY FOLDED",
-        "sink.bad-rows=skip, KEY PER_KEY",
-        "sink.bad-rows=dead-letter, KEY PER_KEY",
+        "sink.bad-rows=skip, KEY FOLDED",
+        "sink.bad-rows=dead-letter, KEY FOLDED",
+        "sink.bad-rows=skip sink.delivery-guarantee=exactly-once sink.commit-protocol=staged,"
+                + " KEY PER_KEY",
         "sink.deletes=soft, KEY PER_KEY",
         "sink.version-column=VERSION, KEY PER_KEY",
         "sink.write-mode=insert, KEY PER_KEY",
         "sink.truncates=apply, TABLE FOLDED",
-        "sink.truncates=apply sink.bad-rows=skip, TABLE PER_KEY",
+        "sink.truncates=apply sink.bad-rows=skip, TABLE FOLDED",
         "sink.write-order=source, JOB STRICT"
     })
     void theOptionsPlaceAKeyedTableWhetherOrNotItExistsYet(String options, String expected) {

@@ -9,6 +9,7 @@ import io.github.flinkdb2.internal.sql.SyncStatusRow;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -58,6 +59,7 @@ final class StatusWriter {
         runRow.run = run;
         writeRun(table, runRow);
         Set<String> gone = new HashSet<>(written.keySet());
+        Map<SyncStatusRow, List<Object>> changed = new LinkedHashMap<>();
         for (SyncStatusRow row : tables) {
             row.run = run;
             gone.remove(row.id);
@@ -70,10 +72,11 @@ final class StatusWriter {
                             row.served,
                             String.valueOf(row.repairedAt));
             if (!content.equals(written.get(row.id))) {
-                table.write(List.of(row));
-                written.put(row.id, content);
+                changed.put(row, content);
             }
         }
+        table.write(changed.keySet());
+        changed.forEach((row, content) -> written.put(row.id, content));
         for (String id : gone) {
             table.delete(id);
             written.remove(id);

@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs the sync: one small step in each poll, so that a checkpoint can fall between any two. */
 final class SyncEngine implements AutoCloseable {
     private static final Duration ROUND = Duration.ofMillis(100);
+    private static final int TABLES_PER_ROUND = 500;
 
     /** Long enough for a reader of the metric to see the phase. */
     private static final Duration SHORTEST_PHASE = Duration.ofMillis(500);
@@ -196,7 +197,8 @@ final class SyncEngine implements AutoCloseable {
 
     /** Does what no single event calls for. */
     private void round() {
-        nextRound.setIn(ROUND);
+        // A round looks at every busy table, so with thousands it would take most of the time.
+        nextRound.setIn(ROUND.multipliedBy(1 + sync.tables.busy.size() / TABLES_PER_ROUND));
         KeyReads.limitMemory(sync.tables.busy);
         sync.tables.wakeBusy();
         if (sync.tables.busy.isEmpty() && sync.toDescribe.isEmpty()) {

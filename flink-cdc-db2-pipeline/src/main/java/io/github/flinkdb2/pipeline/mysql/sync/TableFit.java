@@ -47,7 +47,7 @@ final class TableFit {
 
         Finding(SinkInspector db2, MirrorRequest request, boolean asksForRows) {
             plan = db2.mirror().plan(request);
-            Optional<Db2Table> existing = db2.catalog().read(plan.table());
+            Optional<Db2Table> existing = plan.existing();
             hasRows = asksForRows && existing.isPresent() && db2.mirror().hasRows(plan.table());
             hasForeignKeys = existing.filter(Db2Table::hasForeignKeys).isPresent();
             parents = hasForeignKeys ? parentsOf(db2, plan.table()) : Set.of();

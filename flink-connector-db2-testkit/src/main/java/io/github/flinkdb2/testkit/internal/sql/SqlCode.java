@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The errors that the embedded database raises, with Db2's SQLCODE and SQLSTATE. */
 @Internal
 public enum SqlCode {
+    TOO_COMPLEX(-101, "54001"),
     STRING_CONSTANT_TOO_LONG(-102, "54002"),
     SYNTAX(-104, "42601"),
     NAME_TOO_LONG(-107, "42622"),

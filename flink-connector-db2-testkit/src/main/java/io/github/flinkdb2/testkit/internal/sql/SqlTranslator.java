@@ -49,6 +49,8 @@ public final class SqlTranslator {
                 return translate(document.until("PRESERVE", "STRIP"));
             case "CHAR":
                 return sql.startsWith("(") ? charFunction(sql.group()) : token;
+            case "HASH":
+                return sql.startsWith("(") ? hashFunction(sql.group()) : token;
             case "CURRENT":
                 return register(sql);
             case "CURRENT_TIMESTAMP":
@@ -101,6 +103,13 @@ public final class SqlTranslator {
         return inside.contains(",", "JIS")
                 ? EndOfDay.toText(translate(inside.until(",")))
                 : "CHAR(" + translate(inside) + ")";
+    }
+
+    /** Of Db2's algorithms, only number 2 is supported. */
+    private String hashFunction(SqlTokens inside) throws SQLException {
+        String value = translate(inside.until(","));
+        inside.expect(",", "2");
+        return "HASH('SHA-256', " + value + ")";
     }
 
     private String tableFunction(SqlTokens inside) throws SQLException {

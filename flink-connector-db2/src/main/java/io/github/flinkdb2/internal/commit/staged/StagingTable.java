@@ -43,7 +43,7 @@ import org.slf4j.LoggerFactory;
 @Internal
 public final class StagingTable {
     private static final Logger LOG = LoggerFactory.getLogger(StagingTable.class);
-    private static final int FORMAT_1 = 1;
+    private static final int FORMAT = 2;
     private static final int MAX_CREATES = 5;
 
     final TableName name;
@@ -89,7 +89,7 @@ public final class StagingTable {
                         flush.size(),
                         rows.subtask(),
                         rows.begunAfterCheckpoint(),
-                        FORMAT_1,
+                        FORMAT,
                         bytes.getCopyOfBuffer());
         for (int tries = 1; ; tries++) {
             if (!known) {
@@ -242,10 +242,10 @@ public final class StagingTable {
 
         StagedFlush read(StagedFlush.Reader reader) {
             try {
-                if (format != FORMAT_1) {
+                if (format < 1 || format > FORMAT) {
                     throw MessageBytes.unknownVersion("flush", format);
                 }
-                return reader.read(new DataInputDeserializer(bytes));
+                return reader.read(format, new DataInputDeserializer(bytes));
             } catch (IOException e) {
                 throw new BadInputException(
                         "The staged flush " + rows + " cannot be read. " + e.getMessage(), e);

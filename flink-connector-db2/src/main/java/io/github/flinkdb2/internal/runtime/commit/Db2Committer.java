@@ -41,7 +41,7 @@ public final class Db2Committer implements Committer<Db2Committable> {
 
     public Db2Committer(SinkConfig config, CommitterInitContext context) {
         this.db2 = new Db2Access(config);
-        this.staged = new StagedFlushReader(db2, context.metricGroup().counter("numBadRows"));
+        this.staged = new StagedFlushReader(db2, context.metricGroup());
         this.restoredCheckpoint =
                 context.getRestoredCheckpointId().orElse(WriterSignal.NO_CHECKPOINT);
         context.metricGroup().gauge("commitTimeMs", (Gauge<Long>) () -> lastCommitMillis);

@@ -36,7 +36,7 @@ final class Gate implements AutoCloseable {
     private final Consumer<WriterMessage> writer;
     private final UUID attempt = UUID.randomUUID();
     private final Set<UUID> restoredAttempts = new HashSet<>();
-    private final HeldRows held = new HeldRows();
+    private final HeldRows held;
 
     /** Each waiting fence, with the hashes of the rows that were held when it came. */
     private final Map<WriterFence, Set<Long>> fences = new LinkedHashMap<>();
@@ -49,11 +49,13 @@ final class Gate implements AutoCloseable {
     /** Without {@code guarding}, the gate holds nothing back, but still sends its restored rows. */
     Gate(
             boolean guarding,
+            boolean deduplicates,
             long maxBytes,
             Path spillDirectory,
             LiveShapes shapes,
             Consumer<WriterMessage> writer) {
         this.guarding = guarding;
+        this.held = new HeldRows(deduplicates);
         this.maxBytes = maxBytes;
         this.spillDirectory = spillDirectory;
         this.shapes = shapes;

@@ -18,6 +18,7 @@ import io.github.flinkdb2.internal.model.WriterFence;
 import io.github.flinkdb2.internal.model.WriterMessage;
 import io.github.flinkdb2.internal.model.WriterSignal;
 import io.github.flinkdb2.internal.schema.SchemaHistory;
+import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.io.File;
 import java.io.Serializable;
@@ -138,6 +139,7 @@ public final class GateOperator<T> extends AbstractStreamOperator<T>
         gate =
                 new Gate(
                         config.usesXa() && !batch,
+                        config.get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.FAIL,
                         config.get(Db2SinkOptions.GATE_MAX_BYTES).getBytes(),
                         directories[subtask % directories.length].toPath(),
                         shapes,

@@ -19,13 +19,22 @@ import org.jspecify.annotations.Nullable;
 /** The changes that wait in the gate, in order for each hash, and deduplicated where allowed. */
 final class HeldRows {
     private final Map<Long, List<RoutedRow>> byHash = new LinkedHashMap<>();
+    private final boolean deduplicates;
     private long bytes;
     private volatile int count;
+
+    /**
+     * Where bad rows are tolerated it must not deduplicate, as a bad change may follow a good one.
+     */
+    HeldRows(boolean deduplicates) {
+        this.deduplicates = deduplicates;
+    }
 
     void add(RoutedRow row, RowShape shape) {
         List<RoutedRow> rows = byHash.computeIfAbsent(row.hash(), hash -> new ArrayList<>(2));
         RoutedRow added = row;
-        while (shape.placement().order() == Placement.Order.FOLDED
+        while (deduplicates
+                && shape.placement().order() == Placement.Order.FOLDED
                 && !rows.isEmpty()
                 && replaces(added, rows.get(rows.size() - 1), shape)) {
             RoutedRow replaced = rows.remove(rows.size() - 1);

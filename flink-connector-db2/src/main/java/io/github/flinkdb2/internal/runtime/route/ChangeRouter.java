@@ -10,6 +10,7 @@ import io.github.flinkdb2.error.BadInputException;
 import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.EventText;
 import io.github.flinkdb2.internal.model.HalfCopy;
 import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowShape;
@@ -50,6 +51,9 @@ public final class ChangeRouter<T> implements AutoCloseable {
     private final Counter ignoredTruncates;
     private final BadRowPolicy badRows;
 
+    /** Set if there are dead letters, and the decoder can put off making their text. */
+    private final EventText.@Nullable Deferring<T> deferring;
+
     private final DecodedEvent decoded = new DecodedEvent();
     private final SinkControl routing = new Routing();
     private final EventRows rows;
@@ -82,15 +86,22 @@ public final class ChangeRouter<T> implements AutoCloseable {
         state.halves.forEach(rows::restore);
         this.ignoredTruncates = metrics.counter("numIgnoredTruncates");
         this.badRows = config.get(Db2SinkOptions.BAD_ROWS);
+        this.deferring = badRows == BadRowPolicy.DEAD_LETTER ? asDeferring(decoder) : null;
         this.statements = new StatementRows<>(input.statements, config, shapes::announce);
         decoder.open(new DecoderContext(metrics));
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T> EventText.@Nullable Deferring<T> asDeferring(ChangeDecoder<T> decoder) {
+        return decoder instanceof EventText.Deferring ? (EventText.Deferring<T>) decoder : null;
     }
 
     public void route(T element) {
         begin();
         String origin = decoder.originOf(element);
         shapes.beginEvent(origin);
-        rows.begin(origin, badRows == BadRowPolicy.DEAD_LETTER ? decoder.textOf(element) : null);
+        boolean needsText = badRows == BadRowPolicy.DEAD_LETTER && deferring == null;
+        rows.begin(origin, needsText ? EventText.of(decoder.textOf(element)) : null);
         try {
             decode(element);
             replay(origin);
@@ -185,6 +196,13 @@ public final class ChangeRouter<T> implements AutoCloseable {
             statements.bind(element);
         } catch (Exception e) {
             failure = e;
+        }
+        if (deferring != null) {
+            Change first = decoded.firstChange();
+            rows.describe(
+                    first == null
+                            ? EventText.of(decoder.textOf(element))
+                            : deferring.deferText(element, first));
         }
         // A failed catalog lookup must fail the job, and not count as a bad row.
         if (lookupFailure != null) {

@@ -19,11 +19,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class DecodedEvent implements SinkControl {
     private final List<Consumer<SinkControl>> calls = new ArrayList<>();
-    private @Nullable RowKind firstKind;
+    private @Nullable Change first;
+
+    @Nullable Change firstChange() {
+        return first;
+    }
 
     /** Whether the element, as far as it was decoded, could be the UPDATE_AFTER of an update. */
     boolean mayBeSecondHalf() {
-        return firstKind == null || firstKind == RowKind.UPDATE_AFTER;
+        return first == null || first.getKind() == RowKind.UPDATE_AFTER;
     }
 
     void replayTo(SinkControl target) {
@@ -34,13 +38,13 @@ final class DecodedEvent implements SinkControl {
 
     void clear() {
         calls.clear();
-        firstKind = null;
+        first = null;
     }
 
     @Override
     public void emit(Change change) {
-        RowKind kind = requireNonNull(change).getKind();
-        firstKind = firstKind == null ? kind : firstKind;
+        requireNonNull(change);
+        first = first == null ? change : first;
         calls.add(target -> target.emit(change));
     }
 

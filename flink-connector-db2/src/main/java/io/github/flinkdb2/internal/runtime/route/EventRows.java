@@ -3,9 +3,11 @@ package io.github.flinkdb2.internal.runtime.route;
 
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.EventText;
 import io.github.flinkdb2.internal.model.Placement;
 import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowHint;
 import io.github.flinkdb2.internal.model.RowKeys;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.model.RowValues;
@@ -45,7 +47,7 @@ final class EventRows {
     private @Nullable FirstHalf before;
 
     private @Nullable String origin;
-    private @Nullable String text;
+    private @Nullable EventText text;
     private long appends;
 
     /** The Db2 table of the change that made the event bad, or null if it is not known. */
@@ -58,12 +60,17 @@ final class EventRows {
         this.interleaved = interleaved;
     }
 
-    void begin(@Nullable String eventOrigin, @Nullable String eventText) {
+    void begin(@Nullable String eventOrigin, @Nullable EventText eventText) {
         origin = eventOrigin;
         text = eventText;
         table = null;
         used.clear();
         own.clear();
+    }
+
+    /** For an event whose text is known only once it is decoded. */
+    void describe(@Nullable EventText eventText) {
+        text = eventText;
     }
 
     void add(Change change, RowMaker maker) {
@@ -97,11 +104,16 @@ final class EventRows {
                             + " is NULL or missing. Mend the data, or name a key that every change"
                             + " has.");
         }
+        RoutedRow row =
+                row(
+                        shape,
+                        op,
+                        values,
+                        change.getKind() == RowKind.INSERT ? RowHint.NEW : RowHint.NONE);
         if (change.getKind() == RowKind.UPDATE_AFTER && awaitsSecondHalf()) {
-            values = pair(shape, values);
+            row = pair(shape, row);
         }
         overtakeBefore();
-        RoutedRow row = row(shape, op, values);
         if (!overtaken.isEmpty()) {
             release(overtaken.get(row.hash()));
         }
@@ -116,17 +128,20 @@ final class EventRows {
 
     void add(RowShape shape, RoutedRow.Op op, @Nullable Object[] values) {
         releaseAll();
-        rows.add(row(shape, op, values));
+        rows.add(row(shape, op, values, RowHint.NONE));
     }
 
-    private @Nullable Object[] pair(RowShape shape, @Nullable Object[] after) {
+    private RoutedRow pair(RowShape shape, RoutedRow row) {
+        @Nullable Object[] after = row.values();
         FirstHalf earlier = overtaken.isEmpty() ? null : overtaken.get(shape.hash(after));
         FirstHalf half = earlier != null && earlier.hasKey(shape, after) ? earlier : before;
         if (half == null || !half.isOfTable(shape)) {
-            return after;
+            return row;
         } else if (half.hasKey(shape, after)) {
             remove(half);
-            return after;
+            return half.shape.id() == shape.id()
+                    ? row.with(RowHint.ofUpdate(half.row.values(), after))
+                    : row;
         }
         // The row with the new key is inserted, so an absent column would lose its value.
         @Nullable Object[] whole =
@@ -139,7 +154,7 @@ final class EventRows {
                             + ". Have the source send whole rows, as with REPLICA IDENTITY FULL.");
         }
         release(half);
-        return whole;
+        return row.with(row.hash(), whole);
     }
 
     /** A first half waits on behind other changes only where their order does not matter. */
@@ -156,12 +171,13 @@ final class EventRows {
         }
     }
 
-    private RoutedRow row(RowShape shape, RoutedRow.Op op, @Nullable Object[] values) {
+    private RoutedRow row(
+            RowShape shape, RoutedRow.Op op, @Nullable Object[] values, RowHint hint) {
         long hash =
                 shape.placement().scope() == Placement.Scope.NONE
                         ? RowKeys.mix(++appends)
                         : shape.hash(values);
-        return new RoutedRow(shape.id(), hash, op, values, origin, text);
+        return new RoutedRow(shape.id(), hash, op, values, origin, text, hint);
     }
 
     /**
@@ -183,7 +199,7 @@ final class EventRows {
                                     row.event())
                             : row);
         }
-        rows.add(new RejectedRow(table, origin, problem, text));
+        rows.add(new RejectedRow(table, origin, problem, EventText.make(text)));
     }
 
     boolean awaitsSecondHalf() {

@@ -5,6 +5,7 @@ import io.github.flinkdb2.internal.model.HalfCopy;
 import io.github.flinkdb2.internal.model.MessageBytes;
 import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowHint;
 import io.github.flinkdb2.internal.model.ShapeAnnouncement;
 import io.github.flinkdb2.internal.model.ShapeRetirement;
 import io.github.flinkdb2.internal.model.ShapeSighting;
@@ -124,10 +125,11 @@ public final class WriterMessageSerializer extends ImmutableSerializer<WriterMes
         out.writeLong(row.shapeId());
         out.writeLong(row.hash());
         MessageBytes.writeRow(row, out);
+        row.hint().write(out);
     }
 
     private static RoutedRow readRow(DataInput in) throws IOException {
-        return MessageBytes.readRow(in.readLong(), in.readLong(), in);
+        return MessageBytes.readRow(in.readLong(), in.readLong(), in).with(RowHint.read(in));
     }
 
     private static void writeAnnouncement(ShapeAnnouncement announcement, DataOutput out)

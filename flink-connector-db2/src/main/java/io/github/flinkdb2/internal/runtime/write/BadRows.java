@@ -90,7 +90,7 @@ final class BadRows {
         if (insert == null || rejections.isEmpty()) {
             return Optional.empty();
         }
-        StatementBatch batch = new StatementBatch(insert);
+        StatementBatch batch = new StatementBatch(insert, false);
         rejections.forEach(rejection -> batch.rows.add(letter(rejection)));
         return Optional.of(batch);
     }

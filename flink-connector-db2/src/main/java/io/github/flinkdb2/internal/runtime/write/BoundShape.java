@@ -93,7 +93,9 @@ final class BoundShape {
                             + ": "
                             + problem.getMessage());
         }
-        return new PendingRow(target, row, values);
+        PendingRow checked = new PendingRow(target, row, values);
+        checked.hint = row.hint().movedTo(positions);
+        return checked;
     }
 
     private Runnable warnOnce(Db2Column column) {

@@ -52,6 +52,8 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
     private final WriterMetrics metrics;
     private final WriteTargets targets;
     private final BadRows badRows;
+    private final StatementForms forms;
+    private final BufferGrowth growth;
     private final ProcessingTimeService timers;
     private final int maxRows;
     private final long maxBytes;
@@ -65,6 +67,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
     private long barrier = WriterSignal.NO_CHECKPOINT;
     private boolean prepareDue;
     private boolean timerSet;
+    private boolean mayGrow = true;
 
     /** Whether this attempt follows a failure and has not seen a checkpoint complete since. */
     private volatile boolean replaying;
@@ -74,7 +77,8 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         this.metrics =
                 new WriterMetrics(
                         context.metricGroup(), config.get(Db2SinkOptions.MAX_CACHED_TABLES));
-        this.db2 = new WriterConnections(config, context.getTaskInfo(), metrics.badRows());
+        this.forms = new StatementForms(config, context.metricGroup());
+        this.db2 = new WriterConnections(config, context.getTaskInfo(), metrics.badRows(), forms);
         context.metricGroup()
                 .gauge("oldestPreparedBranchAgeMs", (Gauge<Long>) db2::oldestPendingMillis);
         this.io = new WriterIoThread(context.getMailboxExecutor(), this::mapFailure);
@@ -87,6 +91,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         this.maxBytes = config.get(Db2SinkOptions.FLUSH_MAX_BYTES).getBytes();
         this.intervalMillis = config.get(Db2SinkOptions.FLUSH_INTERVAL).toMillis();
         this.replaying = context.getTaskInfo().getAttemptNumber() > 0;
+        this.growth = new BufferGrowth(config);
     }
 
     @Override
@@ -117,6 +122,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         io.run(() -> db2.start(start));
         if (!config.usesXa()) {
             limits = io.call(db2::flushLimits);
+            mayGrow = io.call(db2::knowsLimits);
         }
         if (config.get(Db2SinkOptions.BAD_ROWS) == BadRowPolicy.DEAD_LETTER) {
             badRows.setDeadLetterTable(io.call(db2::ensureDeadLetterTable), targets);
@@ -164,23 +170,20 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         }
     }
 
+    /** A larger buffer saves work only if it deduplicates, or if its batches are small. */
     private boolean isFlushDue() {
+        if (!buffer.hasLargeBatches() || !buffer.hasFewDuplicates()) {
+            return fill() >= (mayGrow ? growth.factor() : 1);
+        }
         // A flush starts early if Db2 is idle, unless the user wants flushes by size alone.
-        return holds(maxRows, maxBytes)
-                || (intervalMillis > 0 && isWorthSending() && inFlight.isDone());
+        return fill() >= 1 || (intervalMillis > 0 && inFlight.isDone());
     }
 
-    /**
-     * Whether waiting would save little. The buffer keeps filling while many changes share a key,
-     * since each flush writes that key again.
-     */
-    private boolean isWorthSending() {
-        return buffer.hasLargeBatches()
-                && (buffer.hasFewDuplicates() || holds(maxRows / 4, maxBytes / 4));
-    }
-
-    private boolean holds(int rows, long bytes) {
-        return buffer.rows() + rejections.size() >= rows || buffer.bytes() + rejectedBytes >= bytes;
+    /** How full the buffer is. It has reached a configured limit at 1. */
+    private double fill() {
+        return Math.max(
+                (double) (buffer.rows() + rejections.size()) / maxRows,
+                (double) (buffer.bytes() + rejectedBytes) / maxBytes);
     }
 
     private void handle(WriterSignal signal) {
@@ -228,21 +231,24 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         if (buffer.rows() == 0 && rejections.isEmpty()) {
             return;
         }
-        BufferFlush flush = new BufferFlush(buffer.batches(), rejections, badRows);
+        BufferFlush flush = new BufferFlush(buffer.batches(), rejections, badRows, forms);
         long bytes = buffer.bytes();
+        double fill = fill();
         buffer = new RowBuffer();
         rejections = new ArrayList<>();
         rejectedBytes = 0;
         CompletableFuture<?> before = inFlight;
-        inFlight = io.run(() -> writeOnIoThread(flush, bytes));
+        inFlight = io.run(() -> writeOnIoThread(flush, bytes, fill));
         io.await(before);
     }
 
-    private void writeOnIoThread(BufferFlush flush, long bytes) {
+    private void writeOnIoThread(BufferFlush flush, long bytes, double fill) {
         long start = System.nanoTime();
         db2.protocol().write(flush);
         flush.record(metrics);
-        metrics.flushed(bytes, System.nanoTime() - start);
+        long nanos = System.nanoTime() - start;
+        metrics.flushed(bytes, nanos);
+        growth.flushed(fill, nanos);
     }
 
     @Override
@@ -277,6 +283,7 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
     /** Prepared transactions stay, as only a later attempt knows if their checkpoint completed. */
     @Override
     public void close() {
+        growth.close();
         db2.stopRetrying();
         CompletableFuture<Void> closed = io.stop(db2::close);
         if (!awaitUninterruptibly(closed, CLOSE_GRACE)) {

@@ -52,6 +52,6 @@ final class DeduplicatingLane implements BufferLane {
     private static void addTo(
             Map<WriteStatement, StatementBatch> batches, RoutedRow.Op op, PendingRow row) {
         WriteStatement statement = row.target.statementFor(op, row.values);
-        batches.computeIfAbsent(statement, StatementBatch::new).rows.add(row);
+        batches.computeIfAbsent(statement, first -> new StatementBatch(first, true)).rows.add(row);
     }
 }

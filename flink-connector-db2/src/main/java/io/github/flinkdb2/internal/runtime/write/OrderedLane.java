@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Keeps every change: in input order, or with only the changes of each key in order. */
 final class OrderedLane implements BufferLane {
@@ -26,12 +27,12 @@ final class OrderedLane implements BufferLane {
         int batch = lastBatchOfStatement.getOrDefault(statement, -1);
         if (batch < earliestAllowed) {
             batch = batches.size();
-            batches.add(new StatementBatch(statement));
+            batches.add(new StatementBatch(statement, perKey || row.target.appendsInAnyOrder()));
             lastBatchOfStatement.put(statement, batch);
         }
         batches.get(batch).rows.add(row);
-        if (perKey) {
-            lastBatchOfKey.put(row, batch);
+        if (perKey && Objects.equals(lastBatchOfKey.put(row, batch), batch)) {
+            batches.get(batch).inAnyOrder = false;
         }
         size++;
         return row.heapBytes;

@@ -9,10 +9,12 @@ import io.github.flinkdb2.internal.commit.Writes;
 import io.github.flinkdb2.internal.config.RecentlyUsed;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.EventText;
 import io.github.flinkdb2.internal.model.MessageBytes;
 import io.github.flinkdb2.internal.model.Placement;
 import io.github.flinkdb2.internal.model.RejectedRow;
 import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.model.RowHint;
 import io.github.flinkdb2.internal.schema.BookkeepingTable;
 import io.github.flinkdb2.internal.schema.TableKeeper;
 import io.github.flinkdb2.options.BadRowPolicy;
@@ -23,11 +25,13 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.MetricGroup;
 
 /**
  * Reads staged flushes back into the statements that the writer would have sent. Its format is that
@@ -40,6 +44,7 @@ public final class StagedFlushReader implements StagedFlush.Reader {
     private final Db2Access db2;
     private final FenceMarkers fences;
     private final BadRows badRows;
+    private final StatementForms forms;
     private final boolean lettersWanted;
 
     /** The writer has counted the rows when it staged them. */
@@ -47,8 +52,13 @@ public final class StagedFlushReader implements StagedFlush.Reader {
 
     private final Map<ByteBuffer, StagedTarget> targets;
 
+    public StagedFlushReader(Db2Access db2, MetricGroup metrics) {
+        this(db2, metrics.counter("numBadRows"), new StatementForms(db2.config(), metrics));
+    }
+
     /** The counter gets the rows that Db2 refuses. */
-    public StagedFlushReader(Db2Access db2, Counter refusedRows) {
+    StagedFlushReader(Db2Access db2, Counter refusedRows, StatementForms forms) {
+        this.forms = forms;
         this.db2 = db2;
         this.fences = new FenceMarkers(db2);
         this.badRows = new BadRows(db2.config(), refusedRows);
@@ -71,11 +81,20 @@ public final class StagedFlushReader implements StagedFlush.Reader {
                 out.writeInt(description.length);
                 out.write(description);
             }
+            out.writeBoolean(batch.inAnyOrder);
             out.writeInt(batch.rows.size());
             for (PendingRow row : batch.rows) {
                 MessageBytes.writeRow(
-                        new RoutedRow(0, 0, batch.statement.op, row.values, row.origin, row.event),
+                        new RoutedRow(
+                                0,
+                                0,
+                                batch.statement.op,
+                                row.values,
+                                row.origin,
+                                row.event,
+                                RowHint.NONE),
                         out);
+                out.writeBoolean(row.hint == RowHint.NEW);
             }
         }
         out.writeInt(letters.size());
@@ -85,7 +104,7 @@ public final class StagedFlushReader implements StagedFlush.Reader {
     }
 
     @Override
-    public StagedFlush read(DataInput in) throws IOException {
+    public StagedFlush read(int format, DataInput in) throws IOException {
         if (in.readByte() == FenceMarkers.STAGED_KIND) {
             return fences.readStaged(in);
         }
@@ -95,8 +114,14 @@ public final class StagedFlushReader implements StagedFlush.Reader {
             if (number == flush.used.size()) {
                 flush.used.add(readTarget(in));
             }
+            // Format 1 says nothing of a batch's order, or of new rows.
+            Batch batch = new Batch(flush.used.get(number), format > 1 && in.readBoolean());
             for (int rows = in.readInt(); rows > 0; rows--) {
-                flush.rows.add(Map.entry(flush.used.get(number), MessageBytes.readRow(0, 0, in)));
+                RoutedRow row = MessageBytes.readRow(0, 0, in);
+                flush.rows.add(
+                        Map.entry(
+                                batch,
+                                format > 1 && in.readBoolean() ? row.with(RowHint.NEW) : row));
             }
         }
         for (int letters = in.readInt(); letters > 0; letters--) {
@@ -125,25 +150,46 @@ public final class StagedFlushReader implements StagedFlush.Reader {
         return target;
     }
 
+    /** What the rows of one staged batch have in common. */
+    private static final class Batch {
+        final StagedTarget staged;
+        final boolean inAnyOrder;
+
+        Batch(StagedTarget staged, boolean inAnyOrder) {
+            this.staged = staged;
+            this.inAnyOrder = inAnyOrder;
+        }
+    }
+
     /** The rows of a flush in the order of their statements, and then its dead letters. */
     private final class Rows implements StagedFlush {
         final List<StagedTarget> used = new ArrayList<>();
-        final List<Map.Entry<StagedTarget, RoutedRow>> rows = new ArrayList<>();
+        final List<Map.Entry<Batch, RoutedRow>> rows = new ArrayList<>();
         final List<RejectedRow> letters = new ArrayList<>();
 
         @Override
         public Writes part(int from, int to) {
-            BufferLane lane = BufferLane.of(Placement.Order.STRICT);
+            Map<Batch, BufferLane> lanes = new LinkedHashMap<>();
             List<RejectedRow> rejected = new ArrayList<>();
             List<RejectedRow> counted = new ArrayList<>();
             for (int i = from; i < to; i++) {
                 if (i < rows.size()) {
-                    add(rows.get(i).getKey(), rows.get(i).getValue(), lane, rejected);
+                    Batch batch = rows.get(i).getKey();
+                    BufferLane lane =
+                            lanes.computeIfAbsent(
+                                    batch, first -> BufferLane.of(Placement.Order.STRICT));
+                    add(batch.staged, rows.get(i).getValue(), lane, rejected);
                 } else {
                     counted.add(letters.get(i - rows.size()));
                 }
             }
-            return new BufferFlush(lane.batches(), rejected, badRows).withLetters(counted);
+            List<StatementBatch> batches = new ArrayList<>();
+            lanes.forEach(
+                    (stored, lane) -> {
+                        lane.batches().forEach(batch -> batch.inAnyOrder = stored.inAnyOrder);
+                        batches.addAll(lane.batches());
+                    });
+            return new BufferFlush(batches, rejected, badRows, forms).withLetters(counted);
         }
 
         private void add(
@@ -152,7 +198,7 @@ public final class StagedFlushReader implements StagedFlush.Reader {
             String event = row.event() == null && lettersWanted ? staged.show(row) : row.event();
             try {
                 PendingRow fitted = staged.fit(row);
-                fitted.event = event;
+                fitted.event = EventText.of(event);
                 lane.add(fitted);
             } catch (BadRowException problem) {
                 rejected.add(

@@ -9,7 +9,11 @@ final class StatementBatch {
     final WriteStatement statement;
     final List<PendingRow> rows = new ArrayList<>();
 
-    StatementBatch(WriteStatement statement) {
+    /** Whether no row depends on another, so that they may be split over several statements. */
+    boolean inAnyOrder;
+
+    StatementBatch(WriteStatement statement, boolean inAnyOrder) {
+        this.inAnyOrder = inAnyOrder;
         this.statement = statement;
     }
 }

@@ -18,7 +18,7 @@ final class StatementTarget extends WriteTarget {
         super(shape.source(), shape.placement(), shape.key(), metrics);
         this.shape = shape;
         RowStatement sql = RowStatement.ofUser(shape.sql(), shape.columns().size());
-        this.statement = new WriteStatement(this, RoutedRow.Op.EXECUTE, sql);
+        this.statement = new WriteStatement(this, RoutedRow.Op.EXECUTE, sql, null);
     }
 
     @Override

@@ -7,11 +7,13 @@ import io.github.flinkdb2.internal.config.SinkConfig;
 import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.Placement;
 import io.github.flinkdb2.internal.model.RoutedRow;
+import io.github.flinkdb2.internal.sql.Db2Column;
 import io.github.flinkdb2.internal.sql.Db2Limits;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.Db2Type;
 import io.github.flinkdb2.internal.sql.RowSql;
 import io.github.flinkdb2.internal.sql.RowStatement;
+import io.github.flinkdb2.options.BadRowPolicy;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -41,6 +43,7 @@ final class TableTarget extends WriteTarget {
     /** The position of {@code sink.version-column}, or -1. */
     final int versionColumn;
 
+    private final boolean toleratesBadRows;
     private final int deletedColumn;
     private final int[] timeColumns;
     private final RowSql rowSql;
@@ -57,6 +60,7 @@ final class TableTarget extends WriteTarget {
             WriterMetrics metrics) {
         super(table.name().toString(), allowedBy(config, placement), key, metrics);
         this.table = table;
+        this.toleratesBadRows = config.get(Db2SinkOptions.BAD_ROWS) != BadRowPolicy.FAIL;
         this.latestPresent = new boolean[latest.length][table.columns().size()];
 
         this.timeColumns =
@@ -129,11 +133,10 @@ final class TableTarget extends WriteTarget {
         if (statements.size() >= MAX_CACHED_STATEMENTS) {
             statements.clear();
         }
-        return statements.computeIfAbsent(
-                Map.entry(op, form), missing -> new WriteStatement(this, op, sqlFor(op, form)));
+        return statements.computeIfAbsent(Map.entry(op, form), missing -> newStatement(op, form));
     }
 
-    private RowStatement sqlFor(RoutedRow.Op op, BitSet form) {
+    private WriteStatement newStatement(RoutedRow.Op op, BitSet form) {
         int width = table.columns().size();
         List<Integer> present = form.get(0, width).stream().boxed().collect(Collectors.toList());
         RowSql sql =
@@ -141,6 +144,10 @@ final class TableTarget extends WriteTarget {
                         form.get(width, 2 * width).stream()
                                 .mapToObj(this::columnName)
                                 .collect(Collectors.toSet()));
+        return new WriteStatement(this, op, sqlFor(op, present, sql), sql);
+    }
+
+    private RowStatement sqlFor(RoutedRow.Op op, List<Integer> present, RowSql sql) {
         switch (op) {
             case INSERT:
                 if (present.isEmpty()) {
@@ -166,6 +173,24 @@ final class TableTarget extends WriteTarget {
             default:
                 return sql.upsert(present);
         }
+    }
+
+    /** Whether Db2 refuses to insert a key twice. */
+    boolean hasUniqueKey() {
+        return table.uniqueIndexes()
+                .contains(
+                        Arrays.stream(key).mapToObj(this::columnName).collect(Collectors.toSet()));
+    }
+
+    @Override
+    boolean appendsInAnyOrder() {
+        return placement.scope() == Placement.Scope.NONE
+                && table.columns().stream().noneMatch(Db2Column::isIdentity);
+    }
+
+    @Override
+    boolean toleratesBadRows() {
+        return toleratesBadRows;
     }
 
     @Override

@@ -36,6 +36,16 @@ abstract class WriteTarget {
         return false;
     }
 
+    /** Whether rows are only appended, and their order leaves no trace in the table. */
+    boolean appendsInAnyOrder() {
+        return false;
+    }
+
+    /** Whether the job goes on when Db2 refuses a row. */
+    boolean toleratesBadRows() {
+        return false;
+    }
+
     /** An estimate of the row that Db2 logs for a change, where the change does not show it. */
     long oldRowBytes(PendingRow change) {
         return 0;

@@ -145,7 +145,9 @@ final class WriteTargets {
         }
         TableTarget target = new TableTarget(table, shape.placement(), key, config, metrics);
         tables.put(shape.table(), target);
-        bound.values().removeIf(other -> other != null && other.target == known);
+        if (known != null) {
+            bound.values().removeIf(other -> other != null && other.target == known);
+        }
         return target;
     }
 

@@ -40,12 +40,12 @@ final class WriterConnections {
     private final StagedFlushReader staged;
     private volatile @Nullable WriterProtocol protocol;
 
-    WriterConnections(SinkConfig config, TaskInfo task, Counter badRows) {
+    WriterConnections(SinkConfig config, TaskInfo task, Counter badRows, StatementForms forms) {
         this.db2 = new Db2Access(config);
         this.keeper = new TableKeeper(db2, task.getIndexOfThisSubtask());
         this.task = task;
         this.fences = new FenceMarkers(db2);
-        this.staged = new StagedFlushReader(db2, badRows);
+        this.staged = new StagedFlushReader(db2, badRows, forms);
     }
 
     void start(WriterStart start) {
@@ -66,6 +66,10 @@ final class WriterConnections {
                     settings.whyUnknown().get());
         }
         return TransactionLimits.ofFlush(settings, task.getNumberOfParallelSubtasks());
+    }
+
+    boolean knowsLimits() {
+        return db2.settings().whyUnknown().isEmpty();
     }
 
     WriterProtocol protocol() {

@@ -112,7 +112,7 @@ class GateModelTest {
 
         private void newGate() {
             shapes = new LiveShapes(writer::accept, source -> {});
-            gate = new Gate(true, maxBytes, directory, shapes, writer::accept);
+            gate = new Gate(true, true, maxBytes, directory, shapes, writer::accept);
         }
 
         void run() throws IOException {

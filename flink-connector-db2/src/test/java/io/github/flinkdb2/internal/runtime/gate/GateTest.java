@@ -248,7 +248,7 @@ class GateTest {
 
     private Gate newGate(boolean guarding) {
         shapes = new LiveShapes(sent::add, idleSources::add);
-        return new Gate(guarding, maxBytes, directory, shapes, sent::add);
+        return new Gate(guarding, true, maxBytes, directory, shapes, sent::add);
     }
 
     private Gate started(boolean guarding) {

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class HeldRowsTest {
     private static final TableShape DEDUPLICATED = TestRows.shape("T", Scope.KEY, Order.FOLDED);
 
-    private final HeldRows held = new HeldRows();
+    private final HeldRows held = new HeldRows(true);
 
     @ParameterizedTest(name = "{0}")
     @CsvSource(

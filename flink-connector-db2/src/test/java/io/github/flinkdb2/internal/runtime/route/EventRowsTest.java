@@ -9,6 +9,7 @@ import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.TableId;
 import io.github.flinkdb2.change.TableSchema;
 import io.github.flinkdb2.internal.model.BadRowException;
+import io.github.flinkdb2.internal.model.EventText;
 import io.github.flinkdb2.internal.model.Placement.Order;
 import io.github.flinkdb2.internal.model.Placement.Scope;
 import io.github.flinkdb2.internal.model.RejectedRow;
@@ -227,7 +228,7 @@ class EventRowsTest {
     }
 
     private void event(String origin, String... changes) {
-        rows.begin(origin, "text of " + origin);
+        rows.begin(origin, EventText.of("text of " + origin));
         Arrays.stream(changes).forEach(text -> rows.add(change(text), maker));
     }
 
