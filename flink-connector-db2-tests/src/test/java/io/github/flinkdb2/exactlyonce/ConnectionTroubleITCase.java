@@ -2,6 +2,7 @@
 package io.github.flinkdb2.exactlyonce;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.github.flinkdb2.change.Change;
 import io.github.flinkdb2.change.ColumnType;
@@ -20,11 +21,13 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.types.RowKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Locks of others, lost connections and missing tables, under both guarantees. */
 class ConnectionTroubleITCase extends ExactlyOnceTestBase {
@@ -123,32 +126,42 @@ class ConnectionTroubleITCase extends ExactlyOnceTestBase {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "AT_LEAST_ONCE, WRITE, true",
-        "AT_LEAST_ONCE, WRITE, false",
-        "AT_LEAST_ONCE, COMMIT, true",
-        "AT_LEAST_ONCE, COMMIT, false",
-        "STAGED, WRITE, true",
-        "STAGED, WRITE, false",
-        "STAGED, COMMIT, true",
-        "STAGED, COMMIT, false",
-        "XA, WRITE, true",
-        "XA, WRITE, false",
-        "XA, COMMIT, true"
-    })
+    @MethodSource("momentsOfAFlush")
     void aFlushThatLosesItsConnectionIsRepeatedFromTheBuffer(
             Delivery delivery, Call call, boolean before) {
+        cutOneFlush(delivery, call, before, RowKind.UPDATE_AFTER, "MERGE");
+    }
+
+    @ParameterizedTest
+    @MethodSource("momentsOfAFlush")
+    void soIsOneThatInsertsNewRows(Delivery delivery, Call call, boolean before) {
+        // With this option, new rows are inserted however few a flush has.
+        job.set(Db2SinkOptions.ROWS_PER_STATEMENT, 1);
+        cutOneFlush(delivery, call, before, RowKind.INSERT, "INSERT INTO \"APP\".\"ITEMS\"");
+    }
+
+    private static Stream<Arguments> momentsOfAFlush() {
+        return Stream.of(
+                arguments(Delivery.AT_LEAST_ONCE, Call.WRITE, true),
+                arguments(Delivery.AT_LEAST_ONCE, Call.WRITE, false),
+                arguments(Delivery.AT_LEAST_ONCE, Call.COMMIT, true),
+                arguments(Delivery.AT_LEAST_ONCE, Call.COMMIT, false),
+                arguments(Delivery.STAGED, Call.WRITE, true),
+                arguments(Delivery.STAGED, Call.WRITE, false),
+                arguments(Delivery.STAGED, Call.COMMIT, true),
+                arguments(Delivery.STAGED, Call.COMMIT, false),
+                arguments(Delivery.XA, Call.WRITE, true),
+                arguments(Delivery.XA, Call.WRITE, false),
+                arguments(Delivery.XA, Call.COMMIT, true));
+    }
+
+    private void cutOneFlush(
+            Delivery delivery, Call call, boolean before, RowKind kind, String sql) {
         Faults faults = db.embedded().faults();
-        Fault cut =
-                (before ? faults.before(call) : faults.after(call))
-                        .matching("INTO \"APP\".\"ITEMS\"")
-                        .cut();
+        Fault cut = (before ? faults.before(call) : faults.after(call)).matching(sql).cut();
 
         job.delivery(delivery)
-                .sendAll(
-                        IntStream.range(0, 100)
-                                .mapToObj(id -> change(RowKind.INSERT, id, id))
-                                .toList())
+                .sendAll(IntStream.range(0, 100).mapToObj(id -> change(kind, id, id)).toList())
                 .run();
 
         assertThat(cut.fired()).isOne();
