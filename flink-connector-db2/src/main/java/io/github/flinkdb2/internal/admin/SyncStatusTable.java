@@ -9,10 +9,8 @@ import io.github.flinkdb2.internal.sql.BookkeepingLayout;
 import io.github.flinkdb2.internal.sql.SyncStatusRow;
 import io.github.flinkdb2.internal.sql.SyncStatusSql;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
@@ -49,13 +47,11 @@ public final class SyncStatusTable {
 
     /** Writes the rows. It leaves a stored repair or served request alone if a row has none. */
     public void write(Collection<SyncStatusRow> rows) {
-        // Thousands of tables must not cost a commit each, nor hold so many locks that they
-        // escalate.
-        for (Iterator<SyncStatusRow> left = rows.iterator(); left.hasNext(); ) {
-            List<SyncStatusRow> part = new ArrayList<>();
-            while (left.hasNext() && part.size() < ROWS_PER_COMMIT) {
-                part.add(left.next());
-            }
+        // One commit for each row would be slow, and one for all could escalate the locks.
+        List<SyncStatusRow> all = List.copyOf(rows);
+        for (int from = 0; from < all.size(); from += ROWS_PER_COMMIT) {
+            List<SyncStatusRow> part =
+                    all.subList(from, Math.min(from + ROWS_PER_COMMIT, all.size()));
             call(
                     session ->
                             session.inTransaction(

@@ -133,7 +133,7 @@ final class EventRows {
 
     private RoutedRow pair(RowShape shape, RoutedRow row) {
         @Nullable Object[] after = row.values();
-        FirstHalf earlier = overtaken.isEmpty() ? null : overtaken.get(shape.hash(after));
+        FirstHalf earlier = overtaken.isEmpty() ? null : overtaken.get(row.hash());
         FirstHalf half = earlier != null && earlier.hasKey(shape, after) ? earlier : before;
         if (half == null || !half.isOfTable(shape)) {
             return row;

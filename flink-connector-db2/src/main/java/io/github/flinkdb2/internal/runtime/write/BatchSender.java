@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.flink.util.MathUtils;
 import org.slf4j.Logger;
@@ -107,30 +108,30 @@ final class BatchSender {
 
     private void insert(WriteStatement insert, List<PendingRow> rows, RowRefusal refused)
             throws SQLException {
-        int size = forms.rowsPerStatement(insert.sql, rows.size());
-        if (size == 1) {
-            sendSingly(insert, rows, refused);
-        } else {
-            sendFaster(
-                    forms.of(write.target.name).inserts,
-                    new MultiRowSender(session, insert.sql, size),
-                    insert,
-                    rows,
-                    refused);
-        }
+        sendManyAtOnce(table -> table.inserts, insert, rows, refused);
     }
 
     private void merge(List<PendingRow> rows) throws SQLException {
-        int size = forms.mayMergeManyRows ? forms.rowsPerStatement(write.sql, rows.size()) : 1;
-        if (size == 1) {
-            sendSingly(write, rows, refusal);
+        if (forms.mayMergeManyRows) {
+            sendManyAtOnce(table -> table.merges, write, rows, refusal);
         } else {
-            sendFaster(
-                    forms.of(write.target.name).merges,
-                    new MultiRowSender(session, write.sql, size),
-                    write,
-                    rows,
-                    refusal);
+            sendSingly(write, rows, refusal);
+        }
+    }
+
+    /** Offers the rows to the statement's multi-row form, if there are enough of them. */
+    private void sendManyAtOnce(
+            Function<StatementForms.OfTable, StatementForms.Choice> choice,
+            WriteStatement plain,
+            List<PendingRow> rows,
+            RowRefusal refused)
+            throws SQLException {
+        int size = forms.rowsPerStatement(plain.sql, rows.size());
+        if (size == 1) {
+            sendSingly(plain, rows, refused);
+        } else {
+            Shortcut manyRows = new MultiRowSender(session, plain.sql, size);
+            sendFaster(choice.apply(forms.of(write.target.name)), manyRows, plain, rows, refused);
         }
     }
 

@@ -7,8 +7,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Lets a buffer outgrow the default limits, as far as the heap and Db2's speed allow. The writers
- * that share this class share the room, so a job with many sinks takes no more than one with one.
+ * Lets a buffer outgrow the default limits, as far as the heap and Db2's speed allow. A job's
+ * writers in one JVM divide the extra heap among them, so more sinks do not take more of it.
  */
 final class BufferGrowth implements AutoCloseable {
     private static final int MAX_FACTOR = 4;
