@@ -72,7 +72,7 @@ class MySqlStatusITCase extends MirrorTestBase {
         Path file = pipeline("", "");
         CompletableFuture<Void> goOn = new CompletableFuture<>();
         try (Running job = pastSnapshot(NO_RESTARTS, "-Dparallelism.default=2", file)) {
-            db2.faults().before(Call.WRITE).matching("MERGE").times(2).run(goOn::join);
+            db2.faults().before(Call.WRITE).matching("INTO \"APP\".\"T\"").times(2).run(goOn::join);
             try {
                 sql(
                         "INSERT INTO t WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1"
