@@ -56,6 +56,19 @@ final class RowDataValues {
         if (type.is(LogicalTypeRoot.NULL)) {
             return row -> null;
         }
+        // The commonest types take one call, as a chain of getters costs more than the reading.
+        switch (type.getTypeRoot()) {
+            case VARCHAR:
+                return row -> row.isNullAt(position) ? null : textOf(row.getString(position));
+            case INTEGER:
+                return row -> row.isNullAt(position) ? null : row.getInt(position);
+            case BIGINT:
+                return row -> row.isNullAt(position) ? null : row.getLong(position);
+            case DOUBLE:
+                return row -> row.isNullAt(position) ? null : row.getDouble(position);
+            default:
+                break;
+        }
         // The getter of a NOT NULL type would read a null as zero.
         RowData.FieldGetter getter = RowData.createFieldGetter(type.copy(true), position);
         Converter converter = converterOf(type);

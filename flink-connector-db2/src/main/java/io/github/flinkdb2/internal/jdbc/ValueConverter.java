@@ -15,6 +15,7 @@ import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.flink.annotation.Internal;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,11 @@ public final class ValueConverter {
     static final LocalDate FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15);
     private static final LocalDate LAST_JULIAN_DAY = LocalDate.of(1582, 10, 4);
     private static final int NANO_DIGITS = 9;
+    private static final Map<Db2Type.Kind, Class<?>> WHOLE_RANGE =
+            Map.of(
+                    Db2Type.Kind.BOOLEAN, Boolean.class,
+                    Db2Type.Kind.INTEGER, Integer.class,
+                    Db2Type.Kind.BIGINT, Long.class);
 
     private final Db2Column column;
     private final Db2Type type;
@@ -35,6 +41,12 @@ public final class ValueConverter {
     private final ZoneId zone;
     private final @Nullable Runnable onLoss;
     private final int nanosPerUnit;
+
+    /** The class, if any, of which every value fits as it is. */
+    private final @Nullable Class<?> classThatFits;
+
+    /** Valid text of up to this many UTF-8 bytes fits as it is. It is -1 if none is sure to. */
+    private final int bytesThatFit;
 
     /**
      * @param onLoss is called when fraction digits are dropped, or an empty string becomes NULL. If
@@ -47,10 +59,27 @@ public final class ValueConverter {
         this.zone = zone;
         this.onLoss = onLoss;
         this.nanosPerUnit = (int) Math.pow(10, Math.max(NANO_DIGITS - type.scale(), 0));
+        this.classThatFits = WHOLE_RANGE.get(type.kind());
+        boolean plainText =
+                type.isVarying()
+                        && type.isText()
+                        && type.codePage() == 0
+                        && !column.isInOracleMode();
+        this.bytesThatFit = plainText ? type.length() : -1;
     }
 
     /** Throws a {@link BadRowException} whose message is meant to follow "column NAME: ". */
     public @Nullable Object convert(@Nullable Object value) {
+        return value != null && fitsAsItIs(value) ? value : fit(value);
+    }
+
+    private boolean fitsAsItIs(Object value) {
+        return value instanceof String
+                ? bytesThatFit >= 0 && StringFitting.utf8Length((String) value) <= bytesThatFit
+                : value.getClass() == classThatFits;
+    }
+
+    private @Nullable Object fit(@Nullable Object value) {
         if (type.kind() == Db2Type.Kind.OTHER) {
             throw new BadRowException(
                     "the sink cannot write the column's user-defined type. Write it with"

@@ -9,12 +9,8 @@ import io.github.flinkdb2.internal.model.RoutedRow;
 import io.github.flinkdb2.internal.model.RowShape;
 import io.github.flinkdb2.internal.sql.Db2Column;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -32,7 +28,13 @@ final class BoundShape {
     /** For each column of the shape, its position in the target, or -1 where it is not written. */
     private final int[] positions;
 
-    private final List<UnaryOperator<@Nullable Object>> converters = new ArrayList<>();
+    /** Whether the shape's columns are those of the target, in their order. */
+    private final boolean aligned;
+
+    /** Null for a column that is not written, and for a parameter of the user's statement. */
+    private final @Nullable ValueConverter[] converters;
+
+    private final ZoneId zone;
     private final boolean[] readByDelete;
     private final int version;
 
@@ -43,7 +45,9 @@ final class BoundShape {
         this.positions = IntStream.range(0, width).toArray();
         this.readByDelete = new boolean[width];
         this.version = -1;
-        converters.addAll(Collections.nCopies(width, value -> ValueBinder.untyped(value, zone)));
+        this.aligned = true;
+        this.converters = new ValueConverter[width];
+        this.zone = zone;
     }
 
     BoundShape(RowShape shape, TableTarget target, int[] positions, ZoneId zone) {
@@ -53,15 +57,16 @@ final class BoundShape {
         this.positions = positions;
         this.readByDelete = new boolean[positions.length];
         this.version = target.versionColumn;
+        this.aligned = Arrays.equals(positions, IntStream.range(0, width).toArray());
+        this.converters = new ValueConverter[positions.length];
+        this.zone = zone;
         for (int i = 0; i < positions.length; i++) {
             if (positions[i] < 0) {
-                converters.add(UnaryOperator.identity());
                 continue;
             }
             Db2Column column = target.table.columns().get(positions[i]);
-            ValueConverter converter =
+            converters[i] =
                     new ValueConverter(column, zone, shape.isKey(i) ? null : warnOnce(column));
-            converters.add(value -> value == Change.ABSENT ? value : converter.convert(value));
             readByDelete[i] = shape.isKey(i) || positions[i] == version;
         }
     }
@@ -69,10 +74,14 @@ final class BoundShape {
     /** Throws a {@link BadRowException} that names the table, the key and the column. */
     PendingRow check(RoutedRow row) {
         @Nullable Object[] given = row.values();
-        @Nullable Object[] values = new Object[width];
-        Arrays.fill(values, Change.ABSENT);
         boolean delete = row.op() == RoutedRow.Op.DELETE;
         boolean removal = delete || row.op() == RoutedRow.Op.SOFT_DELETE;
+        // Most rows fit as they are, and then need no array of their own.
+        @Nullable Object[] values = given;
+        if (!aligned || removal) {
+            values = new Object[width];
+            Arrays.fill(values, Change.ABSENT);
+        }
         int column = 0;
         try {
             for (; column < positions.length; column++) {
@@ -82,7 +91,7 @@ final class BoundShape {
                 if (positions[column] >= 0
                         && (!delete || readByDelete[column])
                         && !unknownVersion) {
-                    values[positions[column]] = converters.get(column).apply(given[column]);
+                    values = with(values, given, positions[column], convert(column, given[column]));
                 }
             }
         } catch (BadRowException problem) {
@@ -96,6 +105,28 @@ final class BoundShape {
         PendingRow checked = new PendingRow(target, row, values);
         checked.hint = row.hint().movedTo(positions);
         return checked;
+    }
+
+    private @Nullable Object convert(int column, @Nullable Object value) {
+        ValueConverter converter = converters[column];
+        if (converter == null) {
+            return ValueBinder.untyped(value, zone);
+        }
+        return value == Change.ABSENT ? value : converter.convert(value);
+    }
+
+    /** Sets a value, in a copy if the array is the routed row's own. */
+    private static @Nullable Object[] with(
+            @Nullable Object[] values,
+            @Nullable Object[] given,
+            int position,
+            @Nullable Object value) {
+        if (values[position] == value) {
+            return values;
+        }
+        @Nullable Object[] own = values == given ? values.clone() : values;
+        own[position] = value;
+        return own;
     }
 
     private Runnable warnOnce(Db2Column column) {
