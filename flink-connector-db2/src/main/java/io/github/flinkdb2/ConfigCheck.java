@@ -127,7 +127,10 @@ final class ConfigCheck {
             checkArgument(config.get(option) >= 0, "Set %s to 0 or more.", option.key());
         }
         for (ConfigOption<Integer> option :
-                List.of(MAX_CACHED_TABLES, Db2SinkOptions.ROWS_PER_STATEMENT)) {
+                List.of(
+                        MAX_CACHED_TABLES,
+                        Db2SinkOptions.ROWS_PER_STATEMENT,
+                        Db2SinkOptions.FLUSH_CONNECTIONS)) {
             checkArgument(config.find(option).orElse(1) > 0, "Set %s above 0.", option.key());
         }
         for (ConfigOption<MemorySize> option : List.of(FLUSH_MAX_BYTES, GATE_MAX_BYTES)) {

@@ -299,6 +299,15 @@ public final class Db2SinkOptions {
                                     + " previous flush is still running then, it waits another"
                                     + " interval. 0 turns the timer off.");
 
+    public static final ConfigOption<Integer> FLUSH_CONNECTIONS =
+            key("sink.buffer-flush.connections")
+                    .intType()
+                    .defaultValue(4)
+                    .withDescription(
+                            "Under at-least-once, the most connections over which a writer sends"
+                                    + " a flush of 16 or more tables. With your own data source,"
+                                    + " the default is 1.");
+
     public static final ConfigOption<Integer> ROWS_PER_STATEMENT =
             key("sink.rows-per-statement")
                     .intType()

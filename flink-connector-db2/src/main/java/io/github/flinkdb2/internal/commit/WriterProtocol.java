@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.commit;
 
+import java.util.List;
 import java.util.Optional;
 import org.apache.flink.annotation.Internal;
 
@@ -11,6 +12,11 @@ public interface WriterProtocol {
     long END_OF_INPUT = Long.MAX_VALUE;
 
     void write(Writes flush);
+
+    /** Writes a flush whose parts do not depend on each other. */
+    default void writeParts(List<? extends Writes> parts) {
+        parts.forEach(this::write);
+    }
 
     /** Ends the writes that belong to the checkpoint, and returns what is left to commit. */
     Optional<PendingCommit> prepare(long checkpoint);

@@ -74,6 +74,17 @@ public final class SinkConfig implements Serializable {
         return rows == 0 ? Integer.MAX_VALUE : rows;
     }
 
+    /** The user's data source may be a pool, which could make a further connection wait forever. */
+    public int flushConnections() {
+        boolean ownSource = connection().dataSource != null || connection().xaDataSource != null;
+        if (isExactlyOnce()) {
+            return 1;
+        }
+        return ownSource
+                ? find(Db2SinkOptions.FLUSH_CONNECTIONS).orElse(1)
+                : get(Db2SinkOptions.FLUSH_CONNECTIONS);
+    }
+
     /** Whether exactly-once may commit rows before their checkpoint completes. */
     public boolean mayCommitEarly(boolean replayable) {
         EarlyCommit policy = get(Db2SinkOptions.EARLY_COMMIT);

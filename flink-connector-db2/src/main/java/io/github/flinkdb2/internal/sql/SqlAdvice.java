@@ -59,7 +59,7 @@ enum SqlAdvice {
             CONNECTION,
             List.of(-1040, -1226),
             "Db2 has too many connections. Raise maxappls or max_connections, or lower the sink's"
-                    + " parallelism."),
+                    + " parallelism or sink.buffer-flush.connections."),
     LOG_FULL(
             FULL,
             List.of(-964),

@@ -6,7 +6,10 @@ import io.github.flinkdb2.internal.commit.WriterProtocol;
 import io.github.flinkdb2.internal.commit.Writes;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.sql.SqlFailure;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.flink.annotation.Internal;
 
 /**
@@ -15,19 +18,32 @@ import org.apache.flink.annotation.Internal;
 @Internal
 public final class LocalProtocol implements WriterProtocol {
     private final Db2Connection connection;
+    private final ConcurrentTransactions concurrent;
 
     public LocalProtocol(Db2Access db2) {
         this.connection = db2.newConnection();
+        this.concurrent = new ConcurrentTransactions(db2, connection);
     }
 
     @Override
     public void write(Writes flush) {
-        connection.run(
+        commit(flush, connection, SqlFailure::isRetryable);
+    }
+
+    @Override
+    public void writeParts(List<? extends Writes> parts) {
+        concurrent.tryToCommit(parts).forEach(this::write);
+    }
+
+    static void commit(Writes writes, Db2Connection connection, Predicate<SqlFailure> retryable) {
+        connection.call(
                 "Committing a flush",
+                retryable,
                 session -> {
                     session.connection().setAutoCommit(false);
-                    flush.sendTo(session);
+                    writes.sendTo(session);
                     session.connection().commit();
+                    return true;
                 });
     }
 

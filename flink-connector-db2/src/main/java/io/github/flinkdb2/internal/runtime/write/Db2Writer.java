@@ -231,7 +231,12 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         if (buffer.rows() == 0 && rejections.isEmpty()) {
             return;
         }
-        BufferFlush flush = new BufferFlush(buffer.batches(), rejections, badRows, forms);
+        List<BufferFlush> flush = new ArrayList<>();
+        for (List<StatementBatch> part : buffer.parts(config.flushConnections())) {
+            flush.add(
+                    new BufferFlush(
+                            part, flush.isEmpty() ? rejections : List.of(), badRows, forms));
+        }
         long bytes = buffer.bytes();
         double fill = fill();
         buffer = new RowBuffer();
@@ -242,10 +247,10 @@ public final class Db2Writer implements CommittingSinkWriter<WriterMessage, Db2C
         io.await(before);
     }
 
-    private void writeOnIoThread(BufferFlush flush, long bytes, double fill) {
+    private void writeOnIoThread(List<BufferFlush> flush, long bytes, double fill) {
         long start = System.nanoTime();
-        db2.protocol().write(flush);
-        flush.record(metrics);
+        db2.protocol().writeParts(flush);
+        flush.forEach(part -> part.record(metrics));
         long nanos = System.nanoTime() - start;
         metrics.flushed(bytes, nanos);
         growth.flushed(fill, nanos);

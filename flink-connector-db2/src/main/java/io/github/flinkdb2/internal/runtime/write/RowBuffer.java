@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.flink.util.MathUtils;
 
 /** The rows of all tables since the last flush. */
 final class RowBuffer {
@@ -15,6 +17,9 @@ final class RowBuffer {
 
     /** In a batch of this size, round trips take little of the time. */
     private static final int EFFICIENT_BATCH_ROWS = 2_000;
+
+    /** With fewer tables, the round trips of a flush are not worth more connections. */
+    private static final int FEWEST_TABLES_TO_SPLIT = 16;
 
     /** The lanes are in order of creation, which keeps a table's rows in order across an ALTER. */
     private final List<BufferLane> lanes = new ArrayList<>();
@@ -25,6 +30,7 @@ final class RowBuffer {
     private long bytes;
     private long oldRowBytes;
     private boolean endsWithRemoval;
+    private boolean ordersTables;
 
     void add(PendingRow row) {
         Placement placement = row.target.placement;
@@ -37,6 +43,7 @@ final class RowBuffer {
             lanes.add(lane);
             openLanes.put(laneKey, lane);
         }
+        ordersTables |= shared || truncate;
         int before = lane.size();
         bytes += lane.add(row);
         rows += lane.size() - before;
@@ -77,5 +84,19 @@ final class RowBuffer {
 
     List<StatementBatch> batches() {
         return lanes.stream().flatMap(lane -> lane.batches().stream()).collect(Collectors.toList());
+    }
+
+    /** The batches in at most that many parts, which can be written in any order. */
+    List<List<StatementBatch>> parts(int most) {
+        if (ordersTables || lanes.size() < FEWEST_TABLES_TO_SPLIT) {
+            return List.of(batches());
+        }
+        // A table keeps to one part, and so to the connection that has its statements prepared.
+        Map<Integer, List<StatementBatch>> parts = new TreeMap<>();
+        for (StatementBatch batch : batches()) {
+            int part = MathUtils.murmurHash(batch.statement.target.name.hashCode()) % most;
+            parts.computeIfAbsent(part, first -> new ArrayList<>()).add(batch);
+        }
+        return new ArrayList<>(parts.values());
     }
 }

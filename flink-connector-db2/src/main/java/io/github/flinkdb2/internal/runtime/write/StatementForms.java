@@ -14,7 +14,10 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.metrics.groups.UnregisteredMetricsGroup;
 import org.jspecify.annotations.Nullable;
 
-/** What one writer has learned about the fastest statements for each table. Not thread-safe. */
+/**
+ * What one writer has learned about the fastest statements for each table. Only one thread at a
+ * time may use a table's choices.
+ */
 final class StatementForms {
     /** Below this many rows, a shortcut saves less than its statement costs to compile. */
     private static final int FEWEST_ROWS = 100;
@@ -73,7 +76,7 @@ final class StatementForms {
                 : size;
     }
 
-    OfTable of(String table) {
+    synchronized OfTable of(String table) {
         boolean pinned = pinnedRows != null;
         return withMetrics.size() < maxTables || withMetrics.containsKey(table)
                 ? withMetrics.computeIfAbsent(
