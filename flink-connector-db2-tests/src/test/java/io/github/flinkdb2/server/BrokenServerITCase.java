@@ -143,6 +143,21 @@ class BrokenServerITCase {
     }
 
     @Test
+    void aFasterFormMayBeRefusedButNotWrong() throws SQLException {
+        BrokenRule.HIDES_REFUSED_ROWS.applyTo(db.url());
+        Fault refused = db.faults().before(Call.WRITE).matching("HASH(").fail(-551);
+
+        CheckReport report = CheckReport.of(db, () -> refused.fired() > 0);
+
+        assertThat(report.labelled("unknown"))
+                .singleElement()
+                .asString()
+                .contains("Faster forms: a large value", "one-row statements", "-551");
+        assertThat(report.labelled("FAILED"))
+                .anyMatch(line -> line.matches("Faster forms: a bad row.*Db2 accepted.*"));
+    }
+
+    @Test
     void whatCannotBeDroppedIsNamedWithStatementsThatDropIt() {
         Fault written = db.faults().after(Call.WRITE).run(() -> {});
         db.faults().before(Call.DDL).matching("DROP TABLE").fail(-551);

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.internal.sql;
 
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -81,7 +84,7 @@ public final class RowSql {
 
     /**
      * Updates the row only if it already has the values of the {@code kept} columns. Their markers
-     * take the SHA-256 of each value in its place.
+     * * take the {@link #hashOf hash} of each value in its place.
      */
     public RowStatement updateKeeping(List<Integer> present, List<Integer> kept) {
         List<Integer> data = new ArrayList<>(withoutKey(present));
@@ -102,6 +105,19 @@ public final class RowSql {
         markers.addAll(tested);
         return statement(update(assigned) + where, markers)
                 .checkedBy(statement("SELECT 1 FROM " + name + where, tested));
+    }
+
+    /** The SHA-256 of text or bytes, as Db2's HASH gives it in a Unicode database. */
+    public static byte[] hashOf(Object value) {
+        byte[] bytes =
+                value instanceof String
+                        ? ((String) value).getBytes(StandardCharsets.UTF_8)
+                        : (byte[]) value;
+        try {
+            return MessageDigest.getInstance("SHA-256").digest(bytes);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     public RowStatement delete(List<Integer> present) {

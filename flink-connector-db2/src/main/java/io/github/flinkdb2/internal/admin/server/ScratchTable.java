@@ -120,6 +120,20 @@ final class ScratchTable {
         return prepared.executeBatch();
     }
 
+    /** Writes one batch in the statement's form for two rows. */
+    void writeInPairs(Db2Session session, RowStatement statement, @Nullable Object[]... rows)
+            throws SQLException {
+        PreparedStatement prepared = session.prepare(requireNonNull(statement.multiRow).of(2));
+        for (int i = 0; i < rows.length; i++) {
+            int first = 1 + i % 2 * statement.markers.length;
+            binder.bindRow(prepared, first, statement, statement.nullTypes, rows[i]);
+            if (i % 2 == 1) {
+                prepared.addBatch();
+            }
+        }
+        prepared.executeBatch();
+    }
+
     /** Asks for a row as the sink does where an update of a partial row has no count. */
     boolean finds(RowStatement update, int key) throws SQLException {
         RowStatement lookUp = requireNonNull(update.lookUp);

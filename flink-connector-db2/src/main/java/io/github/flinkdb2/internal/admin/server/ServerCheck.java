@@ -75,6 +75,7 @@ public final class ServerCheck {
                                 BookkeepingProbes.all(),
                                 TypeProbes.all(),
                                 BatchProbes.all(),
+                                FormProbes.all(),
                                 LockProbes.all(),
                                 StagingProbes.all(),
                                 ColumnProbes.all(config),

@@ -6,9 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.github.flinkdb2.internal.jdbc.Db2Session;
 import io.github.flinkdb2.internal.sql.Db2Table;
 import io.github.flinkdb2.internal.sql.Db2Type;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import io.github.flinkdb2.internal.sql.RowSql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -72,21 +70,8 @@ final class UnchangedValueSender implements Shortcut {
     private PendingRow withHashes(PendingRow row) {
         @Nullable Object[] values = row.values.clone();
         for (int column : kept) {
-            Object value = requireNonNull(values[column]);
-            values[column] =
-                    sha256(
-                            value instanceof String
-                                    ? ((String) value).getBytes(StandardCharsets.UTF_8)
-                                    : (byte[]) value);
+            values[column] = RowSql.hashOf(requireNonNull(values[column]));
         }
         return new PendingRow(row, values);
-    }
-
-    private static byte[] sha256(byte[] bytes) {
-        try {
-            return MessageDigest.getInstance("SHA-256").digest(bytes);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
     }
 }
