@@ -5,6 +5,7 @@ import static org.apache.flink.util.Preconditions.checkState;
 
 import io.github.flinkdb2.Db2SinkBuilder;
 import io.github.flinkdb2.benchmark.OrderWorkload.Kind;
+import io.github.flinkdb2.options.Db2SinkOptions;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -134,6 +135,10 @@ final class ScaleSection {
 
     private static void connectCounted(Db2SinkBuilder<?> sink, DatabaseLogin login) {
         sink.setDataSource(() -> JdbcResourceCounter.dataSource(login))
-                .setXaDataSource(() -> JdbcResourceCounter.xaDataSource(login));
+                .setXaDataSource(() -> JdbcResourceCounter.xaDataSource(login))
+                // A sink with a URL has this many by default.
+                .set(
+                        Db2SinkOptions.FLUSH_CONNECTIONS,
+                        Db2SinkOptions.FLUSH_CONNECTIONS.defaultValue());
     }
 }
