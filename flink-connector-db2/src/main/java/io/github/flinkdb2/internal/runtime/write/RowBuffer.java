@@ -86,12 +86,12 @@ final class RowBuffer {
         return lanes.stream().flatMap(lane -> lane.batches().stream()).collect(Collectors.toList());
     }
 
-    /** The batches in at most that many parts, which can be written in any order. */
+    /** The batches in one to that many parts, which can be written in any order. */
     List<List<StatementBatch>> parts(int most) {
-        if (ordersTables || lanes.size() < FEWEST_TABLES_TO_SPLIT) {
+        if (rows == 0 || ordersTables || lanes.size() < FEWEST_TABLES_TO_SPLIT) {
             return List.of(batches());
         }
-        // A table keeps to one part, and so to the connection that has its statements prepared.
+        // A table keeps to one part, so it mostly finds its statements prepared on the connection.
         Map<Integer, List<StatementBatch>> parts = new TreeMap<>();
         for (StatementBatch batch : batches()) {
             int part = MathUtils.murmurHash(batch.statement.target.name.hashCode()) % most;

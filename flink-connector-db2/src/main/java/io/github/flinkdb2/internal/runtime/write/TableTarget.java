@@ -97,8 +97,9 @@ final class TableTarget extends WriteTarget {
                 : planned;
     }
 
+    /** The I/O thread also calls this, when it writes the changes of a refused row one by one. */
     @Override
-    WriteStatement statementFor(RoutedRow.Op op, @Nullable Object[] values) {
+    synchronized WriteStatement statementFor(RoutedRow.Op op, @Nullable Object[] values) {
         for (int column : timeColumns) {
             if (Db2Limits.END_OF_DAY.equals(values[column])) {
                 return lookUp(op, values);

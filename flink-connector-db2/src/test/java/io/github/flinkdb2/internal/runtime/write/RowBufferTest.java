@@ -2,13 +2,17 @@
 package io.github.flinkdb2.internal.runtime.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.github.flinkdb2.internal.model.BadRowException;
 import io.github.flinkdb2.internal.model.Placement.Order;
 import io.github.flinkdb2.internal.model.Placement.Scope;
 import io.github.flinkdb2.internal.model.RoutedRow.Op;
 import io.github.flinkdb2.internal.model.TestRows;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -193,6 +197,52 @@ class RowBufferTest {
     void duplicatesAreFewWhileUnderAnEighthOfTheChanges(int keys, boolean few) {
         IntStream.range(0, 80).forEach(i -> add(deduplicated, "DELETE " + i % keys + " - -"));
         assertThat(buffer.hasFewDuplicates()).isEqualTo(few);
+    }
+
+    /** The writer puts its dead letters into the first part. */
+    @Test
+    void thereIsAPartEvenIfEveryRowWasRefused() {
+        for (int t = 0; t < 20; t++) {
+            WriteTarget appends = TestTargets.table("T" + t, Scope.NONE, Order.STRICT);
+            assertThatThrownBy(() -> add(appends, "INSERT - - -"))
+                    .isInstanceOf(BadRowException.class);
+        }
+        assertThat(buffer.parts(4)).containsExactly(List.of());
+    }
+
+    @Test
+    void aTruncateKeepsTheFlushInOnePart() {
+        for (int t = 0; t < 20; t++) {
+            add(TestTargets.table("T" + t, Scope.KEY, Order.FOLDED), "UPSERT 1 a b");
+        }
+        assertThat(buffer.parts(4)).hasSize(4);
+
+        add(deduplicated, "TRUNCATE - - -");
+
+        assertThat(buffer.parts(4)).hasSize(1);
+    }
+
+    @Test
+    void twoThreadsEachGetTheStatementForTheirOwnColumns() {
+        List<Object[]> rows = List.of(TestRows.values(" 1 a b"), TestRows.values(" 1 a -"));
+        List<CompletableFuture<Boolean>> right = new ArrayList<>();
+        for (Object[] row : rows) {
+            WriteStatement own = deduplicated.statementFor(Op.UPSERT, row);
+            right.add(
+                    CompletableFuture.supplyAsync(
+                            () ->
+                                    IntStream.range(0, 500_000)
+                                            .allMatch(
+                                                    i ->
+                                                            deduplicated.statementFor(
+                                                                                    Op.UPSERT, row)
+                                                                            .sql
+                                                                            .markers
+                                                                            .length
+                                                                    == own.sql.markers.length),
+                            work -> new Thread(work).start()));
+        }
+        assertThat(right).map(CompletableFuture::join).containsOnly(true);
     }
 
     private void add(WriteTarget target, String... rows) {
