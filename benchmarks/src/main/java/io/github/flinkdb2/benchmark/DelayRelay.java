@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import jdk.net.ExtendedSocketOptions;
 import org.apache.flink.util.function.ThrowingRunnable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -69,9 +70,20 @@ final class DelayRelay implements AutoCloseable {
             OutputStream out = to.getOutputStream();
             byte[] bytes = new byte[1 << 16];
             for (int read = in.read(bytes); read >= 0; read = in.read(bytes)) {
+                acknowledgeAtOnce(from);
                 beforeSending.run();
                 out.write(bytes, 0, read);
             }
+        }
+    }
+
+    /**
+     * H2 holds back the end of a long message until its start is acknowledged, which Linux would
+     * put off for 40 ms. That would be a far longer delay than the one that is to be measured.
+     */
+    private static void acknowledgeAtOnce(Socket socket) throws IOException {
+        if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_QUICKACK)) {
+            socket.setOption(ExtendedSocketOptions.TCP_QUICKACK, true);
         }
     }
 
