@@ -163,6 +163,8 @@ class StatementFormsITCase extends JobTestBase {
         "STAGED, -101",
         "AT_LEAST_ONCE, -911",
         "STAGED, -911",
+        "AT_LEAST_ONCE, -954",
+        "STAGED, -954",
         "AT_LEAST_ONCE, -4499"
     })
     void anErrorFallsBackToSingleRows(Delivery delivery, int sqlCode) {
@@ -188,6 +190,19 @@ class StatementFormsITCase extends JobTestBase {
         assertThat(job.metric("rowsPerMerge"))
                 .as("1 for each table")
                 .isBetween(2L, delivery == Delivery.STAGED ? 4L : 2L);
+    }
+
+    /** XA cannot repeat a flush, and a restart forgets that the form failed. */
+    @Test
+    void underXaAnErrorThatEndsTheTransactionNamesOptionsThatAvoidIt() {
+        db.embedded().faults().before(Call.WRITE).matching(MANY_ROWS).times(1000).fail(-954);
+        List<Change> load = each(5000, id -> insert(ITEMS, id, 1));
+
+        assertThat(job(Delivery.XA).set(Db2SinkOptions.ROWS_PER_STATEMENT, 10).runToFailure(load))
+                .hasMessageContainingAll("sink.rows-per-statement to 1", "SQLCODE=-954");
+        job(Delivery.XA).set(Db2SinkOptions.ROWS_PER_STATEMENT, 1).run(load);
+
+        assertThat(all("ITEMS")).isEqualTo(expected(5000, 1));
     }
 
     @ParameterizedTest

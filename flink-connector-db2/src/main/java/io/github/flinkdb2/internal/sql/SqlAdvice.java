@@ -209,6 +209,11 @@ enum SqlAdvice {
             List.of(),
             "Db2 refused the XA call. db2diag.log has the reason under SQL0998N, and db2-sync"
                     + " transactions lists the branches in doubt."),
+    FASTER_FORM_FAILED(
+            TRANSIENT,
+            List.of(),
+            "A faster form of the statement failed. If this repeats, set sink.rows-per-statement to"
+                    + " 1 and sink.always-merge to true."),
     UNKNOWN(OTHER, List.of(), "Look the SQLCODE up in Db2's message reference.");
 
     private static final int FAILED_IN_TRIGGER = -723;
@@ -232,7 +237,9 @@ enum SqlAdvice {
     }
 
     static SqlAdvice of(SQLException error) {
-        if (error.getErrorCode() == FAILED_IN_TRIGGER) {
+        if (error instanceof SqlFailure.OfFasterForm) {
+            return FASTER_FORM_FAILED;
+        } else if (error.getErrorCode() == FAILED_IN_TRIGGER) {
             // Classify by the inner error: a full disk or a missing table is not a bad row.
             Matcher inner = INNER_ERROR.matcher(String.valueOf(error.getMessage()));
             if (inner.find()) {

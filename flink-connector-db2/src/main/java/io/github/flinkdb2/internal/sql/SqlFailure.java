@@ -48,6 +48,15 @@ public final class SqlFailure {
         PERMANENT
     }
 
+    /** An error that the one-row statement may not have, so that a retry is worth it. */
+    static final class OfFasterForm extends SQLException {
+        private static final long serialVersionUID = 1L;
+
+        private OfFasterForm(SQLException decisive, SQLException thrown) {
+            super(decisive.getMessage(), decisive.getSQLState(), decisive.getErrorCode(), thrown);
+        }
+    }
+
     private final SQLException thrown;
     private final SQLException decisive;
     private final SqlAdvice advice;
@@ -133,6 +142,13 @@ public final class SqlFailure {
                                                                                         .getSQLState()))
                                                                 .lookingAt()))
                 && !entriesOf(thrown).isEmpty();
+    }
+
+    /**
+     * The error to pass on from a faster form. If it has no known cause, the form gets the blame.
+     */
+    public SQLException blamingTheForm() {
+        return advice == SqlAdvice.UNKNOWN ? new OfFasterForm(decisive, thrown) : thrown;
     }
 
     public boolean is(SqlCondition condition) {

@@ -15,6 +15,7 @@ import io.github.flinkdb2.internal.sql.SqlFailure;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -39,7 +40,7 @@ final class FormProbes {
                         proof.run(scratch);
                     } catch (SQLException e) {
                         SqlFailure failure = SqlFailure.of(e);
-                        if (failure.isRetryable()) {
+                        if (!failure.sparesTransaction()) {
                             throw e;
                         }
                         throw new ServerProbe.Undecided(
@@ -78,7 +79,9 @@ final class FormProbes {
                                                         row(1, "a"),
                                                         row(2, "b"),
                                                         row(3, "c"),
-                                                        row(4, "d"))));
+                                                        row(4, "d"),
+                                                        row(5, "e"),
+                                                        row(6, "f"))));
         int[] counts =
                 refused instanceof BatchUpdateException
                         ? ((BatchUpdateException) refused).getUpdateCounts()
@@ -87,11 +90,16 @@ final class FormProbes {
             throw new Db2SinkException("The driver does not say which statement failed.");
         }
         scratch.note("counts " + Arrays.toString(counts));
-        if (counts.length == 0 || counts[0] == Statement.EXECUTE_FAILED) {
-            t.expectRows("4|old");
-        } else {
-            t.expectRows("1|a", "2|b", "4|old");
-        }
+        require(!isWritten(counts, 1), "The count of the refused statement is wrong.");
+        List<String> expected =
+                new ArrayList<>(isWritten(counts, 0) ? List.of("1|a", "2|b") : List.of());
+        expected.add("4|old");
+        expected.addAll(isWritten(counts, 2) ? List.of("5|e", "6|f") : List.of());
+        t.expectRows(expected.toArray(new String[0]));
+    }
+
+    private static boolean isWritten(int[] counts, int statement) {
+        return statement < counts.length && counts[statement] != Statement.EXECUTE_FAILED;
     }
 
     private static void merge(ScratchSpace scratch) throws SQLException {

@@ -5,11 +5,14 @@ import io.github.flinkdb2.error.Db2SinkException;
 import io.github.flinkdb2.internal.commit.Writes;
 import io.github.flinkdb2.internal.jdbc.Db2Access;
 import io.github.flinkdb2.internal.jdbc.Db2Connection;
+import io.github.flinkdb2.internal.sql.SqlFailure;
 import io.github.flinkdb2.options.Db2SinkOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadFactory;
+import org.apache.flink.util.ExceptionUtils;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,7 +55,11 @@ final class ConcurrentTransactions {
                             () -> tryToCommit(part, connection),
                             work -> threads.newThread(work).start()));
         }
-        CompletableFuture.allOf(committed.toArray(new CompletableFuture<?>[0])).join();
+        try {
+            CompletableFuture.allOf(committed.toArray(new CompletableFuture<?>[0])).join();
+        } catch (CompletionException e) {
+            ExceptionUtils.rethrow(ExceptionUtils.stripCompletionException(e));
+        }
         List<Writes> left = new ArrayList<>();
         for (int i = 0; i < parts.size(); i++) {
             if (!committed.get(i).join()) {
@@ -73,7 +80,9 @@ final class ConcurrentTransactions {
         } catch (Db2SinkException e) {
             // The other parts may be waiting for this one's locks.
             connection.disconnect();
-            if (connection.isStopping()) {
+            if (connection.isStopping()
+                    || SqlFailure.isBehind(
+                            e, failure -> failure.kind() == SqlFailure.Kind.BAD_ROW)) {
                 throw e;
             }
             LOG.warn(

@@ -13,7 +13,8 @@ import java.util.function.Predicate;
 import org.apache.flink.annotation.Internal;
 
 /**
- * At-least-once: each flush is one transaction, repeated from its buffer after a transient error.
+ * * At-least-once: each flush, or each of its parts, is one transaction. It is repeated from its
+ * buffer after a transient error.
  */
 @Internal
 public final class LocalProtocol implements WriterProtocol {

@@ -1,4 +1,4 @@
-/** At-least-once delivery, with one ordinary transaction for each flush. */
+/** At-least-once delivery, in which each flush is committed at once. */
 @NullMarked
 package io.github.flinkdb2.internal.commit.local;
 

@@ -190,7 +190,7 @@ final class BatchSender {
                     Db2SinkOptions.ALWAYS_MERGE.key(),
                     failure.cause());
             if (!failure.sparesTransaction()) {
-                throw e;
+                throw failure.blamingTheForm();
             }
             return false;
         }
