@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.production;
 
+import static io.github.flinkdb2.support.TestDatabase.dataSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.error.BadInputException;
@@ -131,14 +132,6 @@ class DataSourcesITCase extends ProductionTestBase {
                                                         DataSource.class,
                                                         dataSource(address),
                                                         quirk)));
-    }
-
-    private static DataSource dataSource(String url) {
-        try {
-            return new EmbeddedDataSourceProvider().createDataSource(url, new Properties());
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
-        }
     }
 
     private static XADataSource xaDataSource(String url) {

@@ -4,12 +4,15 @@ package io.github.flinkdb2.support;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.github.flinkdb2.internal.commit.xa.BranchId;
+import io.github.flinkdb2.testkit.EmbeddedDataSourceProvider;
 import io.github.flinkdb2.testkit.EmbeddedDb2;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
+import javax.sql.DataSource;
 import javax.sql.XAConnection;
 import javax.transaction.xa.Xid;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -41,6 +44,15 @@ public final class TestDatabase implements BeforeEachCallback, AfterEachCallback
             embedded.close();
         } else if (server != null) {
             server.clean();
+        }
+    }
+
+    /** A data source of an embedded database, for a supplier that a job can serialize. */
+    public static DataSource dataSource(String url) {
+        try {
+            return new EmbeddedDataSourceProvider().createDataSource(url, new Properties());
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
         }
     }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: Apache-2.0
 package io.github.flinkdb2.writing;
 
+import static io.github.flinkdb2.support.TestDatabase.dataSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.flinkdb2.change.Change;
@@ -11,21 +12,17 @@ import io.github.flinkdb2.options.WriteMode;
 import io.github.flinkdb2.support.Delivery;
 import io.github.flinkdb2.support.SinkJob;
 import io.github.flinkdb2.testkit.Call;
-import io.github.flinkdb2.testkit.EmbeddedDataSourceProvider;
 import io.github.flinkdb2.testkit.Fault;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
-import javax.sql.DataSource;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,14 +56,6 @@ class FlushConnectionsITCase extends JobTestBase {
         for (int t = 0; t < TABLES; t++) {
             assertThat(rows("SELECT ID, N FROM APP.T" + t + " ORDER BY ID"))
                     .containsExactly(expected);
-        }
-    }
-
-    private static DataSource dataSource(String url) {
-        try {
-            return new EmbeddedDataSourceProvider().createDataSource(url, new Properties());
-        } catch (SQLException e) {
-            throw new IllegalStateException(e);
         }
     }
 

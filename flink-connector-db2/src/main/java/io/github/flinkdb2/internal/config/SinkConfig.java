@@ -74,12 +74,13 @@ public final class SinkConfig implements Serializable {
         return rows == 0 ? Integer.MAX_VALUE : rows;
     }
 
-    /** The user's data source may be a pool, which could make a further connection wait forever. */
+    /** The most connections over which a writer sends one flush. */
     public int flushConnections() {
-        boolean ownSource = connection().dataSource != null || connection().xaDataSource != null;
         if (isExactlyOnce()) {
             return 1;
         }
+        // The user's data source may be a pool, which could make a further connection wait forever.
+        boolean ownSource = connection().dataSource != null || connection().xaDataSource != null;
         return ownSource
                 ? find(Db2SinkOptions.FLUSH_CONNECTIONS).orElse(1)
                 : get(Db2SinkOptions.FLUSH_CONNECTIONS);

@@ -84,7 +84,7 @@ public final class RowSql {
 
     /**
      * Updates the row only if it already has the values of the {@code kept} columns. Their markers
-     * * take the {@link #hashOf hash} of each value in its place.
+     * take the {@link #hashOf hash} of each value in its place.
      */
     public RowStatement updateKeeping(List<Integer> present, List<Integer> kept) {
         List<Integer> data = new ArrayList<>(withoutKey(present));

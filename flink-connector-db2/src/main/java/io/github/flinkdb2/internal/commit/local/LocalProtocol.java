@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import org.apache.flink.annotation.Internal;
 
 /**
- * * At-least-once: each flush, or each of its parts, is one transaction. It is repeated from its
+ * At-least-once: each flush, or each of its parts, is one transaction. It is repeated from its
  * buffer after a transient error.
  */
 @Internal

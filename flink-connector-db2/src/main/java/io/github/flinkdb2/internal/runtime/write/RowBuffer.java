@@ -86,7 +86,7 @@ final class RowBuffer {
         return lanes.stream().flatMap(lane -> lane.batches().stream()).collect(Collectors.toList());
     }
 
-    /** The batches in one to that many parts, which can be written in any order. */
+    /** Splits the batches into parts that can be written in any order. There is at least one. */
     List<List<StatementBatch>> parts(int most) {
         if (rows == 0 || ordersTables || lanes.size() < FEWEST_TABLES_TO_SPLIT) {
             return List.of(batches());
