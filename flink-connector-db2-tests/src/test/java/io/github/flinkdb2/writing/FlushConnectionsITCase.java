@@ -131,7 +131,7 @@ class FlushConnectionsITCase extends JobTestBase {
 
     @ParameterizedTest
     @EnumSource(names = {"XA", "STAGED"})
-    void exactlyOnceWritesOnOneThread(Delivery delivery) {
+    void exactlyOnceDoesNotSplitAFlush(Delivery delivery) {
         Set<String> threads = ConcurrentHashMap.newKeySet();
         Fault writes =
                 db.embedded()
@@ -146,6 +146,12 @@ class FlushConnectionsITCase extends JobTestBase {
         assertEachTableHas("1|7");
         assertThat(writes.fired()).isEqualTo(TABLES);
         assertThat(threads).hasSize(1);
+        assertThat(db.embedded().statements())
+                .filteredOn(sql -> sql.startsWith("MERGE INTO " + OF_A_TABLE))
+                .map(sql -> Integer.valueOf(sql.split("\"")[3].substring(1)))
+                .as("the order of the tables, which a split would change")
+                .hasSize(TABLES)
+                .isSorted();
     }
 
     /** A row that was written twice would be a duplicate key, and fail the job. */
